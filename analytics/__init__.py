@@ -1,0 +1,29 @@
+"""oncohort for notebooks: read-only access to the warehouse, and the estimators."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from oncohort.analytics.errors import OncohortError
+    from oncohort.analytics.networks import NaiveBayes, TreeAugmentedNB
+    from oncohort.analytics.warehouse import connect
+
+__all__ = ["NaiveBayes", "OncohortError", "TreeAugmentedNB", "connect"]
+
+# Loaded on first use, so that a quick command does not wait for scikit-learn.
+_HOMES = {
+    "NaiveBayes": "networks",
+    "OncohortError": "errors",
+    "TreeAugmentedNB": "networks",
+    "connect": "warehouse",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

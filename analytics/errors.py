@@ -1,0 +1,15 @@
+"""Errors that are the user's to mend, shown without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class OncohortError(Exception):
+    """A problem with input or settings. The message names the file or value, and the cause."""
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the closest choice, to append to a message; empty if none is close."""
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    closest = get_close_matches(word.lower(), by_lower_case, n=1)
+    return f" Did you mean '{by_lower_case[closest[0]]}'?" if closest else ""

@@ -1,0 +1,1 @@
+"""All curation, as a dbt project that ships as package data."""
