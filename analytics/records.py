@@ -1,0 +1,42 @@
+"""Patient records as analyses take them: one row per study and patient, then one per person."""
+
+from collections.abc import Iterable
+
+import duckdb
+import pandas as pd
+
+RECORD_KEY = ["study_id", "patient_id"]
+
+
+def patient_records(connection: duckdb.DuckDBPyConnection, genes: Iterable[str] = ()) -> pd.DataFrame:
+    """The `patient_records` table in key order, with one more column per gene.
+
+    A gene's column holds the index sample's 'mutated' or 'wild_type', and null if it was not profiled.
+    """
+    records = connection.execute("select * from patient_records order by study_id, patient_id").df()
+    samples = pd.MultiIndex.from_frame(records[["study_id", "sample_id"]].astype("str"))
+    for gene in genes:
+        profiled = connection.execute(
+            "select study_id, sample_id, status from gene_status where gene = ? and status != 'not_profiled'",
+            [gene],
+        ).df()
+        status = profiled.astype("str").set_index(["study_id", "sample_id"])["status"]
+        records[gene] = status.reindex(samples).array
+    return records
+
+
+def one_per_person(
+    frame: pd.DataFrame, known: "pd.Series[bool]", follow_up: str = "follow_up_months"
+) -> pd.DataFrame:
+    """One whole record per `person_id`: known outcome first, then longest follow-up, then lowest IDs.
+
+    The rows keep their order and their index.
+
+    Args:
+        frame: Records with `person_id`, `study_id`, `patient_id` and the follow-up column.
+        known: For each row, whether its outcome is known.
+        follow_up: The column that holds the length of follow-up.
+    """
+    ranking = frame[["person_id", follow_up, *RECORD_KEY]].assign(_known=known).reset_index(drop=True)
+    best_first = ranking.sort_values(["_known", follow_up, *RECORD_KEY], ascending=[False, False, True, True])
+    return frame.iloc[best_first.drop_duplicates("person_id").index.sort_values()]
