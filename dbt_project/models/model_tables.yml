@@ -1,0 +1,205 @@
+version: 2
+
+sources:
+  - name: models
+    description: Tables that Python writes after dbt. The publisher creates them from this file.
+    schema: main
+    tables:
+      - name: model_status
+        description: One row per model in the settings, trained or not.
+        columns:
+          - name: model
+            data_type: varchar
+            description: The model's name.
+          - name: is_trained
+            data_type: boolean
+            description: False if the model was skipped, and so has no current version.
+          - name: detail
+            data_type: varchar
+            description: The current version in one line, or why the model was skipped.
+
+      - name: model_versions
+        description: One row per model and version that a release has named.
+        columns:
+          - name: model
+            data_type: varchar
+            description: The model's name.
+          - name: version
+            data_type: integer
+            description: The model's version, counted from 1.
+          - name: is_current
+            data_type: boolean
+            description: Whether this version made the rows in `predictions`.
+          - name: kind
+            data_type: varchar
+            description: The estimator, `naive_bayes` or `tan`.
+          - name: outcome
+            data_type: varchar
+            description: The column of `patient_records` that it predicts.
+          - name: n_patients
+            data_type: integer
+            description: Persons learned from, each counted once.
+          - name: n_positive
+            data_type: integer
+            description: Those of them whose outcome is true.
+          - name: training_studies
+            data_type: varchar
+            description: The IDs of the studies learned from, separated by commas.
+          - name: is_simulated
+            data_type: boolean
+            description: Whether it learned from simulated patients.
+          - name: trained_at
+            data_type: timestamp
+            description: When it was trained, in UTC.
+          - name: data_fingerprint
+            data_type: varchar
+            description: SHA-256 of the records that it learned from and scored.
+          - name: warning
+            data_type: varchar
+            description: Why its validation may flatter it; usually null.
+
+      - name: model_exclusions
+        description: One row per model, study and reason why patients are not learned from.
+        columns:
+          - name: model
+            data_type: varchar
+            description: The model's name.
+          - name: study_id
+            data_type: varchar
+            description: The study.
+          - name: reason
+            data_type: varchar
+            description: The first reason that applies.
+          - name: n_patients
+            data_type: integer
+            description: Patients left out for it.
+
+      - name: model_metrics
+        description: One row per model, version, scheme, cohort and metric, on held-out patients.
+        columns:
+          - name: model
+            data_type: varchar
+            description: The model's name.
+          - name: version
+            data_type: integer
+            description: The model's version, counted from 1.
+          - name: scheme
+            data_type: varchar
+            description: How patients were held out, `cross_validation` or `leave_study_out`.
+          - name: cohort
+            data_type: varchar
+            description: The study whose patients were tested, or `all`.
+          - name: metric
+            data_type: varchar
+            description: The measure, `auc` or `brier`.
+          - name: value
+            data_type: double
+            description: Its estimate.
+          - name: lower
+            data_type: double
+            description: The lower end of its 95% interval (DeLong for the AUC).
+          - name: upper
+            data_type: double
+            description: The upper end of that interval.
+          - name: n_patients
+            data_type: integer
+            description: Persons tested.
+          - name: n_positive
+            data_type: integer
+            description: Those of them whose outcome is true.
+          - name: n_training_patients
+            data_type: integer
+            description: Persons whom the tested model learned from; a mean over folds.
+
+      - name: model_baselines
+        description: One row per model, version, scheme, cohort and biomarker that it is compared with.
+        columns:
+          - name: model
+            data_type: varchar
+            description: The model's name.
+          - name: version
+            data_type: integer
+            description: The model's version, counted from 1.
+          - name: scheme
+            data_type: varchar
+            description: How patients were held out, `cross_validation` or `leave_study_out`.
+          - name: cohort
+            data_type: varchar
+            description: The study whose patients were tested, or `all`.
+          - name: baseline
+            data_type: varchar
+            description: The biomarker, `tmb` or `pdl1`.
+          - name: auc
+            data_type: double
+            description: The AUC of the biomarker alone.
+          - name: lower
+            data_type: double
+            description: The lower end of its 95% DeLong interval.
+          - name: upper
+            data_type: double
+            description: The upper end of that interval.
+          - name: model_auc
+            data_type: double
+            description: The model's held-out AUC on the same patients.
+          - name: model_lower
+            data_type: double
+            description: The lower end of its 95% DeLong interval.
+          - name: model_upper
+            data_type: double
+            description: The upper end of that interval.
+          - name: n_patients
+            data_type: integer
+            description: Tested persons who have the biomarker.
+          - name: n_positive
+            data_type: integer
+            description: Those of them whose outcome is true.
+          - name: warning
+            data_type: varchar
+            description: Set when TMB from several assays is pooled.
+
+      - name: model_edges
+        description: One row per model, version and arc of its network.
+        columns:
+          - name: model
+            data_type: varchar
+            description: The model's name.
+          - name: version
+            data_type: integer
+            description: The model's version, counted from 1.
+          - name: parent
+            data_type: varchar
+            description: The feature, or the outcome, that the arc starts from.
+          - name: child
+            data_type: varchar
+            description: The feature that it points to.
+          - name: weight
+            data_type: double
+            description: Mutual information in nats; between two features, given the outcome.
+
+      - name: predictions
+        description: One row per current model and scored patient. For research, not for treating patients.
+        columns:
+          - name: model
+            data_type: varchar
+            description: The model's name.
+          - name: version
+            data_type: integer
+            description: The model's version, counted from 1.
+          - name: study_id
+            data_type: varchar
+            description: The study.
+          - name: patient_id
+            data_type: varchar
+            description: The patient's ID in that study.
+          - name: probability
+            data_type: double
+            description: The probability of the model's outcome.
+          - name: is_held_out
+            data_type: boolean
+            description: True if the person was trained on, and so is scored by folds that left them out.
+          - name: is_predicted_positive
+            data_type: boolean
+            description: Whether the probability is above the outcome's rate among those learned from.
+          - name: observed
+            data_type: boolean
+            description: The outcome, on the one record per person that cross-validation used; else null.
