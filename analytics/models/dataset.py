@@ -79,9 +79,13 @@ def load_dataset(connection: duckdb.DuckDBPyConnection, spec: ModelSpec) -> Data
     )
 
 
+def independent_outcomes(training: pd.DataFrame) -> "pd.Series[bool]":
+    """The records' outcomes, with suspected duplicates counted once because they share a fold."""
+    return training.drop_duplicates(["split_group", "outcome"])["outcome"]
+
+
 def is_enough(training: pd.DataFrame) -> bool:
-    """Whether these records can train a model. Suspected duplicates count once, as they share a fold."""
-    outcome = training.drop_duplicates(["split_group", "outcome"])["outcome"]
+    outcome = independent_outcomes(training)
     return len(outcome) >= MIN_PATIENTS and min(outcome.sum(), (~outcome).sum()) >= MIN_PER_CLASS
 
 

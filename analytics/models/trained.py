@@ -55,7 +55,7 @@ class TrainedModel:
 
     def edges(self) -> pd.DataFrame:
         """A network's arcs, weighted by mutual information. Other kinds of model have none."""
-        arcs = []
+        arcs: list[tuple[Any, ...]] = []
         if isinstance(network := self.estimator, NetworkClassifier):
             given_class = network.conditional_mutual_information_
             arcs += [(self.spec.outcome, *to_feature) for to_feature in network.mutual_information_.items()]

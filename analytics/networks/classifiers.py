@@ -72,7 +72,7 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator, ABC):
         return self._keep(classes, dict(zip(names, states, strict=True)), counts, forest)
 
     def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
-        check_is_fitted(self)
+        check_is_fitted(self, "classes_")
         codes = encode_features(self._in_fitted_order(as_frame(X)), list(self.states_.values()))
         return class_log_posterior(codes, self._counts, self._forest, self.imaginary_sample_size)
 
@@ -101,7 +101,7 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     def to_dict(self) -> dict[str, Any]:
         """The fitted model as values that `json.dumps` takes."""
-        check_is_fitted(self)
+        check_is_fitted(self, "classes_")
         return {
             "parameters": {name: np.asarray(value).item() for name, value in self.get_params().items()},
             "has_feature_names": hasattr(self, "feature_names_in_"),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.utils import check_array, column_or_1d
+from sklearn.utils import assert_all_finite, check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 from oncohort.analytics.errors import OncohortError
@@ -42,6 +42,7 @@ def encode_labels(y: Any) -> tuple[NDArray[Any], NDArray[np.intp]]:
         raise NetworkError(f"Input y contains NaN: {n_unknown} rows have no class. Leave them out to fit.")
     if labels.dtype == object:
         labels = np.array(labels.tolist())
+    assert_all_finite(labels, input_name="y")
     check_classification_targets(labels)
     classes, codes = np.unique(labels, return_inverse=True)
     if len(classes) < 2:

@@ -1,11 +1,19 @@
 """Bringing one model up to date with the marts."""
 
+import json
 from datetime import UTC, datetime
 from typing import Any
 
 import duckdb
 
-from oncohort.analytics.models.dataset import MIN_PATIENTS, MIN_PER_CLASS, Dataset, is_enough, load_dataset
+from oncohort.analytics.models.dataset import (
+    MIN_PATIENTS,
+    MIN_PER_CLASS,
+    Dataset,
+    independent_outcomes,
+    is_enough,
+    load_dataset,
+)
 from oncohort.analytics.models.evaluation import evaluate
 from oncohort.analytics.models.specs import ModelSpec
 from oncohort.analytics.models.trained import TrainedModel
@@ -50,7 +58,9 @@ def train_model(
 
 
 def _still_holds(model: TrainedModel, spec: ModelSpec, dataset: Dataset) -> bool:
-    return model.spec == spec and model.data_fingerprint == dataset.fingerprint()
+    # Compared as they are stored, where a tuple and a list are the same.
+    before, now = (json.dumps(each.to_dict(), sort_keys=True) for each in (model.spec, spec))
+    return before == now and model.data_fingerprint == dataset.fingerprint()
 
 
 def _train_version(workspace: Workspace, spec: ModelSpec, dataset: Dataset, version: int) -> StoredVersion:
@@ -91,17 +101,18 @@ def _overlap_warning(dataset: Dataset) -> str | None:
 def _summary(version: StoredVersion) -> str:
     model, metrics = version.model, version.table("model_metrics")
     auc = metrics.query("scheme == 'cross_validation' and cohort == 'all' and metric == 'auc'").iloc[0]
+    patients = "simulated patients" if model.is_simulated else "patients"
     summary = (
-        f"version {model.version}, {model.n_patients:,} {'simulated ' if model.is_simulated else ''}patients, "
+        f"version {model.version}, {model.n_patients:,} {patients}, "
         f"cross-validated AUC {auc['value']:.2f} ({auc['lower']:.2f} to {auc['upper']:.2f})"
     )
     return f"{summary}; {model.warning}" if model.warning else summary
 
 
 def _reason_to_skip(spec: ModelSpec, dataset: Dataset) -> str:
-    outcome = dataset.training.drop_duplicates(["split_group", "outcome"])["outcome"]
+    outcome = independent_outcomes(dataset.training)
     return (
-        f"skipped: it needs {MIN_PATIENTS} {spec.cancer_type} immunotherapy patients with known {spec.outcome} "
-        f"(at least {MIN_PER_CLASS} with and {MIN_PER_CLASS} without), "
+        f"skipped: it needs {MIN_PATIENTS} {spec.cancer_type} immunotherapy patients "
+        f"with known {spec.outcome} (at least {MIN_PER_CLASS} with and {MIN_PER_CLASS} without), "
         f"and found {len(outcome)} ({outcome.sum()} with, {(~outcome).sum()} without)"
     )

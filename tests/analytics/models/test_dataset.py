@@ -1,0 +1,73 @@
+import pandas as pd
+
+from oncohort.analytics.models.dataset import load_dataset
+from oncohort.analytics.records import one_per_person, patient_records
+from tests.analytics.models.marts import QUICK_TAN, marts, study
+
+
+def test_a_gene_is_null_unless_it_was_profiled():
+    records = study("a", 4, TP53=["mutated", "wild_type", "not_profiled", "mutated"])
+    records.loc[3, "sample_id"] = None
+    found = patient_records(marts(records), ["TP53", "NOT_A_GENE"])
+    assert found["TP53"].fillna("unknown").tolist() == ["mutated", "wild_type", "unknown", "unknown"]
+    assert found["NOT_A_GENE"].isna().all()
+
+
+def test_a_person_is_their_record_with_a_known_outcome_then_the_longest_follow_up():
+    frame = pd.DataFrame(
+        [
+            ("p", "a", False, 30.0),
+            ("p", "b", True, 1.0),
+            ("q", "a", True, None),
+            ("q", "b", True, 2.0),
+            ("q", "c", True, 1.0),
+            ("r", "b", True, 5.0),
+            ("r", "a", True, 5.0),
+        ],
+        columns=["person_id", "study_id", "known", "follow_up_months"],
+    ).assign(patient_id="1")
+    assert one_per_person(frame, frame["known"]).index.tolist() == [1, 3, 6]
+
+
+def test_every_record_is_learned_from_or_excluded_for_one_reason():
+    first = study("a", 40)
+    dataset = load_dataset(
+        marts(
+            first,
+            first.head(1).assign(study_id="again"),
+            study("demo", 2, is_simulated=True),
+            study("melanoma", 3, cancer_type="melanoma"),
+            study("surgery", 4, is_immunotherapy=False),
+            study("unlabelled", 5, durable_benefit=pd.NA),
+            study("untyped", 6, cancer_type=None),
+        ),
+        QUICK_TAN,
+    )
+    assert len(dataset.training) == 40
+    assert not dataset.is_simulated
+    assert dataset.exclusions.to_numpy().tolist() == [
+        ["again", "the same person as another record", 1],
+        ["demo", "simulated, while real patients exist", 2],
+        ["melanoma", "another cancer type", 3],
+        ["surgery", "not known to have had immunotherapy", 4],
+        ["unlabelled", "outcome unknown", 5],
+        ["untyped", "cancer type unknown", 6],
+    ]
+    assert set(dataset.records["study_id"]) == {"a", "again", "demo", "surgery", "unlabelled"}
+
+
+def test_a_model_of_simulated_patients_scores_no_real_ones():
+    connection = marts(study("demo", is_simulated=True), study("surgery", is_immunotherapy=False))
+    dataset = load_dataset(connection, QUICK_TAN)
+    assert dataset.is_simulated
+    assert set(dataset.records["study_id"]) == {"demo"}
+
+
+def test_the_fingerprint_follows_the_data_and_not_its_order():
+    def fingerprint(records):
+        return load_dataset(marts(records), QUICK_TAN).fingerprint()
+
+    records = study("a")
+    assert fingerprint(records[::-1]) == fingerprint(records)
+    for change in [{"KRAS": "not_profiled"}, {"tmb_per_mb": 1.0}, {"durable_benefit": True}]:
+        assert fingerprint(records.assign(**change)) != fingerprint(records)

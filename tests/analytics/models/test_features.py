@@ -1,0 +1,49 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from oncohort.analytics import OncohortError
+from oncohort.analytics.models.features import derive_features
+from oncohort.analytics.models.kinds import estimator_class
+from tests.analytics.models.marts import QUICK_TAN
+
+
+@pytest.mark.parametrize(
+    ("record", "expected"),
+    [
+        ({}, {}),
+        ({"age_years": 64.9}, {"age_under_65": True}),
+        ({"age_years": 65}, {"age_under_65": False}),
+        ({"age_years": 65, "age_bound": "<"}, {"age_under_65": True}),
+        ({"age_years": 65, "age_bound": "<="}, {}),
+        ({"age_years": 70, "age_bound": "<"}, {}),
+        ({"age_years": 60, "age_bound": ">"}, {}),
+        ({"age_years": 65, "age_bound": ">="}, {"age_under_65": False}),
+        ({"age_years": None, "sex": None, "smoking": pd.NA}, {}),
+        ({"sex": "male", "smoking": "former"}, {"sex": "male", "ever_smoked": True}),
+        ({"smoking": "never", "histology": "squamous"}, {"ever_smoked": False, "squamous": True}),
+        ({"histology": "adenocarcinoma"}, {"squamous": False}),
+        ({"histology": "nos"}, {}),
+        ({"histology": "adenosquamous"}, {}),
+        ({"TP53": "mutated", "KRAS": "wild_type", "ALK": "not_profiled"}, {"TP53": True, "KRAS": False}),
+    ],
+)
+def test_what_is_known_of_a_record(record, expected):
+    assert derive_features(pd.DataFrame([record]), QUICK_TAN).iloc[0].dropna().to_dict() == expected
+
+
+def test_mistakes_in_a_spec_are_named():
+    with pytest.raises(OncohortError, match="Did you mean 'ever_smoked'"):
+        derive_features(pd.DataFrame(), replace(QUICK_TAN, features=("ever_smoker",)))
+    with pytest.raises(OncohortError, match="Did you mean 'naive_bayes'"):
+        estimator_class("naivebayes")
+    with pytest.raises(OncohortError, match="cannot name a model"):
+        replace(QUICK_TAN, name="../tan")
+
+
+def test_specs_load_without_the_heavy_libraries():
+    script = "import sys, oncohort.analytics.models.specs; print({'pandas', 'sklearn'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
