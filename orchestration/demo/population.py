@@ -8,7 +8,6 @@ import pandas as pd
 
 from oncohort.orchestration.demo import effects, tumors
 
-
 _FEMALE_SHARE = 0.5
 _SMOKING_SHARES = {"never": 0.2, "former": 0.6, "current": 0.2}
 

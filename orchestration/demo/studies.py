@@ -48,7 +48,7 @@ def panel_study(lung: Population, persons: Sequence[int], rng: np.random.Generat
 
     calls = _calls_on_panel(lung, samples)
     off_panel = calls.head(1).assign(
-        sample_id=samples.loc[0, "sample_id"], gene="TERT", chromosome="5", position=1_295_228
+        sample_id=samples["sample_id"].iloc[0], gene="TERT", chromosome="5", position=1_295_228
     )
     calls = pd.concat([calls[calls["person"] != persons[-1]], off_panel], ignore_index=True)
     study.add("mutations", cbioportal.mutation_table(calls.replace({"gene": OLD_SYMBOLS})))
@@ -123,7 +123,8 @@ def clinic_study(lung: Population, persons: Sequence[int], rng: np.random.Genera
         }
     )
     clinical.loc[clinical.index[-1], "PFS_MONTHS"] = -1.4
-    clinical.loc[clinical.index[-2], ["OS_MONTHS", "OS_STATUS"]] = [np.nan, "1:DECEASED"]
+    clinical.loc[clinical.index[-2], "OS_MONTHS"] = np.nan
+    clinical.loc[clinical.index[-2], "OS_STATUS"] = "1:DECEASED"
     study.add("clinical_patient", clinical, missing="NA")
     sample_table = _sample_table(patients, samples, _LUNG_CANCER, rng)
     study.add(

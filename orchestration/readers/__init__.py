@@ -1,0 +1,1 @@
+"""File formats, whichever source they come from. Readers land text; dbt gives it meaning."""

@@ -1,0 +1,1 @@
+"""cBioPortal studies, by ID, tarball or folder."""

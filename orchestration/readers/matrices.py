@@ -1,0 +1,66 @@
+"""Tables with a row per gene and a column per sample: expression and discrete copy number."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from oncohort.orchestration.landing import BATCH_CELLS, Landing
+from oncohort.orchestration.readers.table import Spellings, Table, column_key
+from oncohort.orchestration.readers.text import stream_lines
+
+GENE: Spellings = {"gene": ["Hugo_Symbol"], "entrez_id": ["Entrez_Gene_Id"]}
+LONG_COPY_NUMBER: Spellings = {**GENE, "sample_id": ["Sample_Id"], "value": ["Value"]}
+_NOT_SAMPLES = {"HUGO_SYMBOL", "ENTREZ_GENE_ID", "CYTOBAND", "LOCUS_ID", "GENE_ID", ""}
+
+
+def land_expression(file: Path, name: str, landing: Landing) -> None:
+    table = _open(file, name)
+    for features, cells in _melt(table):
+        landing.write_columns("expression_features", features)
+        landing.write_columns("expression", cells)
+
+
+def land_copy_number(file: Path, name: str, landing: Landing) -> None:
+    """Land the cells that are not neutral. Nearly all are, and the sample list stands for those."""
+    table = _open(file, name)
+    if table.position("Sample_Id") is not None and table.position("Value") is not None:
+        landing.write_rows("copy_number", *table.select(LONG_COPY_NUMBER))
+        return
+    landing.write_sample_list("file:copy_number", _samples(table).values())
+    for features, cells in _melt(table):
+        altered = pa.table(cells).filter(pc.field("value") != "0")
+        named = altered.join(pa.table(features), "feature_id").drop_columns("feature_id")
+        landing.write_columns("copy_number", {column: named[column] for column in named.column_names})
+
+
+def _open(file: Path, name: str) -> Table:
+    return Table(name, stream_lines(file, name), [[*GENE["gene"], *GENE["entrez_id"]]])
+
+
+def _samples(table: Table) -> dict[int, str]:
+    return {at: name for at, name in enumerate(table.columns) if column_key(name) not in _NOT_SAMPLES}
+
+
+def _melt(table: Table) -> Iterator[tuple[dict[str, pa.Array], dict[str, pa.Array]]]:
+    """Batches of rows, each as its features and as one record per cell."""
+    samples = _samples(table)
+    sample_ids = pa.array(samples.values(), pa.string())
+    labels = {column: at for column, names in GENE.items() if (at := table.position(*names)) is not None}
+    width, rows, n_rows = len(table.columns), table.rows(), 0
+    while batch := list(islice(rows, max(1, BATCH_CELLS // width))):
+        flat = pa.array(chain.from_iterable(batch), pa.string())
+        row_numbers = np.arange(len(batch))
+        # Genes can repeat, so a feature is known by its row.
+        feature_ids = pa.array(row_numbers + n_rows + 1).cast(pa.string())
+        features = {column: flat.take(row_numbers * width + at) for column, at in labels.items()}
+        cells = {
+            "feature_id": feature_ids.take(np.repeat(row_numbers, len(samples))),
+            "sample_id": sample_ids.take(np.tile(np.arange(len(samples)), len(batch))),
+            "value": flat.take((row_numbers[:, None] * width + np.fromiter(samples, int)).ravel()),
+        }
+        yield {"feature_id": feature_ids, **features}, cells
+        n_rows += len(batch)

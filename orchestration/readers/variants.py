@@ -1,0 +1,73 @@
+"""Tables with one row per finding: mutations (MAF), segments (SEG) and structural variants."""
+
+import re
+from pathlib import Path
+
+from oncohort.orchestration.landing import Landing
+from oncohort.orchestration.readers.table import Spellings, Table
+from oncohort.orchestration.readers.text import stream_lines
+
+MAF: Spellings = {
+    "sample_id": ["Tumor_Sample_Barcode"],
+    "gene": ["Hugo_Symbol"],
+    "entrez_id": ["Entrez_Gene_Id"],
+    "genome_build": ["NCBI_Build"],
+    "chromosome": ["Chromosome"],
+    "start_position": ["Start_Position"],
+    "end_position": ["End_Position"],
+    "variant_classification": ["Variant_Classification"],
+    "variant_type": ["Variant_Type"],
+    "reference_allele": ["Reference_Allele"],
+    "tumor_allele_1": ["Tumor_Seq_Allele1"],
+    "tumor_allele_2": ["Tumor_Seq_Allele2"],
+    "protein_change": ["HGVSp_Short", "Amino_Acid_Change", "Protein_Change"],
+    "mutation_status": ["Mutation_Status"],
+    "reference_reads": ["t_ref_count"],
+    "alternate_reads": ["t_alt_count"],
+}
+
+SEG: Spellings = {
+    "sample_id": ["ID", "Sample", "Sample_Id"],
+    "chromosome": ["chrom", "Chromosome"],
+    "start_position": ["loc.start", "Start"],
+    "end_position": ["loc.end", "End"],
+    "n_markers": ["num.mark", "Num_Probes"],
+    "log2_ratio": ["seg.mean", "Segment_Mean"],
+}
+
+# Each second spelling is that of the fusion files which older studies have.
+STRUCTURAL_VARIANTS: Spellings = {
+    "sample_id": ["Sample_Id", "Tumor_Sample_Barcode"],
+    "gene_1": ["Site1_Hugo_Symbol", "Hugo_Symbol"],
+    "gene_2": ["Site2_Hugo_Symbol"],
+    "chromosome_1": ["Site1_Chromosome"],
+    "position_1": ["Site1_Position"],
+    "chromosome_2": ["Site2_Chromosome"],
+    "position_2": ["Site2_Position"],
+    "variant_class": ["Class"],
+    "frame_effect": ["Site2_Effect_On_Frame", "Frame"],
+    "description": ["Event_Info", "Fusion"],
+    "status": ["SV_Status"],
+}
+
+
+def land_maf(file: Path, name: str, landing: Landing) -> None:
+    needs = [MAF["sample_id"], [*MAF["gene"], *MAF["entrez_id"]], MAF["variant_classification"]]
+    table = Table(name, stream_lines(file, name), needs)
+    landing.write_rows("mutations", *table.select(MAF))
+    for comment in table.comments:
+        if listed := re.match(r"#\s*sequenced_samples:(.*)", comment):
+            landing.write_sample_list("file:mutations", listed[1].split())
+
+
+def land_segments(file: Path, name: str, landing: Landing, genome_build: str | None) -> None:
+    needs = [names for column, names in SEG.items() if column != "n_markers"]
+    table = Table(name, stream_lines(file, name), needs)
+    landing.write_rows("segments", *table.select(SEG), genome_build=genome_build)
+
+
+def land_structural_variants(file: Path, name: str, landing: Landing) -> None:
+    sites = ("gene_1", "gene_2", "chromosome_1")
+    needs = [STRUCTURAL_VARIANTS["sample_id"], [n for site in sites for n in STRUCTURAL_VARIANTS[site]]]
+    table = Table(name, stream_lines(file, name), needs)
+    landing.write_rows("structural_variants", *table.select(STRUCTURAL_VARIANTS))

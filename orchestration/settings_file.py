@@ -1,0 +1,103 @@
+"""Reading `oncohort.toml`, and editing it without disturbing the user's comments."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from filelock import FileLock
+from pydantic import ValidationError
+
+from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.workspace import Workspace, check_format
+from oncohort.orchestration.files import write_text
+from oncohort.orchestration.readers.text import read_text
+from oncohort.orchestration.settings import Settings
+
+TEMPLATE = Path(__file__).with_name("template.toml")
+
+PRESETS: dict[str, dict[str, dict[str, Any]]] = {
+    "lung-ici": {
+        "nsclc_pd1_msk_2018": {"source": "cbioportal"},
+        "nsclc_mskcc_2018": {"source": "cbioportal"},
+        "lung_msk_mind_2020": {"source": "cbioportal"},
+        "luad_mskcc_2015": {"source": "cbioportal"},
+    },
+}
+
+
+def load_settings(workspace: Workspace) -> Settings:
+    file = workspace.settings_file
+    if not file.exists():
+        raise OncohortError(
+            f"{workspace.root} has no {file.name}. Run `oncohort init` there, "
+            "or name another folder with --workspace."
+        )
+    return _parse(read_text(file), file)
+
+
+def create_settings(workspace: Workspace, preset: str | None = None) -> None:
+    if preset is not None and preset not in PRESETS:
+        raise OncohortError(f"There is no preset '{preset}'. Choose from: {', '.join(PRESETS)}.")
+    if workspace.settings_file.exists():
+        raise OncohortError(f"{workspace.settings_file} exists already, and was left as it is.")
+    write_text(workspace.settings_file, TEMPLATE.read_text(encoding="utf-8"))
+    for study_id, entry in (PRESETS[preset] if preset else {}).items():
+        save_study(workspace, study_id, entry)
+
+
+def save_study(workspace: Workspace, study_id: str, entry: Mapping[str, Any]) -> None:
+    """Add a study, or update the given keys of one; None removes a key. The user's other keys stay."""
+    with _editing(workspace) as document:
+        studies = document.setdefault("studies", tomlkit.table(is_super_table=True))
+        table = studies.setdefault(study_id, tomlkit.table())
+        if table.get("source", entry["source"]) != entry["source"]:
+            raise OncohortError(f"{study_id} is a {table['source']} study already. Remove it first.")
+        for key, value in entry.items():
+            if value is None:
+                table.pop(key, None)
+            else:
+                table[key] = value
+
+
+def delete_study(workspace: Workspace, study_id: str) -> None:
+    with _editing(workspace) as document:
+        studies = document.get("studies", {})
+        if study_id not in studies:
+            raise OncohortError(f"There is no study '{study_id}' here.{did_you_mean(study_id, studies)}")
+        del studies[study_id]
+
+
+def stored_path(workspace: Workspace, path: Path) -> str:
+    """A path as the settings keep it: relative if it is inside the workspace, so that the folder can move."""
+    path = path.expanduser().resolve()
+    return str(path.relative_to(workspace.root) if path.is_relative_to(workspace.root) else path)
+
+
+@contextmanager
+def _editing(workspace: Workspace) -> Iterator[tomlkit.TOMLDocument]:
+    load_settings(workspace)
+    file = workspace.settings_file
+    with FileLock(workspace.scratch / "settings.lock"):
+        document = tomlkit.parse(read_text(file))
+        yield document
+        text = tomlkit.dumps(document)
+        _parse(text, file)
+        write_text(file, text)
+
+
+def _parse(text: str, file: Path) -> Settings:
+    try:
+        content = tomllib.loads(text)
+        if isinstance(version := content.get("format_version"), int):
+            check_format(version, file)
+        return Settings.model_validate(content)
+    except tomllib.TOMLDecodeError as error:
+        raise OncohortError(f"{file} is not valid TOML: {error}.") from None
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(str(part) for part in problem["loc"] if part != "[key]")
+        cause = problem["msg"].removeprefix("Value error, ")
+        raise OncohortError(f"{file}{f', at {place}' if place else ''}: {cause}") from None

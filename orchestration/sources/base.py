@@ -1,0 +1,49 @@
+"""What the pipeline asks of a source."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.workspace import Workspace
+from oncohort.orchestration.download import Downloader
+from oncohort.orchestration.landing import Landing
+from oncohort.orchestration.settings import Settings, StudyRules
+
+StudyT = TypeVar("StudyT", bound=StudyRules)
+
+
+class Source(ABC, Generic[StudyT]):
+    """One study, and how it gets from where it lives to its landing."""
+
+    def __init__(self, workspace: Workspace, settings: Settings, study_id: str, study: StudyT) -> None:
+        self.workspace = workspace
+        self.study_id = study_id
+        self.study = study
+        self.services = settings.services
+        self.downloader = Downloader(settings.network)
+        self.raw = workspace.raw / study_id
+
+    @property
+    @abstractmethod
+    def uses_network(self) -> bool:
+        """Whether `download` has anything to do."""
+
+    @abstractmethod
+    def download(self) -> None:
+        """Bring `self.raw` up to date, fetching nothing that is there already."""
+
+    @abstractmethod
+    def input_files(self) -> list[Path]:
+        """Every file that `land` depends on. The study is landed again when one of them changes."""
+
+    @abstractmethod
+    def land(self, landing: Landing) -> None:
+        """Read the input files, without the network."""
+
+    def local_path(self, stored: str) -> Path:
+        """A path from the settings, which must exist."""
+        path = self.workspace.root / Path(stored).expanduser()
+        if not path.exists():
+            raise OncohortError(f"{path} does not exist.")
+        return path

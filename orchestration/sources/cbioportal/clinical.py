@@ -1,0 +1,87 @@
+"""Clinical files and timelines."""
+
+import io
+import json
+from collections.abc import Iterator, Sequence
+
+from oncohort.orchestration.landing import Landing
+from oncohort.orchestration.readers.table import Table, column_key
+from oncohort.orchestration.readers.text import read_text
+from oncohort.orchestration.sources.cbioportal.folder import DataFile
+
+PATIENT_ID = ["PATIENT_ID", "Patient Identifier"]
+SAMPLE_ID = ["SAMPLE_ID", "Sample Identifier"]
+_EVENT_COLUMNS = {
+    "patient_id": "PATIENT_ID",
+    "start_day": "START_DATE",
+    "stop_day": "STOP_DATE",
+    "event_type": "EVENT_TYPE",
+}
+
+
+def open_table(data: DataFile, *needs: Sequence[str]) -> Table:
+    return Table(data.name, io.StringIO(read_text(data.path, data.name)), needs)
+
+
+def land_clinical(data: DataFile, landing: Landing) -> None:
+    """Land a patient or sample file: its IDs, its attributes, and every value."""
+    id_names = [PATIENT_ID, SAMPLE_ID] if data.kind == "samples" else [PATIENT_ID]
+    id_columns = ["patient_id", "sample_id"][: len(id_names)]
+    table = open_table(data, *id_names)
+    id_positions = [at for names in id_names if (at := table.position(*names)) is not None]
+    attributes = {at: name for at, name in enumerate(table.columns) if name and at not in id_positions}
+    table.refuse_lookalike_columns()
+    records = _distinct_records(table, id_positions, landing)
+    if data.kind == "samples" and not records:
+        raise table.error("the file lists no samples")
+    landing.write_rows("subjects", id_columns, records)
+    landing.write_rows("attributes", ["attribute", "label"], _labels(table, attributes))
+    values = (
+        (*ids, attribute, cells[at])
+        for ids, cells in records.items()
+        for at, attribute in attributes.items()
+        if cells[at]
+    )
+    landing.write_rows("clinical", [*id_columns, "attribute", "value"], values)
+
+
+def land_timeline(data: DataFile, landing: Landing) -> None:
+    table = open_table(data, PATIENT_ID, ["START_DATE"], ["EVENT_TYPE"])
+    keys = [column_key(name) for name in table.columns]
+
+    def events() -> Iterator[list[str | None]]:
+        for cells in table.rows():
+            record = {key: cell.strip() for key, cell in zip(keys, cells, strict=True) if cell.strip()}
+            fixed = [record.pop(key, None) for key in _EVENT_COLUMNS.values()]
+            yield [*fixed, json.dumps(record, ensure_ascii=False)]
+
+    landing.write_rows("timeline", [*_EVENT_COLUMNS, "details"], events())
+
+
+def _distinct_records(
+    table: Table, id_positions: list[int], landing: Landing
+) -> dict[tuple[str, ...], list[str]]:
+    """The rows by their IDs. A row that is repeated counts once; two that disagree are refused."""
+    by_own_id: dict[str, list[str]] = {}
+    n_repeated = 0
+    for row in table.rows():
+        cells = [cell.strip() for cell in row]
+        if cells[0].startswith("#") or cells == table.columns:
+            continue
+        for at in id_positions:
+            if not cells[at]:
+                raise table.error(f"{table.columns[at]} is blank")
+        own_id = cells[id_positions[-1]]
+        n_repeated += own_id in by_own_id
+        if by_own_id.setdefault(own_id, cells) != cells:
+            raise table.error(f"'{own_id}' has a second row, with other values")
+    if n_repeated:
+        landing.report("repeated_rows", f"{n_repeated} repeated rows of {table.name} count once.", "note")
+    return {tuple(cells[at] for at in id_positions): cells for cells in by_own_id.values()}
+
+
+def _labels(table: Table, attributes: dict[int, str]) -> list[tuple[str, str | None]]:
+    """Display names are the first of the four comment lines above the header."""
+    names = table.split(table.comments[0].replace("#", "", 1)) if len(table.comments) >= 4 else []
+    is_aligned = len(names) > max(attributes, default=0)
+    return [(attribute, names[at] if is_aligned else None) for at, attribute in attributes.items()]

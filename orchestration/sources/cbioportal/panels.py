@@ -1,0 +1,74 @@
+"""Gene panels: which ones a study names, and their genes from files or from the portal's API."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+from oncohort.orchestration import vocabulary
+from oncohort.orchestration.download import Downloader, DownloadError
+from oncohort.orchestration.files import write_text
+from oncohort.orchestration.landing import Landing
+from oncohort.orchestration.sources.cbioportal.clinical import SAMPLE_ID, open_table
+from oncohort.orchestration.sources.cbioportal.folder import StudyFolder, read_properties, split_list
+
+
+def read_panels(files: Iterable[Path]) -> dict[str, list[str]]:
+    """The genes of each panel among these files, by its ID in upper case. A later file wins."""
+    panels = {}
+    for file in files:
+        properties = read_properties(file, str(file))
+        if "stable_id" in properties and "gene_list" in properties:
+            panels[properties["stable_id"].upper()] = split_list(properties["gene_list"])
+    return panels
+
+
+def own_panel_files(study: StudyFolder) -> list[Path]:
+    named = {data.path for data in study.data_files}
+    return [file for file in study.files if "panel" in file.name.lower() and file not in named]
+
+
+def named_panels(study: StudyFolder) -> set[str]:
+    """The IDs of the panels that the study's samples were sequenced with."""
+    names = {panel for _, _, panel in _matrix_cells(study)}
+    for data in study.present("samples"):
+        table = open_table(data, SAMPLE_ID)
+        if (position := table.position("GENE_PANEL")) is not None:
+            names |= {cells[position] for cells in table.rows()}
+    not_panels = {row["term"] for name in ("null_terms", "exome_terms") for row in vocabulary.seed(name)}
+    return {name.strip() for name in names if name.strip().lower() not in {"", *not_panels}}
+
+
+def land_panels(study: StudyFolder, landing: Landing, extra_files: list[Path]) -> None:
+    landing.write_rows("panel_matrix", ["sample_id", "profile", "panel_id"], _matrix_cells(study))
+    panels = read_panels([*extra_files, *own_panel_files(study)])
+    for panel_id in sorted(set(map(str.upper, named_panels(study))) & panels.keys()):
+        landing.write_rows("panel_genes", ["gene"], zip(panels[panel_id]), panel_id=panel_id)
+
+
+def downloaded_panel_file(folder: Path, panel_id: str) -> Path:
+    return folder / f"data_gene_panel_{quote(panel_id, safe='')}.txt"
+
+
+def download_panel(downloader: Downloader, api: str, panel_id: str, folder: Path) -> None:
+    """Keep the API's answer as a panel file, like any other."""
+    url = f"{api}/gene-panels/{quote(panel_id, safe='')}"
+    reply = downloader.json(url)
+    try:
+        genes = "\t".join(gene["hugoGeneSymbol"] for gene in reply["genes"])
+    except (KeyError, TypeError):
+        genes = ""
+    if not genes:
+        raise DownloadError(f"{url} lists no genes.")
+    write_text(downloaded_panel_file(folder, panel_id), f"stable_id: {panel_id}\ngene_list: {genes}\n")
+
+
+def _matrix_cells(study: StudyFolder) -> Iterator[tuple[str, str, str]]:
+    """Sample, kind of data and panel. The matrix has a column for the `stable_id` of each profile."""
+    kinds = {data.stable_id.lower(): data.kind for data in study.data_files if data.kind and data.stable_id}
+    kinds.setdefault("mutations", "mutations")
+    for data in study.present("panel_matrix"):
+        table = open_table(data, SAMPLE_ID)
+        sample_at = table.position(*SAMPLE_ID) or 0
+        profiles = {at: kinds[name.lower()] for at, name in enumerate(table.columns) if name.lower() in kinds}
+        for cells in table.rows():
+            yield from ((cells[sample_at], kind, cells[at]) for at, kind in profiles.items())
