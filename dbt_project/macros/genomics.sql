@@ -1,0 +1,19 @@
+{# A symbol in HGNC's letter case: upper, but for the `orf` of an open reading frame. #}
+{% macro symbol(name) -%}
+    regexp_replace(upper({{ name }}), '^C([0-9]+|X|Y)ORF', 'C\1orf')
+{%- endmacro %}
+
+{% macro chromosome(name) -%}
+    regexp_replace(regexp_replace(regexp_replace(upper({{ name }}), '^CHR', ''), '^23$', 'X'), '^24$', 'Y')
+{%- endmacro %}
+
+{% macro genome_build(name) -%}
+    regexp_replace(
+        regexp_replace({{ name }}, '^(hg19|b?37|grch37)$', 'GRCh37', 'i'), '^(hg38|38|grch38)$', 'GRCh38', 'i'
+    )
+{%- endmacro %}
+
+{# A TCGA barcode names a sample in its first 15 characters, and an aliquot in the rest. #}
+{% macro sample_of(barcode) -%}
+    regexp_replace({{ barcode }}, '^(TCGA-\w\w-\w{4}-[0-9]{2})[A-Z]?(-.*)?$', '\1')
+{%- endmacro %}

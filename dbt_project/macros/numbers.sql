@@ -1,0 +1,18 @@
+{# A finite number, or null. #}
+{% macro finite(text) -%}
+    if(isfinite(try_cast({{ text }} as double)), try_cast({{ text }} as double), null)
+{%- endmacro %}
+
+{# The number in a value such as `12.5`, `>89`, `90+` or `50%`. #}
+{% macro number_in(text) -%}
+    {{ finite(
+        "regexp_extract(" ~ text ~ ", '^(?:[<>]=?|[≤≥])?\\s*([-+]?[0-9.]+(?:[eE][-+]?[0-9]+)?)\\s*[%+]?$', 1)"
+    ) }}
+{%- endmacro %}
+
+{# `<`, `<=`, `>` or `>=` if the value is only a bound. #}
+{% macro bound_in(text) -%}
+    nullif(regexp_extract(
+        regexp_replace(replace(replace({{ text }}, '≤', '<='), '≥', '>='), '^[0-9.]+\s*\+$', '>='), '^[<>]=?'
+    ), '')
+{%- endmacro %}

@@ -1,0 +1,21 @@
+{# A column's name without letter case and punctuation. `column_key` in readers/table.py is its twin. #}
+{% macro column_key(name) -%}
+    trim(regexp_replace(upper({{ name }}), '[^\pL\pN]+', '_', 'g'), '_')
+{%- endmacro %}
+
+{# A value in lower case, with single spaces between its words. #}
+{% macro term(value) -%}
+    trim(regexp_replace(lower({{ value }}), '[\s\pZ_–-]+', ' ', 'g'))
+{%- endmacro %}
+
+{# The value, unless it is a way of writing "no value". #}
+{% macro known(value) -%}
+    case when lower({{ value }}) not in (select null_terms.term from {{ ref('null_terms') }} as null_terms)
+        then {{ value }} end
+{%- endmacro %}
+
+{# A few of a group's values, for a message. #}
+{% macro examples(value) -%}
+    array_to_string(list_sort(list(distinct left({{ value }}, 40)))[:5], ', ')
+    || if(count(distinct left({{ value }}, 40)) > 5, ', ...', '')
+{%- endmacro %}

@@ -1,0 +1,42 @@
+version: 2
+
+# A pattern is a regular expression that must match the whole text, and the lowest priority that matches wins.
+# Column names are matched as `column_key` writes them, and values as `term` does: see macros/text.sql.
+seeds:
+  - name: fields
+    description: >
+      One row per harmonised field. A `category` takes only its terms. An `open_category` also keeps any
+      other text. A `number` must lie within its range, a `bounded_number` may read like `>89`, and a
+      `fraction` may be given in percent.
+  - name: field_columns
+    description: >
+      The column names that can hold a field. Where the name tells what 1, yes and true stand for,
+      `yes_means` and `no_means` say so; elsewhere such codes are never guessed.
+  - name: field_terms
+    description: >
+      What a value means, by field. A term with no meaning is a known way of saying "unknown".
+      The vocabulary `any` holds for every field.
+  - name: endpoints
+    description: The usual endpoints, and how their columns begin. Any other needs `X_MONTHS` and `X_STATUS`.
+  - name: endpoint_parts
+    description: The columns that make up an endpoint, and how their names end. A month is 30.4375 days.
+  - name: study_rules
+    description: What is known of particular studies. `oncohort.toml` adds to these rules and outranks them.
+    config:
+      column_types: {value: varchar}
+  - name: null_terms
+    description: The ways of writing "no value", in lower case.
+  - name: exome_terms
+    description: Panel names that stand for all genes, in lower case.
+  - name: assay_sizes
+    description: The coding megabases by which a count of calls becomes a TMB.
+  - name: person_id_patterns
+    description: Patient IDs that name one person in every study. The pattern's group is the `person_id`.
+  - name: variant_classes
+    description: Which classes of variant change a protein.
+  - name: call_statuses
+    description: The values of `Mutation_Status` that matter. Any other is taken for a somatic call.
+  - name: gene_renames
+    description: Old symbols that are common in cancer panels and MAFs, with HGNC's current ones.
+  - name: common_genes
+    description: Genes that `gene_status` answers for even when no loaded study mentions them.

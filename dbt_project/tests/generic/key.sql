@@ -1,0 +1,7 @@
+{# The columns are never null, and no two rows share them. #}
+{% test key(model, columns) %}
+    select {{ columns | join(', ') }}
+    from {{ model }}
+    group by all
+    having count(*) > 1 or {{ columns | join(' is null or ') }} is null
+{% endtest %}

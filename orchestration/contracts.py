@@ -1,0 +1,41 @@
+"""The tables that Python and dbt hand each other. dbt's YAML files are their only definition."""
+
+from functools import cache
+from typing import Any
+
+import yaml
+
+from oncohort.orchestration.vocabulary import DBT_PROJECT
+
+_MODELS = DBT_PROJECT / "models"
+
+
+@cache
+def _read(relative_path: str) -> dict[str, Any]:
+    return dict(yaml.load((_MODELS / relative_path).read_text(encoding="utf-8"), yaml.CSafeLoader))
+
+
+def _source_columns(source_name: str) -> dict[str, list[str]]:
+    (source,) = (source for source in _read("staging/sources.yml")["sources"] if source["name"] == source_name)
+    return {table["name"]: [column["name"] for column in table["columns"]] for table in source["tables"]}
+
+
+def landing_tables() -> dict[str, list[str]]:
+    """The columns of each table that a reader can land."""
+    return _source_columns("landing")
+
+
+def settings_tables() -> dict[str, list[str]]:
+    """The columns of each table that carries settings into dbt."""
+    return _source_columns("settings")
+
+
+def mart_docs() -> list[dict[str, Any]]:
+    """The name, description and columns of each table that dbt builds for a release."""
+    files = sorted((_MODELS / "marts").rglob("*.yml"))
+    return [mart for file in files for mart in _read(str(file.relative_to(_MODELS)))["models"]]
+
+
+def model_table_docs() -> list[dict[str, Any]]:
+    """The same for the tables that Python writes after dbt; their columns also have a `data_type`."""
+    return [table for source in _read("model_tables.yml")["sources"] for table in source["tables"]]
