@@ -1,0 +1,44 @@
+# Needs only Python 3.11 or later. To choose which one: make setup PYTHON=python3.12
+PYTHON ?= python3
+BIN := .venv/bin
+UV := $(BIN)/uv
+INSTALL := $(UV) pip install --python $(BIN)/python --compile-bytecode
+
+.PHONY: setup test demo bench constraints
+
+setup: .venv/.installed .venv/duckdb1/.installed
+
+test: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/sqlfluff lint dbt_project/models
+	$(BIN)/pytest
+
+demo: setup
+	$(BIN)/oncohort --workspace demo-workspace demo
+
+bench: setup
+	$(BIN)/python -m benchmarks
+
+# Pins the newest versions that pyproject.toml allows. uv.lock is not kept: it names the registry it came from.
+constraints: | $(UV)
+	rm -f uv.lock
+	$(UV) export --quiet --python $(BIN)/python --all-extras --no-hashes --no-emit-project --no-annotate \
+		--no-header --output-file constraints.txt
+	rm -f uv.lock
+
+$(UV):
+	@$(PYTHON) -c 'import sys; sys.exit("oncohort needs Python 3.11 or later." if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+
+.venv/.installed: pyproject.toml constraints.txt | $(UV)
+	$(INSTALL) -c constraints.txt --editable '.[dev]'
+	touch $@
+
+# An old client, kept off the import path, with which a test opens a release.
+.venv/duckdb1/.installed: | $(UV)
+	$(INSTALL) --target $(@D) --only-binary duckdb 'duckdb==1.4.*'
+	touch $@
