@@ -1,0 +1,101 @@
+"""The Kaplan-Meier estimate, as R's `survfit(conf.type = "log-log")` gives it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from statsmodels.duration.survfunc import SurvfuncRight
+
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.models.metrics import Z_95, Estimate
+
+#: A product of fractions that should be exactly a half misses it by rounding.
+_TOLERANCE = 1e-8
+
+
+@dataclass(frozen=True, eq=False)
+class KaplanMeier:
+    """One group's survival curve, with the follow-up that it was estimated from."""
+
+    #: `months`, `survival`, `lower` and `upper`, from each time of an event on.
+    steps: pd.DataFrame
+    months: NDArray[np.float64]
+    event: NDArray[np.bool_]
+    entry: NDArray[np.float64] | None
+
+    @property
+    def n_persons(self) -> int:
+        return len(self.months)
+
+    @property
+    def n_events(self) -> int:
+        return int(self.event.sum())
+
+    @property
+    def median(self) -> Estimate:
+        """In months, with Brookmeyer and Crowley's 95% interval. NaN stands for not reached."""
+        return Estimate(*(self._halfway(column) for column in ["survival", "lower", "upper"]))
+
+    @property
+    def censor_marks(self) -> pd.DataFrame:
+        """The curve at each time when someone was censored."""
+        return self.at(np.unique(self.months[~self.event]))
+
+    def at(self, months: ArrayLike) -> pd.DataFrame:
+        """`months`, `at_risk`, `survival`, `lower` and `upper` at the given times.
+
+        Whoever leaves at a time is still at risk at it. Past the last follow-up the curve is unknown (NaN),
+        unless it has reached zero.
+        """
+        times = np.atleast_1d(np.asarray(months, dtype=float))
+        levels = np.vstack([np.ones(3), self.steps[["survival", "lower", "upper"]]])
+        rows = levels[np.searchsorted(self.steps["months"], times, side="right")]
+        rows[(times > self.months.max()) & (rows[:, 0] > 0)] = np.nan
+        entered = self.n_persons if self.entry is None else np.searchsorted(np.sort(self.entry), times)
+        at_risk = entered - np.searchsorted(np.sort(self.months), times)
+        survival, lower, upper = rows.T
+        return pd.DataFrame(
+            {"months": times, "at_risk": at_risk, "survival": survival, "lower": lower, "upper": upper}
+        )
+
+    def _halfway(self, column: str) -> float:
+        """When a curve first falls to a half; if it rests there and falls again, the middle of the rest."""
+        level, months = self.steps[column].to_numpy(), self.steps["months"].to_numpy()
+        reached, passed = months[level < 0.5 + _TOLERANCE], months[level < 0.5 - _TOLERANCE]
+        if not len(reached):
+            return np.nan
+        rests = abs(level[months == reached[0]][0] - 0.5) < _TOLERANCE
+        return float((reached[0] + passed[0]) / 2 if rests and len(passed) else reached[0])
+
+
+def kaplan_meier(months: ArrayLike, event: ArrayLike, *, entry: ArrayLike | None = None) -> KaplanMeier:
+    """Estimate a survival curve (Kaplan and Meier, JASA 53, 1958), with Greenwood's 95% log-log interval.
+
+    Args:
+        months: Each person's time to the event or to censoring.
+        event: Whether the event was seen then.
+        entry: When each came under observation, if that was after time 0.
+    """
+    times, events = checked_follow_up(months, event)
+    entries = None if entry is None else np.asarray(entry, dtype=float)
+    if entries is not None and not (entries.shape == times.shape and (entries < times).all()):
+        raise OncohortError("Each person needs a time of entry that is before their last follow-up.")
+    fit = SurvfuncRight(times, events, entry=entries)
+    survival = np.where(fit.surv_prob > 0, fit.surv_prob, np.nan)  # At zero there is no interval.
+    spread = np.exp(Z_95 * fit.surv_prob_se / (survival * -np.log(survival)))
+    steps = {"months": fit.surv_times, "survival": np.where(np.isnan(spread), 0, survival)}
+    steps |= {"lower": survival**spread, "upper": survival ** (1 / spread)}
+    return KaplanMeier(pd.DataFrame(steps), times, events, entries)
+
+
+def checked_follow_up(months: ArrayLike, event: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """Times and events as arrays. A missing value is refused, since a cast would make an event of it."""
+    times, events = np.asarray(months, dtype=float), pd.Series(np.asarray(event))
+    if not len(times) or len(times) != len(events):
+        raise OncohortError(f"Survival needs one event flag per time, not {len(events)} for {len(times)}.")
+    if not (np.isfinite(times) & (times >= 0)).all():
+        raise OncohortError("Survival times must be known, and zero or more.")
+    if not events.isin([0, 1]).all():
+        raise OncohortError("Each event flag must be true (1) or false (0).")
+    return times, events.to_numpy(dtype=bool)

@@ -1,0 +1,51 @@
+"""The warehouse's codes and figures in plain words, so that every chart and page says them alike."""
+
+import pandas as pd
+
+NOT_REACHED = "not reached"
+
+_NAMES = {
+    "OS": "Overall survival",
+    "PFS": "Progression-free survival",
+    "DFS": "Disease-free survival",
+    "DSS": "Disease-specific survival",
+    "RFS": "Relapse-free survival",
+    "age_under_65": "Age under 65",
+    "cbioportal": "cBioPortal",
+    "naive_bayes": "Naive Bayes",
+    "non_squamous": "Non-squamous",
+    "nos": "Not otherwise specified",
+    "nsclc": "Non-small cell lung cancer",
+    "pdl1": "PD-L1",
+    "tan": "Tree-augmented naive Bayes",
+    "tmb": "TMB",
+}
+
+
+def plain(code: str) -> str:
+    """A name for a code: 'ever_smoked' is 'Ever smoked', and a gene's symbol stays as it is."""
+    return _NAMES.get(code) or sentence(code.replace("_", " "))
+
+
+def sentence(text: str) -> str:
+    """With a capital first letter, and unlike `str.capitalize` the rest untouched."""
+    return text[:1].upper() + text[1:]
+
+
+def counted(n: int, noun: str, plural: str | None = None) -> str:
+    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
+
+
+def with_interval(value: float, lower: float, upper: float, digits: int = 2, missing: str = "unknown") -> str:
+    """As in '0.61 (0.55 to 0.67)'."""
+    estimate, start, end = (missing if pd.isna(x) else f"{x:.{digits}f}" for x in (value, lower, upper))
+    return estimate if estimate == start == end == missing else f"{estimate} ({start} to {end})"
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.{3 if p < 0.1 else 2}f}"
+
+
+def moment(timestamp: object) -> str:
+    """A UTC time to the minute, as in '2026-03-01 14:05 UTC'."""
+    return f"{pd.Timestamp(str(timestamp)):%Y-%m-%d %H:%M} UTC"
