@@ -1,0 +1,1 @@
+"""The Streamlit dashboard. Its pages lay out what `oncohort.analytics` computes."""

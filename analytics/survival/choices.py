@@ -73,7 +73,9 @@ def attributes(connection: duckdb.DuckDBPyConnection, studies: list[str]) -> dic
         {"studies": studies},
     ).fetchall()
     names = [name for _, name in rows]
-    return {attribute: name if names.count(name) == 1 else f"{name} ({attribute})" for attribute, name in rows}
+    return {
+        attribute: name if names.count(name) == 1 else f"{name} ({attribute})" for attribute, name in rows
+    }
 
 
 def models(connection: duckdb.DuckDBPyConnection) -> list[str]:

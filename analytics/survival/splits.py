@@ -124,4 +124,6 @@ def _pooled_assays(records: pd.DataFrame) -> tuple[str, ...]:
     assays = sorted(records["tmb_assay"].dropna().unique())
     if len(assays) < 2:
         return ()
-    return (f"One cut is applied to TMB from {len(assays)} assays, whose scales differ: {', '.join(assays)}.",)
+    return (
+        f"One cut is applied to TMB from {len(assays)} assays, whose scales differ: {', '.join(assays)}.",
+    )

@@ -1,0 +1,44 @@
+"""What all charts share. The colours are Okabe and Ito's, without their black and yellow."""
+
+from collections.abc import Iterable
+
+import altair as alt
+
+BLUE = "#0072B2"
+VERMILION = "#D55E00"
+GREEN = "#009E73"
+PURPLE = "#CC79A7"
+ORANGE = "#E69F00"
+SKY = "#56B4E9"
+#: For groups, in order: the reference group (wild type, low, less likely) is always blue.
+PALETTE = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY)
+#: For guides, and as visible on white as on black.
+GREY = "#8A919C"
+#: Takes the page's own text colour, whichever the theme.
+INK = "currentColor"
+
+FONT_SIZE = 13
+
+
+def colours(names: Iterable[str]) -> dict[str, str]:
+    return dict(zip(names, PALETTE, strict=False))
+
+
+def colour_scale(by_name: dict[str, str]) -> alt.Scale:
+    return alt.Scale(domain=list(by_name), range=list(by_name.values()))
+
+
+def title(text: str, *notes: str | None, is_simulated: bool) -> alt.Title:
+    """Part of the chart, so that a saved image still says what it shows, and whether that is simulated."""
+    subtitle = " · ".join(note for note in ["Simulated data" if is_simulated else None, *notes] if note)
+    return alt.Title(
+        text,
+        subtitle=subtitle,
+        anchor="start",
+        color=INK,
+        fontSize=16,
+        offset=14,
+        subtitleColor=INK,
+        subtitleFontSize=FONT_SIZE,
+        subtitlePadding=6,
+    )

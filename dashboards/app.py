@@ -1,0 +1,47 @@
+"""The script that Streamlit runs for each page view: the frame, and the list of pages."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import streamlit as st
+
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.wording import moment
+from oncohort.dashboards import elements
+from oncohort.dashboards.snapshot import Snapshot, open_snapshot
+from oncohort.dashboards.views import models, studies, survival
+
+HERE = Path(__file__).parent
+
+#: Title, Material icon and view. The first is the home page.
+PAGES: list[tuple[str, str, Callable[[Snapshot], None]]] = [
+    ("Studies", "database", studies.render),
+    ("Survival", "stairs_2", survival.render),
+    ("Models", "account_tree", models.render),
+]
+
+
+def main() -> None:
+    st.set_page_config(page_icon=HERE / "icon.svg", layout="wide")
+    st.logo(HERE / "logo.svg", size="large")
+    st.html(HERE / "style.css")
+    st.navigation([_page(*page) for page in PAGES], position="top").run()
+
+
+def _page(title: str, icon: str, render: Callable[[Snapshot], None]) -> st.Page:
+    def run() -> None:
+        st.set_page_config(page_title=f"{title} · oncohort")
+        st.title(title, anchor=False)
+        try:
+            with open_snapshot() as snapshot:
+                render(snapshot)
+                release = snapshot.release
+                elements.footer(f"Release {release.release_id}, published {moment(release.published_at)}")
+        except OncohortError as error:
+            elements.empty_state("Nothing to show yet", str(error))
+
+    return st.Page(run, title=title, icon=f":material/{icon}:", url_path=title.lower())
+
+
+if __name__ == "__main__":
+    main()

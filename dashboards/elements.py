@@ -1,0 +1,97 @@
+"""The pieces that pages are made of.
+
+Streamlit reads most strings as Markdown, and no escaping turns all of that off. So whatever came from a study
+goes through these, which write escaped HTML.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from html import escape
+from typing import Literal, NamedTuple
+
+import pandas as pd
+import streamlit as st
+
+Tone = Literal["good", "warning", "info"]
+
+
+class Badge(NamedTuple):
+    """A short status, for a table's cell."""
+
+    text: str
+    tone: Tone
+
+
+class Captioned(NamedTuple):
+    """A table's cell with a quieter second line."""
+
+    main: str | Badge
+    caption: str | None
+
+
+def caption(text: str) -> None:
+    st.html(f'<p class="oc-quiet">{_with_code(text)}</p>')
+
+
+def footer(text: str) -> None:
+    st.html(f'<footer class="oc-footer oc-quiet">{escape(text)}</footer>')
+
+
+def notes(texts: Iterable[str], tone: Tone = "warning") -> None:
+    if boxes := [f'<p class="oc-note oc-{tone}" role="note">{escape(text)}</p>' for text in texts]:
+        st.html("".join(boxes))
+
+
+def empty_state(heading: str, next_step: str) -> None:
+    """Say why there is nothing here, and what to do about it."""
+    st.html(f'<div class="oc-empty"><strong>{escape(heading)}</strong><p>{_with_code(next_step)}</p></div>')
+
+
+def no_studies() -> None:
+    empty_state(
+        "No studies yet",
+        "Add one with `oncohort add cbioportal ID_OR_PATH`, then run `oncohort refresh`. "
+        "To look around first, `oncohort demo` loads simulated studies.",
+    )
+
+
+def figures(*tiles: tuple[str, str, str]) -> None:
+    """A row of headline figures, each a name, a value and a note."""
+    boxes = "".join(
+        f'<div><dt>{escape(name)}</dt><dd>{escape(value)}</dd><dd class="oc-quiet">{escape(note)}</dd></div>'
+        for name, value, note in tiles
+    )
+    st.html(f'<dl class="oc-figures">{boxes}</dl>')
+
+
+def table(name: str, columns: Mapping[str, Iterable[object]], *, numeric: Collection[str] = ()) -> None:
+    """A static table of columns by heading. `name` is for screen readers; `numeric` columns align right."""
+    styles = [' class="oc-number"' if heading in numeric else "" for heading in columns]
+
+    def row(tag: str, values: Iterable[object]) -> str:
+        cells = (f"<{tag}{style}>{_cell(value)}</{tag}>" for style, value in zip(styles, values, strict=True))
+        return f"<tr>{''.join(cells)}</tr>"
+
+    body = "".join(row("td", values) for values in zip(*columns.values(), strict=True))
+    st.html(
+        f'<div class="oc-table"><table aria-label="{escape(name)}">'
+        f"<thead>{row('th', columns)}</thead><tbody>{body}</tbody></table></div>"
+    )
+
+
+def _cell(value: object) -> str:
+    match value:
+        case Badge(text, tone):
+            return f'<span class="oc-badge oc-{tone}">{escape(text)}</span>'
+        case Captioned(main, below):
+            return f'{_cell(main)}<div class="oc-quiet">{_cell(below)}</div>'
+        case str():
+            return escape(value)
+        case int() | float() if pd.notna(value):
+            return f"{value:,.0f}"
+    return ""
+
+
+def _with_code(text: str) -> str:
+    """Escaped, with what stands between backticks set as a command."""
+    parts = escape(text).split("`")
+    return "".join(f"<code>{part}</code>" if index % 2 else part for index, part in enumerate(parts))

@@ -1,0 +1,125 @@
+"""What the warehouse holds, where it came from, and how fresh and clean it is."""
+
+import pandas as pd
+import streamlit as st
+
+from oncohort.analytics import overview
+from oncohort.analytics.freshness import StudyState, study_states
+from oncohort.analytics.wording import counted, moment, plain, sentence
+from oncohort.dashboards import elements
+from oncohort.dashboards.elements import Badge, Captioned
+from oncohort.dashboards.snapshot import Snapshot
+
+
+def render(snapshot: Snapshot) -> None:
+    states = study_states(snapshot.workspace)
+    elements.notes(_failure(snapshot, study_id, state) for study_id, state in states.items() if state.error)
+    if snapshot.studies.empty:
+        elements.no_studies()
+        return
+    _totals(snapshot)
+    _studies(snapshot, states)
+    issues, shared, credit = st.tabs(["Data issues", "Shared persons", "Licences and citations"])
+    with issues:
+        _issues(snapshot)
+    with shared:
+        _shared_persons(snapshot)
+    with credit:
+        _credit(snapshot)
+
+
+def _failure(snapshot: Snapshot, study_id: str, state: StudyState) -> str:
+    effect = "shows its last good data" if study_id in snapshot.studies.index else "is not loaded"
+    return f"{snapshot.study_label(study_id)} {effect}, as its last refresh failed: {state.error}"
+
+
+def _totals(snapshot: Snapshot) -> None:
+    if n_simulated := int(snapshot.studies["is_simulated"].sum()):
+        elements.notes(
+            [f"Simulated data: the patients of {counted(n_simulated, 'study', 'studies')} are invented."],
+            "info",
+        )
+    totals = overview.totals(snapshot.connection)
+    n_treated = int(snapshot.studies["is_immunotherapy"].sum())
+    n_sequenced = int(snapshot.studies["n_sequenced_samples"].sum())
+    elements.figures(
+        ("Studies", f"{totals.n_studies:,}", f"{n_treated:,} of immunotherapy"),
+        ("Persons", f"{totals.n_persons:,}", f"in {counted(totals.n_patients, 'patient record')}"),
+        ("Samples", f"{totals.n_samples:,}", f"{n_sequenced:,} sequenced"),
+        ("Mutation calls", f"{totals.n_mutations:,}", "as the sources report them"),
+    )
+
+
+def _studies(snapshot: Snapshot, states: dict[str, StudyState]) -> None:
+    studies = snapshot.studies
+    counts = {
+        "Patients": studies["n_patients"],
+        "Samples": studies["n_samples"],
+        "Sequenced": studies["n_sequenced_samples"],
+        "Mutation calls": studies["n_mutations"],
+    }
+    sources = zip(studies["source"], studies["is_simulated"], strict=True)
+    columns = {
+        "Study": map(Captioned, studies["label"], studies.index),
+        "Source": [
+            Badge("Simulated", "info") if is_simulated else plain(name) for name, is_simulated in sources
+        ],
+        "Immunotherapy": studies["is_immunotherapy"].map({True: "Yes", False: "No"}),
+        **counts,
+        "Freshness": [_freshness(states.get(study_id)) for study_id in studies.index],
+    }
+    elements.table("Studies", columns, numeric=counts)
+
+
+def _freshness(state: StudyState | None) -> Captioned:
+    if state is None:
+        return Captioned(Badge("Not checked", "warning"), None)
+    badge = Badge(sentence(state.label), "warning" if state.error else "good")
+    return Captioned(badge, f"checked {moment(state.checked_at)}" if state.checked_at else None)
+
+
+def _issues(snapshot: Snapshot) -> None:
+    issues = overview.issue_summary(snapshot.connection)
+    if issues.empty:
+        elements.caption("Nothing was dropped, nulled or in conflict.")
+        return
+    elements.caption(
+        'What was dropped, nulled or in conflict. `oncohort sql "from data_issues"` lists every finding.'
+    )
+    columns = {
+        "Severity": [Badge(plain(s), "warning" if s == "warning" else "info") for s in issues["severity"]],
+        "Study": issues["study_id"],
+        "Issue": map(Captioned, issues["kind"].map(plain), issues["example"]),
+        "Findings": issues["n_findings"],
+    }
+    elements.table("Data issues", columns, numeric=["Findings"])
+
+
+def _shared_persons(snapshot: Snapshot) -> None:
+    pairs = overview.shared_persons(snapshot.connection)
+    if pairs.empty:
+        elements.caption("No two studies are known to share a patient.")
+        return
+    elements.caption(
+        "A linked person counts once in every analysis. Suspected duplicates look alike under different IDs, "
+        "and count twice until `oncohort.toml` links them."
+    )
+    counts = {"Linked persons": pairs["n_linked"], "Suspected duplicates": pairs["n_suspected"]}
+    columns = {
+        "Study": pairs["study_id"].map(snapshot.study_label),
+        "Shares with": pairs["other_study_id"].map(snapshot.study_label),
+        "Declared to overlap": pairs["is_declared"].map({True: "Yes", False: "No"}),
+        **counts,
+    }
+    elements.table("Shared persons", columns, numeric=counts)
+
+
+def _credit(snapshot: Snapshot) -> None:
+    studies = snapshot.studies
+    pubmed = [None if pd.isna(pmid) else f"PubMed {pmid}" for pmid in studies["pmid"]]
+    columns = {
+        "Study": map(Captioned, studies["label"], studies["description"]),
+        "Citation": map(Captioned, studies["citation"].fillna("Not stated"), pubmed),
+        "Licence": studies["licence"].fillna("Not stated"),
+    }
+    elements.table("Licences and citations", columns)
