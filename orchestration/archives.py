@@ -20,12 +20,14 @@ def unpack(tarball: Path, folder: Path, name: str) -> None:
     """Write a tarball's files into an empty folder. `name` is what messages call the tarball."""
     for path, content in _members(tarball, name):
         target = folder / path
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with target.open("wb") as stream:
-            try:
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with target.open("wb") as stream:
                 shutil.copyfileobj(content, stream)
-            except _DAMAGE as error:
-                raise _damaged(name, error) from None
+        except _DAMAGE as error:
+            raise _damaged(name, error) from None
+        except OSError as error:
+            raise OncohortError(f"{name}: its member '{path}' cannot be unpacked ({error}).") from None
 
 
 def _members(tarball: Path, name: str) -> Iterator[tuple[PurePosixPath, IO[bytes]]]:

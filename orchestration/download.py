@@ -113,8 +113,10 @@ class Downloader:
             ) as response:
                 _raise_for_status(response, url)
                 yield response
+        except httpx.InvalidURL as error:
+            raise DownloadError(f"{url} is not a valid address ({error}).") from None
         except httpx.RequestError as error:
-            raise TransientError(f"{url} failed ({error or type(error).__name__})") from None
+            raise TransientError(f"{url} failed ({str(error) or type(error).__name__})") from None
 
     def _with_retries(self, attempt: Callable[[], T]) -> T:
         retrying = tenacity.Retrying(

@@ -37,7 +37,7 @@ def read_cache(file: Path) -> dict[str, Any]:
     """A JSON file that can be made again, so that a lost or damaged one reads as empty."""
     try:
         return dict(json.loads(file.read_text(encoding="utf-8")))
-    except (FileNotFoundError, ValueError):
+    except (FileNotFoundError, TypeError, ValueError):
         return {}
 
 

@@ -114,7 +114,7 @@ class Services(Section):
 
 
 class Network(Section):
-    timeout_seconds: float = Field(default=60, gt=0)
+    timeout_seconds: float = Field(default=60, gt=0, le=3600)
     retries: int = Field(default=4, ge=0)
 
 

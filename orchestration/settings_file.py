@@ -52,7 +52,7 @@ def save_study(workspace: Workspace, study_id: str, entry: Mapping[str, Any]) ->
     """Add a study, or update the given keys of one; None removes a key. The user's other keys stay."""
     with _editing(workspace) as document:
         studies = document.setdefault("studies", tomlkit.table(is_super_table=True))
-        table = studies.setdefault(study_id, tomlkit.table())
+        table = studies.setdefault(study_id, {})
         if table.get("source", entry["source"]) != entry["source"]:
             raise OncohortError(f"{study_id} is a {table['source']} study already. Remove it first.")
         for key, value in entry.items():

@@ -33,8 +33,9 @@ def land_copy_number(file: Path, name: str, landing: Landing) -> None:
     landing.write_sample_list("file:copy_number", _samples(table).values())
     for features, cells in _melt(table):
         altered = pa.table(cells).filter(pc.field("value") != "0")
-        named = altered.join(pa.table(features), "feature_id").drop_columns("feature_id")
-        landing.write_columns("copy_number", {column: named[column] for column in named.column_names})
+        rows = pc.index_in(altered["feature_id"], features.pop("feature_id"))
+        genes = {column: labels.take(rows) for column, labels in features.items()}
+        landing.write_columns("copy_number", genes | {name: altered[name] for name in ("sample_id", "value")})
 
 
 def _open(file: Path, name: str) -> Table:

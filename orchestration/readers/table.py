@@ -57,10 +57,12 @@ class Table:
             raise self._named_twice(twice[0])
 
     def rows(self) -> Iterator[list[str]]:
-        """The rows that are not blank, each as wide as the header."""
+        """The rows, each as wide as the header, without blank ones, comments or the header again."""
         width = len(self.columns)
         for cells in self._split_lines():
             if not (cells and cells[0].strip()) and not any(map(str.strip, cells)):
+                continue
+            if cells[0].startswith("#") or cells == self.columns:
                 continue
             if len(cells) != width:
                 if any(map(str.strip, cells[width:])):

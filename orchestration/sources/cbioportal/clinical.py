@@ -66,8 +66,6 @@ def _distinct_records(
     n_repeated = 0
     for row in table.rows():
         cells = [cell.strip() for cell in row]
-        if cells[0].startswith("#") or cells == table.columns:
-            continue
         for at in id_positions:
             if not cells[at]:
                 raise table.error(f"{table.columns[at]} is blank")

@@ -73,9 +73,8 @@ class StudyFolder:
     def present(self, kind: str) -> list[DataFile]:
         return [data for data in self.data_files if data.kind == kind and data.path.is_file()]
 
-    def case_lists(self) -> list[dict[str, str]]:
-        files = [file for file in visible_files(self.root / "case_lists") if not file.name.endswith("~")]
-        return [read_properties(file, self.name_of(file)) for file in files]
+    def case_list_files(self) -> list[Path]:
+        return [file for file in visible_files(self.root / "case_lists") if not file.name.endswith("~")]
 
     def name_of(self, file: Path) -> str:
         return f"{self._name}/{file.relative_to(self._folder)}"

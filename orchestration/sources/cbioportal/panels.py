@@ -17,32 +17,42 @@ def read_panels(files: Iterable[Path]) -> dict[str, list[str]]:
     panels = {}
     for file in files:
         properties = read_properties(file, str(file))
-        if "stable_id" in properties and "gene_list" in properties:
+        if _is_panel(properties):
             panels[properties["stable_id"].upper()] = split_list(properties["gene_list"])
     return panels
 
 
 def own_panel_files(study: StudyFolder) -> list[Path]:
     named = {data.path for data in study.data_files}
-    return [file for file in study.files if "panel" in file.name.lower() and file not in named]
+    candidates = [
+        file for file in study.files if "panel" in file.name.lower() and file.suffix.lower() == ".txt"
+    ]
+    return [
+        file
+        for file in candidates
+        if file not in named and _is_panel(read_properties(file, study.name_of(file)))
+    ]
 
 
 def named_panels(study: StudyFolder) -> set[str]:
     """The IDs of the panels that the study's samples were sequenced with."""
-    names = {panel for _, _, panel in _matrix_cells(study)}
-    for data in study.present("samples"):
-        table = open_table(data, SAMPLE_ID)
-        if (position := table.position("GENE_PANEL")) is not None:
-            names |= {cells[position] for cells in table.rows()}
+    names = {panel for _, _, panel in _assignments(study)}
+    names |= set(_sample_column(study, "GENE_PANEL"))
     not_panels = {row["term"] for name in ("null_terms", "exome_terms") for row in vocabulary.seed(name)}
     return {name.strip() for name in names if name.strip().lower() not in {"", *not_panels}}
 
 
 def land_panels(study: StudyFolder, landing: Landing, extra_files: list[Path]) -> None:
-    landing.write_rows("panel_matrix", ["sample_id", "profile", "panel_id"], _matrix_cells(study))
+    landing.write_rows("panel_matrix", ["sample_id", "profile", "panel_id"], _assignments(study))
     panels = read_panels([*extra_files, *own_panel_files(study)])
     for panel_id in sorted(set(map(str.upper, named_panels(study))) & panels.keys()):
-        landing.write_rows("panel_genes", ["gene"], zip(panels[panel_id]), panel_id=panel_id)
+        genes = panels[panel_id]
+        if genes and all(gene.isdecimal() for gene in genes):
+            landing.report(
+                "panel_not_loaded", f"The panel {panel_id} lists Entrez IDs. Supply it with symbols."
+            )
+        else:
+            landing.write_rows("panel_genes", ["gene"], zip(genes), panel_id=panel_id)
 
 
 def downloaded_panel_file(folder: Path, panel_id: str) -> Path:
@@ -62,8 +72,34 @@ def download_panel(downloader: Downloader, api: str, panel_id: str, folder: Path
     write_text(downloaded_panel_file(folder, panel_id), f"stable_id: {panel_id}\ngene_list: {genes}\n")
 
 
+def _is_panel(properties: dict[str, str]) -> bool:
+    return "stable_id" in properties and "gene_list" in properties
+
+
+def _assignments(study: StudyFolder) -> list[tuple[str, str, str]]:
+    """Sample, kind of data and panel: from the matrix, else from the `gene_panel` of the meta file."""
+    cells = list(_matrix_cells(study))
+    in_matrix = {(sample_id, kind) for sample_id, kind, _ in cells}
+    for kind in ("mutations", "copy_number", "structural_variants"):
+        if panel := next(filter(None, (data.meta.get("gene_panel") for data in study.present(kind))), None):
+            others = [sample_id for sample_id in _sample_ids(study) if (sample_id, kind) not in in_matrix]
+            cells += [(sample_id, kind, panel) for sample_id in others]
+    return cells
+
+
+def _sample_ids(study: StudyFolder) -> list[str]:
+    return list(dict.fromkeys(_sample_column(study, *SAMPLE_ID)))
+
+
+def _sample_column(study: StudyFolder, *names: str) -> Iterator[str]:
+    for data in study.present("samples"):
+        table = open_table(data, SAMPLE_ID)
+        if (position := table.position(*names)) is not None:
+            yield from (cells[position].strip() for cells in table.rows())
+
+
 def _matrix_cells(study: StudyFolder) -> Iterator[tuple[str, str, str]]:
-    """Sample, kind of data and panel. The matrix has a column for the `stable_id` of each profile."""
+    """The matrix has a column for the `stable_id` of each profile."""
     kinds = {data.stable_id.lower(): data.kind for data in study.data_files if data.kind and data.stable_id}
     kinds.setdefault("mutations", "mutations")
     for data in study.present("panel_matrix"):
@@ -71,4 +107,4 @@ def _matrix_cells(study: StudyFolder) -> Iterator[tuple[str, str, str]]:
         sample_at = table.position(*SAMPLE_ID) or 0
         profiles = {at: kinds[name.lower()] for at, name in enumerate(table.columns) if name.lower() in kinds}
         for cells in table.rows():
-            yield from ((cells[sample_at], kind, cells[at]) for at, kind in profiles.items())
+            yield from ((cells[sample_at].strip(), kind, cells[at]) for at, kind in profiles.items())

@@ -7,7 +7,12 @@ from oncohort.orchestration.readers.matrices import land_copy_number, land_expre
 from oncohort.orchestration.readers.text import read_text
 from oncohort.orchestration.readers.variants import land_maf, land_segments, land_structural_variants
 from oncohort.orchestration.sources.cbioportal.clinical import land_clinical, land_timeline
-from oncohort.orchestration.sources.cbioportal.folder import DataFile, StudyFolder, split_list
+from oncohort.orchestration.sources.cbioportal.folder import (
+    DataFile,
+    StudyFolder,
+    read_properties,
+    split_list,
+)
 from oncohort.orchestration.sources.cbioportal.panels import land_panels, own_panel_files
 
 
@@ -28,11 +33,7 @@ def land_study(study: StudyFolder, landing: Landing, panel_files: list[Path], ve
         _land_file(data, landing)
         landing.write_row("profiles", profile=data.kind, description=data.meta.get("profile_name"))
     land_panels(study, landing, panel_files)
-    for case_list in study.case_lists():
-        owner = case_list.get("cancer_study_identifier", landing.study_id)
-        list_id = case_list.get("stable_id", "").removeprefix(f"{owner}_")
-        sample_ids = split_list(case_list.get("case_list_ids", ""))
-        landing.write_sample_list(list_id, sample_ids, case_list.get("case_list_name"))
+    _land_case_lists(study, landing)
     _report_left_out(study, chosen, landing)
 
 
@@ -52,6 +53,24 @@ def _land_file(data: DataFile, landing: Landing) -> None:
             land_structural_variants(data.path, data.name, landing)
         case "expression":
             land_expression(data.path, data.name, landing)
+
+
+def _land_case_lists(study: StudyFolder, landing: Landing) -> None:
+    """A list is known by what follows the study's ID in its `stable_id`, such as `sequenced`."""
+    for file in study.case_list_files():
+        case_list = read_properties(file, study.name_of(file))
+        if missing := [key for key in ("stable_id", "case_list_ids") if key not in case_list]:
+            landing.report(
+                "file_not_loaded", f"case_lists/{file.name} is not loaded: it has no {missing[0]}."
+            )
+            continue
+        owner = (study.meta | case_list).get("cancer_study_identifier", landing.study_id)
+        list_id = case_list["stable_id"].lower().removeprefix(f"{owner.lower()}_")
+        # A study that was copied under a new ID often keeps the old one here.
+        if list_id.endswith("_sequenced") and list_id == case_list["stable_id"].lower():
+            list_id = "sequenced"
+        sample_ids = split_list(case_list["case_list_ids"])
+        landing.write_sample_list(list_id, sample_ids, case_list.get("case_list_name"))
 
 
 def _files_to_load(study: StudyFolder) -> list[DataFile]:
@@ -93,4 +112,4 @@ def _report_left_out(study: StudyFolder, chosen: list[DataFile], landing: Landin
         accounted_for.add(data.path)
     for file in study.files:
         if file.name.lower().startswith("data_") and file not in accounted_for:
-            landing.report("file_not_loaded", f"{file.name} is not loaded: no meta file names it.", "note")
+            landing.report("file_not_loaded", f"{file.name} is not loaded: no meta file names it.")

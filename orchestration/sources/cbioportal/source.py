@@ -90,14 +90,18 @@ class CBioPortalSource(Source[CBioPortalStudy]):
         if self.study.panels is None:
             return []
         path = self.local_path(self.study.panels)
-        return [file for file in visible_files(path) if file.suffix == ".txt"] if path.is_dir() else [path]
+        return (
+            [file for file in visible_files(path) if file.suffix.lower() == ".txt"]
+            if path.is_dir()
+            else [path]
+        )
 
     def _download_panels(self, wanted: list[str], even_if_kept: bool) -> None:
         folder = self.raw / "panels"
         supplied = panels.read_panels(self._supplied_panel_files())
+        kept = panels.read_panels(visible_files(folder))
         for panel_id in wanted:
-            is_kept = panels.downloaded_panel_file(folder, panel_id).exists()
-            if panel_id.upper() in supplied or (is_kept and not even_if_kept):
+            if panel_id.upper() in supplied or (kept.get(panel_id.upper()) and not even_if_kept):
                 continue
             try:
                 panels.download_panel(self.downloader, self.services.cbioportal_api, panel_id, folder)
