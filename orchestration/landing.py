@@ -1,6 +1,6 @@
 """Writing one study's landing: a Parquet file of text per table of the input contract."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Literal
@@ -46,10 +46,8 @@ class Landing:
     def write_rows(
         self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Cell]], **constants: Cell
     ) -> None:
-        remaining = iter(rows)
-        while batch := list(islice(remaining, BATCH_CELLS // len(landing_tables()[table]))):
-            arrays = [pa.array(cells, pa.string()) for cells in zip(*batch, strict=True)]
-            self.write_columns(table, dict(zip(columns, arrays, strict=True)), **constants)
+        for batch in in_batches(columns, rows):
+            self.write_columns(table, batch, **constants)
 
     def write_row(self, table: str, **cells: Cell) -> None:
         self.write_rows(table, list(cells), [list(cells.values())])
@@ -66,6 +64,14 @@ class Landing:
     def close(self) -> None:
         for writer in self._writers.values():
             writer.close()
+
+
+def in_batches(columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[dict[str, pa.Array]]:
+    """Rows as columns, a bounded number at a time."""
+    remaining = iter(rows)
+    while batch := list(islice(remaining, BATCH_CELLS // len(columns))):
+        arrays = [pa.array(cells, pa.string()) for cells in zip(*batch, strict=True)]
+        yield dict(zip(columns, arrays, strict=True))
 
 
 def _tidy(cells: pa.Array) -> pa.Array:

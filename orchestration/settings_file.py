@@ -52,8 +52,11 @@ def save_study(workspace: Workspace, study_id: str, entry: Mapping[str, Any]) ->
     """Add a study, or update the given keys of one; None removes a key. The user's other keys stay."""
     with _editing(workspace) as document:
         studies = document.setdefault("studies", tomlkit.table(is_super_table=True))
-        table = studies.setdefault(study_id, {})
-        if table.get("source", entry["source"]) != entry["source"]:
+        if study_id not in studies:
+            studies[study_id] = {key: value for key, value in entry.items() if value is not None}
+            return
+        table = studies[study_id]
+        if table["source"] != entry["source"]:
             raise OncohortError(f"{study_id} is a {table['source']} study already. Remove it first.")
         for key, value in entry.items():
             if value is None:

@@ -9,8 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from oncohort.orchestration.landing import BATCH_CELLS, Landing
+from oncohort.orchestration.readers.numbers import plain_decimals
 from oncohort.orchestration.readers.table import Spellings, Table, column_key
 from oncohort.orchestration.readers.text import stream_lines
+from oncohort.orchestration.readers.variants import land_findings
 
 GENE: Spellings = {"gene": ["Hugo_Symbol"], "entrez_id": ["Entrez_Gene_Id"]}
 LONG_COPY_NUMBER: Spellings = {**GENE, "sample_id": ["Sample_Id"], "value": ["Value"]}
@@ -28,7 +30,7 @@ def land_copy_number(file: Path, name: str, landing: Landing) -> None:
     """Land the cells that are not neutral. Nearly all are, and the sample list stands for those."""
     table = _open(file, name)
     if table.position("Sample_Id") is not None and table.position("Value") is not None:
-        landing.write_rows("copy_number", *table.select(LONG_COPY_NUMBER))
+        land_findings("copy_number", table, LONG_COPY_NUMBER, landing)
         return
     landing.write_sample_list("file:copy_number", _samples(table).values())
     for features, cells in _melt(table):
@@ -58,10 +60,11 @@ def _melt(table: Table) -> Iterator[tuple[dict[str, pa.Array], dict[str, pa.Arra
         # Genes can repeat, so a feature is known by its row.
         feature_ids = pa.array(row_numbers + n_rows + 1).cast(pa.string())
         features = {column: flat.take(row_numbers * width + at) for column, at in labels.items()}
+        values = flat.take((row_numbers[:, None] * width + np.fromiter(samples, int)).ravel())
         cells = {
             "feature_id": feature_ids.take(np.repeat(row_numbers, len(samples))),
             "sample_id": sample_ids.take(np.tile(np.arange(len(samples)), len(batch))),
-            "value": flat.take((row_numbers[:, None] * width + np.fromiter(samples, int)).ravel()),
+            "value": plain_decimals(values, table.name),
         }
         yield {"feature_id": feature_ids, **features}, cells
         n_rows += len(batch)

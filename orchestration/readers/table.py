@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice, pairwise
 from operator import itemgetter
 
 from oncohort.analytics.errors import OncohortError
@@ -67,8 +67,6 @@ class Table:
             if len(cells) != width:
                 if any(map(str.strip, cells[width:])):
                     raise self.error(f"the row has {len(cells)} cells and the header {width}")
-                if len(cells) < width and cells[-1].startswith('"'):
-                    raise self.error("a quoted cell runs over the end of the line")
                 cells = (cells + [""] * width)[:width]
             yield cells
 
@@ -106,16 +104,26 @@ class Table:
         raise OncohortError(f"{self.name} has no column named {' or '.join(fewest_missing[0])}.")
 
     def _split_lines(self) -> Iterator[list[str]]:
-        if self.delimiter == "\t":
-            for line in self._lines:
+        return self._split_at_tabs() if self.delimiter == "\t" else self._split_quoted(self._lines)
+
+    def _split_at_tabs(self) -> Iterator[list[str]]:
+        """An open quote is plain text, unless a short line shows that a spreadsheet's cell runs on."""
+        pairs = pairwise(chain(self._lines, [""]))
+        for line, following in pairs:
+            cells = _split(line, "\t")
+            is_open = following and cells[-1].startswith('"') and cells[-1].count('"') % 2
+            if is_open and min(len(cells), following.count("\t") + 1) < len(self.columns):
+                yield next(self._split_quoted(chain([line], map(itemgetter(0), pairs))))
+            else:
                 self.line_number += 1
-                yield _split(line, "\t")
-            return
-        header_line = self.line_number
-        reader = csv.reader(self._lines, delimiter=self.delimiter, strict=True, skipinitialspace=True)
+                yield cells
+
+    def _split_quoted(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        lines_above = self.line_number
+        reader = csv.reader(lines, delimiter=self.delimiter, strict=True, skipinitialspace=True)
         try:
             for cells in reader:
-                self.line_number = header_line + reader.line_num
+                self.line_number = lines_above + reader.line_num
                 yield cells
         except csv.Error as error:
             self.line_number += 1

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.orchestration import limits
@@ -27,10 +27,9 @@ def read_text(file: Path, name: str | None = None) -> str:
     refuse_placeholder(file, name)
     if file.stat().st_size > limits.WHOLE_FILE_BYTES:
         raise OncohortError(f"{name} is over the limit of {limits.WHOLE_FILE_BYTES // limits.GIGABYTE} GB.")
-    text = charset_normalizer.from_path(file, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if text is None:
-        raise OncohortError(f"{name} is not a text file. Save it as UTF-8 text.")
-    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+    text = UnicodeDammit(file.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    _refuse_binary(text, name)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def stream_lines(file: Path, name: str) -> Iterator[str]:
@@ -45,6 +44,12 @@ def stream_lines(file: Path, name: str) -> Iterator[str]:
             while line := stream.readline(limits.LINE_CHARACTERS + 1):
                 if len(line) > limits.LINE_CHARACTERS:
                     raise OncohortError(f"{name} has a line of over {limits.LINE_CHARACTERS:,} characters.")
+                _refuse_binary(line, name)
                 yield line
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise OncohortError(f"{name} is cut off or damaged ({error}).") from None
+
+
+def _refuse_binary(text: str, name: str) -> None:
+    if "\0" in text[:16]:
+        raise OncohortError(f"{name} is not plain text. Save it as tab-separated UTF-8 text.")

@@ -3,7 +3,10 @@
 import re
 from pathlib import Path
 
-from oncohort.orchestration.landing import Landing
+import pyarrow.compute as pc
+
+from oncohort.orchestration.landing import Cell, Landing, in_batches
+from oncohort.orchestration.readers.numbers import plain_decimals, plain_integers
 from oncohort.orchestration.readers.table import Spellings, Table
 from oncohort.orchestration.readers.text import stream_lines
 
@@ -50,11 +53,22 @@ STRUCTURAL_VARIANTS: Spellings = {
     "status": ["SV_Status"],
 }
 
+_INTEGERS = {
+    "start_position",
+    "end_position",
+    "position_1",
+    "position_2",
+    "n_markers",
+    "reference_reads",
+    "alternate_reads",
+}
+_DECIMALS = {"log2_ratio", "value"}
+
 
 def land_maf(file: Path, name: str, landing: Landing) -> None:
     needs = [MAF["sample_id"], [*MAF["gene"], *MAF["entrez_id"]], MAF["variant_classification"]]
     table = Table(name, stream_lines(file, name), needs)
-    landing.write_rows("mutations", *table.select(MAF))
+    land_findings("mutations", table, MAF, landing)
     for comment in table.comments:
         if listed := re.match(r"#\s*sequenced_samples:(.*)", comment):
             landing.write_sample_list("file:mutations", listed[1].split())
@@ -63,11 +77,29 @@ def land_maf(file: Path, name: str, landing: Landing) -> None:
 def land_segments(file: Path, name: str, landing: Landing, genome_build: str | None) -> None:
     needs = [names for column, names in SEG.items() if column != "n_markers"]
     table = Table(name, stream_lines(file, name), needs)
-    landing.write_rows("segments", *table.select(SEG), genome_build=genome_build)
+    land_findings("segments", table, SEG, landing, genome_build=genome_build)
 
 
 def land_structural_variants(file: Path, name: str, landing: Landing) -> None:
     sites = ("gene_1", "gene_2", "chromosome_1")
     needs = [STRUCTURAL_VARIANTS["sample_id"], [n for site in sites for n in STRUCTURAL_VARIANTS[site]]]
     table = Table(name, stream_lines(file, name), needs)
-    landing.write_rows("structural_variants", *table.select(STRUCTURAL_VARIANTS))
+    land_findings("structural_variants", table, STRUCTURAL_VARIANTS, landing)
+
+
+def land_findings(
+    target: str, table: Table, spellings: Spellings, landing: Landing, **constants: Cell
+) -> None:
+    """Land the rows that name a sample, and count the others."""
+    n_unnamed = 0
+    for batch in in_batches(*table.select(spellings)):
+        is_named = pc.not_equal(pc.utf8_trim_whitespace(batch["sample_id"]), "")
+        n_unnamed += is_named.false_count
+        named = {column: cells.filter(is_named) for column, cells in batch.items()}
+        named |= {column: plain_integers(named[column]) for column in named.keys() & _INTEGERS}
+        named |= {column: plain_decimals(named[column], table.name) for column in named.keys() & _DECIMALS}
+        landing.write_columns(target, named, **constants)
+    if n_unnamed:
+        landing.report(
+            "rows_without_sample", f"{n_unnamed} rows of {table.name} name no sample and are left out."
+        )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import quote
 
+from oncohort.analytics.errors import did_you_mean
 from oncohort.orchestration import vocabulary
 from oncohort.orchestration.download import Downloader, DownloadError
 from oncohort.orchestration.files import write_text
@@ -44,6 +45,7 @@ def named_panels(study: StudyFolder) -> set[str]:
 
 def land_panels(study: StudyFolder, landing: Landing, extra_files: list[Path]) -> None:
     landing.write_rows("panel_matrix", ["sample_id", "profile", "panel_id"], _assignments(study))
+    _report_unknown_profiles(study, landing)
     panels = read_panels([*extra_files, *own_panel_files(study)])
     for panel_id in sorted(set(map(str.upper, named_panels(study))) & panels.keys()):
         genes = panels[panel_id]
@@ -70,6 +72,17 @@ def download_panel(downloader: Downloader, api: str, panel_id: str, folder: Path
     if not genes:
         raise DownloadError(f"{url} lists no genes.")
     write_text(downloaded_panel_file(folder, panel_id), f"stable_id: {panel_id}\ngene_list: {genes}\n")
+
+
+def _report_unknown_profiles(study: StudyFolder, landing: Landing) -> None:
+    """A misnamed column would otherwise turn panel samples into exomes without a word."""
+    known = {"", "mutations", *(data.stable_id.lower() for data in study.data_files)}
+    for data in study.present("panel_matrix"):
+        table = open_table(data, SAMPLE_ID)
+        for at, name in enumerate(table.columns):
+            if at != table.position(*SAMPLE_ID) and name.lower() not in known:
+                detail = f"The column {name} of {data.path.name} is not the stable_id of any meta file."
+                landing.report("panel_not_loaded", detail + did_you_mean(name, known))
 
 
 def _is_panel(properties: dict[str, str]) -> bool:

@@ -45,6 +45,42 @@ def test_an_old_maf_lists_its_sequenced_samples(land):
     assert landed.rows("sample_lists", "list_id", "sample_id") == [("file:mutations", f"S{n}") for n in "123"]
 
 
+def test_a_row_that_names_no_sample_is_counted(land):
+    landed = land(land_maf, MAF_HEADER, "TP53 | S1 | Silent | T", "Total |  | 1")
+    assert landed.column("mutations", "gene") == ["TP53"]
+    assert landed.column("issues", "detail") == ["1 rows of data.txt name no sample and are left out."]
+
+
+def test_segments_from_a_german_spreadsheet(land):
+    lines = ["ID;chrom;loc.start;loc.end;seg.mean", "S1;7;1.000;55.259.515;-0,25"]
+    landed = land(land_segments, *lines, genome_build=None)
+    assert landed.rows("segments", "start_position", "end_position", "log2_ratio") == [
+        ("1000", "55259515", "-0.25")
+    ]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "1234.5 | -1.125 | NA",
+        "1234,5 | -1,125 | NA",
+        "1,234.5 | \N{MINUS SIGN}1.125 | NA",
+        "1.234,5 | -1,125 | NA",
+        "1\N{NO-BREAK SPACE}234,5 | -1,125 | NA",
+    ],
+)
+def test_numbers_land_in_one_spelling(land, cells):
+    landed = land(land_expression, "Hugo_Symbol | S1 | S2 | S3", f"TP53 | {cells}")
+    assert landed.column("expression", "value") == ["1234.5", "-1.125", "NA"]
+
+
+def test_a_comma_that_could_mean_two_things_is_refused(land):
+    with pytest.raises(
+        OncohortError, match=r"data\.txt: the comma in '1,234' could mark decimals or thousands"
+    ):
+        land(land_expression, "Hugo_Symbol | S1 | S2", "TP53 | 17 | 1,234")
+
+
 def test_a_maf_may_have_no_calls(land):
     assert land(land_maf, MAF_HEADER).tables == {}
 
@@ -134,7 +170,7 @@ def test_a_sample_with_two_columns_is_refused(land):
 
 
 def test_calls_keep_their_order_across_batches(land, monkeypatch):
-    monkeypatch.setattr(landing, "BATCH_CELLS", 60)
+    monkeypatch.setattr(landing, "BATCH_CELLS", 12)
     samples = [f"S{number}" for number in range(10)]
     landed = land(land_maf, MAF_HEADER, *(f"TP53 |  {sample}  | Silent | T" for sample in samples))
     assert landed.column("mutations", "sample_id") == samples

@@ -44,6 +44,11 @@ def test_a_stray_quote_between_tabs_is_text():
     assert read('PATIENT_ID\tAGE\nP1\t"about 60\nP2\t5" tall\n') == [("P1", '"about 60'), ("P2", '5" tall')]
 
 
+def test_a_spreadsheets_cell_can_hold_line_breaks():
+    rows = table('PATIENT_ID\tAGE\tNOTE\nP1\t"6\n1"\tx\nP2\t62\t"a\n\n""b"""\nP3\t63\n').rows()
+    assert list(rows) == [["P1", "6\n1", "x"], ["P2", "62", 'a\n\n"b"'], ["P3", "63", ""]]
+
+
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.lists(st.text('ab1,;|"\n', max_size=6), min_size=1, max_size=4), st.sampled_from(",;|"))
 def test_what_a_csv_writer_wrote_comes_back(values, delimiter):
@@ -62,7 +67,7 @@ def test_what_a_csv_writer_wrote_comes_back(values, delimiter):
         ("PATIENT_ID\tAge\tAGE\n", "line 1: two columns are named Age"),
         ("PATIENT_ID\tAGE\nP1\t61\nP2\t6\t2\n", "line 3: the row has 3 cells and the header 2"),
         ('PATIENT_ID,AGE\nP1,61\nP2,"62\nP3,63\n', "line 3: a quoted cell is broken"),
-        ('PATIENT_ID\tNOTE\tAGE\nP1\t"two\nlines"\t61\n', "line 2: a quoted cell runs over"),
+        ('PATIENT_ID\tNOTE\tAGE\nP1\t"open\nP2\t\t61\n', "line 2: a quoted cell is broken"),
     ],
 )
 def test_a_table_that_cannot_be_read_names_the_place_and_the_cause(text, message):

@@ -29,6 +29,11 @@ def test_the_encodings_that_spreadsheets_save(saved, encoding):
     assert read_text(*saved(TEXT.encode(encoding))) == TEXT
 
 
+def test_utf8_with_a_single_rare_character_is_still_utf8(saved):
+    text = "PATIENT_ID\tSTART_DATE\nP1\t\N{MINUS SIGN}30\n"
+    assert read_text(*saved(text.encode())) == text
+
+
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_every_line_end_and_a_byte_order_mark(saved, reader, line_end):
     assert reader(*saved(TEXT.replace("\n", line_end).encode("utf-8-sig"))) == TEXT
@@ -39,6 +44,7 @@ def test_every_line_end_and_a_byte_order_mark(saved, reader, line_end):
     [
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "data.txt is a Git LFS pointer"),
         (b"\n<!DOCTYPE html><html><body>Sign in</body></html>", "data.txt is a web page"),
+        (b"PK\x03\x04\x14\x00\x06\x00\x81[Content_Types].xml", "data.txt is not plain text"),
     ],
 )
 def test_what_stands_in_for_data_is_named(saved, reader, content, message):

@@ -14,6 +14,13 @@ def test_the_matrix_names_a_panel_for_each_kind_of_data(tmp_path):
     ]
 
 
+def test_a_misnamed_column_of_the_matrix_is_a_warning(tmp_path):
+    landed = land(tmp_path, study_files(gene_panel_matrix=MATRIX.replace("mutations", "mutation")))
+    ((severity, detail),) = landed.rows("issues", "severity", "detail")
+    assert severity == "warning"
+    assert detail.endswith("Did you mean 'mutations'?")
+
+
 def test_a_meta_file_names_the_panel_of_the_samples_that_the_matrix_lacks(tmp_path):
     files = study_files(mutations=MAF, gene_panel_matrix=MATRIX) | {"gene_panel.txt": panel("USUAL", "TP53")}
     files["meta_mutations.txt"] += "gene_panel: USUAL\n"

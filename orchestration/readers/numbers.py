@@ -1,0 +1,40 @@
+"""Columns of numbers as a spreadsheet in any locale saves them, in the one spelling that SQL reads."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from oncohort.analytics.errors import OncohortError
+
+_GROUP_MARK = r"[,.'\pZ]"
+#: A comma that cannot be setting off thousands.
+_DECIMAL_COMMA = r"\d,(\d{1,2}|\d{4,})([eE][-+]?\d+)?$|^-?(0|\d{4,}|\d+[.'\pZ]\d{3}),\d+$"
+
+
+def plain_integers(cells: pa.Array) -> pa.Array:
+    """Without the marks between thousands."""
+    is_grouped = pc.match_substring_regex(cells, rf"^\s*-?[1-9]\d{{0,2}}({_GROUP_MARK}\d{{3}})+\s*$")
+    if not pc.any(is_grouped).as_py():
+        return cells
+    return pc.if_else(is_grouped, pc.replace_substring_regex(cells, _GROUP_MARK, ""), cells)
+
+
+def plain_decimals(cells: pa.Array, name: str) -> pa.Array:
+    """With a decimal point. What a comma means is told from all the cells; `name` is the file's."""
+    cells = pc.replace_substring(cells, "\N{MINUS SIGN}", "-")
+    if not pc.any(pc.match_substring(cells, ",")).as_py():
+        return cells
+    cells = pc.utf8_trim_whitespace(cells)
+    has_comma = pc.match_substring_regex(cells, r"\d,\d")
+    if _any_match(cells, _DECIMAL_COMMA):
+        ungrouped = pc.replace_substring_regex(cells, r"[.'\pZ]", "")
+        return pc.if_else(has_comma, pc.replace_substring(ungrouped, ",", "."), cells)
+    if _any_match(cells, r"\d\.\d|\d,\d{3},\d") or not pc.any(has_comma).as_py():
+        return pc.replace_substring(cells, ",", "")
+    raise OncohortError(
+        f"{name}: the comma in '{cells.filter(has_comma)[0]}' could mark decimals or thousands. "
+        "Save the numbers with a decimal point and no mark between thousands."
+    )
+
+
+def _any_match(cells: pa.Array, pattern: str) -> bool:
+    return bool(pc.any(pc.match_substring_regex(cells, pattern)).as_py())
