@@ -69,7 +69,7 @@ def model_exclusions(connection: duckdb.DuckDBPyConnection, model: str) -> pd.Da
 
 def model_results(connection: duckdb.DuckDBPyConnection, model: str) -> ModelResults:
     """The results of a trained model's current version."""
-    found = connection.execute(
+    found = connection.sql(
         """
         select
             model, version, kind, outcome, n_patients as n_persons, n_positive,
@@ -77,7 +77,7 @@ def model_results(connection: duckdb.DuckDBPyConnection, model: str) -> ModelRes
         from model_versions
         where model = ? and is_current
         """,
-        [model],
+        params=[model],
     ).to_arrow_table()
     if not len(found):
         raise OncohortError(f"There is no trained model named '{model}'.")

@@ -31,7 +31,7 @@ def totals(connection: duckdb.DuckDBPyConnection) -> Totals:
 
 
 def studies(connection: duckdb.DuckDBPyConnection) -> pd.DataFrame:
-    """The `studies` table by ID, with a `label`: a name that no other has, and that says if it is simulated."""
+    """The `studies` table by ID, with a `label`: a unique name that says if the study is simulated."""
     table = connection.execute("from studies order by is_simulated, study_id").df()
     ids = table["study_id"].astype("str")
     label = table["name"].astype("str").fillna(ids)
@@ -79,7 +79,7 @@ def shared_persons(connection: duckdb.DuckDBPyConnection) -> pd.DataFrame:
 
 
 def issue_summary(connection: duckdb.DuckDBPyConnection) -> pd.DataFrame:
-    """`data_issues` by study, severity and kind, warnings first, each with its widest finding as `example`."""
+    """`data_issues` by study, severity and kind, warnings first, with the widest finding as `example`."""
     return connection.execute(
         """
         select

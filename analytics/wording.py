@@ -9,6 +9,7 @@ _NAMES = {
     "PFS": "Progression-free survival",
     "DFS": "Disease-free survival",
     "DSS": "Disease-specific survival",
+    "EFS": "Event-free survival",
     "RFS": "Relapse-free survival",
     "age_under_65": "Age under 65",
     "cbioportal": "cBioPortal",
@@ -30,6 +31,11 @@ def plain(code: str) -> str:
 def sentence(text: str) -> str:
     """With a capital first letter, and unlike `str.capitalize` the rest untouched."""
     return text[:1].upper() + text[1:]
+
+
+def mid_sentence(text: str) -> str:
+    """With a small first letter, unless it starts with a symbol such as TP53 or PD-L1."""
+    return text[:1].lower() + text[1:] if text[1:2].islower() else text
 
 
 def counted(n: int, noun: str, plural: str | None = None) -> str:

@@ -1,5 +1,6 @@
 """Choices that any page about a set of patients offers. They last while the user visits other pages."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -32,7 +33,7 @@ def choose_split(
 ) -> Split | None:
     """A kind of split in one box, and which of that kind in the other. A kind with no choices is left out."""
     connection = snapshot.connection
-    kinds = {
+    kinds: dict[str, tuple[str, Callable[[str], Split], dict[str, str]]] = {
         "Gene": ("Gene", ByGene, {gene: gene for gene in choices.genes(connection, studies)}),
         "Clinical field": ("Field", ByField, choices.fields(connection, studies)),
         "Predicted benefit": ("Model", ByPrediction, {model: model for model in choices.models(connection)}),

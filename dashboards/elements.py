@@ -12,6 +12,8 @@ import pandas as pd
 import streamlit as st
 
 Tone = Literal["good", "warning", "info"]
+#: A table's cells, by heading. A cell is text, a whole number, a `Badge`, a `Captioned` or missing.
+Columns = Mapping[str, Iterable[object]]
 
 
 class Badge(NamedTuple):
@@ -63,7 +65,7 @@ def figures(*tiles: tuple[str, str, str]) -> None:
     st.html(f'<dl class="oc-figures">{boxes}</dl>')
 
 
-def table(name: str, columns: Mapping[str, Iterable[object]], *, numeric: Collection[str] = ()) -> None:
+def table(name: str, columns: Columns, *, numeric: Collection[str] = ()) -> None:
     """A static table of columns by heading. `name` is for screen readers; `numeric` columns align right."""
     styles = [' class="oc-number"' if heading in numeric else "" for heading in columns]
 

@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from oncohort.analytics.charts.style import BLUE, FONT_SIZE, GREY, INK, VERMILION, colour_scale, title
+from oncohort.analytics.charts.style import BLUE, CONFIG, FONT_SIZE, GREY, INK, VERMILION, colour_scale, title
 from oncohort.analytics.model_results import ModelResults
 from oncohort.analytics.wording import plain
 
@@ -37,10 +37,10 @@ def network_chart(results: ModelResults) -> alt.LayerChart:
         alt.Tooltip("weight:Q", title="Information (nats)", format=".4f"),
     ]
     drawn = alt.Chart(arcs).encode(x, y, colour.legend(legend), tooltip=tooltip)
-    lines = drawn.mark_line(opacity=0.85).encode(
+    lines = drawn.mark_line().encode(
         alt.Detail("arc:N"),
         alt.Order("along:Q"),
-        alt.StrokeWidth("weight:Q", legend=None).scale(range=[0.8, 5]),
+        alt.StrokeWidth("weight:Q", legend=None).scale(range=[1.2, 5.5]),
     )
     arrows = drawn.transform_filter("datum.along == 1").mark_point(
         filled=True, size=130, opacity=1, aria=False
@@ -58,7 +58,9 @@ def network_chart(results: ModelResults) -> alt.LayerChart:
         names.encode(x="centre:Q", y="row:Q", text="name:N"),
     ]
     heading = title("Network", "thicker arcs carry more information", is_simulated=results.is_simulated)
-    return alt.LayerChart(layer=layers, title=heading, width=520, height=max(500, 36 * n_features))
+    return alt.LayerChart(
+        layer=layers, title=heading, config=CONFIG, width=520, height=max(500, 36 * n_features)
+    )
 
 
 def _in_tree_order(edges: pd.DataFrame, outcome: str) -> Iterator[str]:

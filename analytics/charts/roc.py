@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from oncohort.analytics.charts.style import FONT_SIZE, GREY, colour_scale, colours, title
+from oncohort.analytics.charts.style import CONFIG, FONT_SIZE, GREY, colour_scale, colours, title
 from oncohort.analytics.model_results import ModelResults
 from oncohort.analytics.models.evaluation import BASELINES
 from oncohort.analytics.wording import counted, plain, with_interval
@@ -54,4 +54,4 @@ def roc_chart(results: ModelResults) -> alt.LayerChart:
         f"{counted(results.n_persons, 'person')}, cross-validated",
         is_simulated=results.is_simulated,
     )
-    return alt.LayerChart(layer=[chance, curves], title=heading, width=440, height=500)
+    return alt.LayerChart(layer=[chance, curves], title=heading, config=CONFIG, width=440, height=500)

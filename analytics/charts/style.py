@@ -18,6 +18,13 @@ GREY = "#8A919C"
 INK = "currentColor"
 
 FONT_SIZE = 13
+CONFIG = alt.Config(
+    axis=alt.AxisConfig(
+        labelColor=INK, labelFontSize=12, titleColor=INK, titleFontSize=FONT_SIZE, titleFontWeight="normal"
+    ),
+    legend=alt.LegendConfig(labelColor=INK, labelFontSize=FONT_SIZE),
+    view=alt.ViewConfig(stroke=None),
+)
 
 
 def colours(names: Iterable[str]) -> dict[str, str]:

@@ -6,10 +6,10 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from oncohort.analytics.charts.style import FONT_SIZE, INK, colour_scale, colours, title
+from oncohort.analytics.charts.style import CONFIG, FONT_SIZE, INK, colour_scale, colours, title
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.survival import KaplanMeier, SurvivalAnalysis
-from oncohort.analytics.wording import counted, p_value, plain
+from oncohort.analytics.wording import counted, mid_sentence, p_value, plain
 
 MAX_TICKS = 10
 _TICK_STEPS_MONTHS = (1, 2, 3, 6, 12, 24, 36, 60)
@@ -28,7 +28,7 @@ def survival_chart(analysis: SurvivalAnalysis, *, intervals: bool = True) -> alt
 
     name, test = plain(analysis.endpoint), analysis.log_rank
     heading = title(
-        f"{name} by {analysis.split_title}" if analysis.split_title else name,
+        f"{name} by {mid_sentence(analysis.split_title)}" if analysis.split_title else name,
         counted(len(analysis.persons), "person"),
         f"log-rank {p_value(test.p)}" if test else None,
         is_simulated=analysis.is_simulated,
@@ -36,7 +36,10 @@ def survival_chart(analysis: SurvivalAnalysis, *, intervals: bool = True) -> alt
     time_axis = time.axis(values=ticks, title=_time_title(analysis), grid=False, ticks=True, labelFlush=False)
     plot = _plot(analysis, time_axis, colour, intervals)
     table = _risk_table(analysis, ticks, time.axis(None), colour)
-    return alt.vconcat(plot, table, spacing=14, title=heading).resolve_scale(x="shared", color="independent")
+    # The labels beside the plot count towards the width, so that the chart stays inside its container.
+    fit = alt.AutoSizeParams(type="fit-x", contains="padding")
+    stacked = alt.vconcat(plot, table, spacing=14, title=heading, autosize=fit, config=CONFIG)
+    return stacked.resolve_scale(x="shared", color="independent")
 
 
 def month_ticks(last: float) -> list[int]:
@@ -91,7 +94,7 @@ def _path(curve: KaplanMeier) -> pd.DataFrame:
 def _risk_table(
     analysis: SurvivalAnalysis, ticks: list[int], time: alt.X, colour: alt.Color
 ) -> alt.LayerChart:
-    counts = analysis.risk_table(ticks).rename_axis(index="group", columns="months").stack()
+    counts = analysis.risk_table(ticks).reset_index(names="group")
     row = alt.Y("group:N", sort=list(analysis.curves)).axis(
         title=None,
         labelLimit=190,
@@ -101,7 +104,9 @@ def _risk_table(
         domain=False,
         grid=False,
     )
-    rows = alt.Chart(counts.to_frame("at_risk").reset_index()).encode(row)
+    rows = alt.Chart(
+        counts.melt("group", var_name="months", value_name="at_risk").astype({"months": int})
+    ).encode(row)
     numbers = rows.mark_text(color=INK, fontSize=FONT_SIZE, tooltip=None)
     swatches = rows.transform_filter("datum.months == 0").mark_square(
         size=90, opacity=1, tooltip=None, aria=False

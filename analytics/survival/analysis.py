@@ -25,6 +25,8 @@ class SurvivalAnalysis:
     endpoint: str
     #: What the groups differ in; None without a split.
     split_title: str | None
+    #: How the groups were formed, where their names do not say.
+    split_method: str
     #: One row of `patient_records` per person on a curve, with `months`, `event`, `time_origin` and `group`.
     persons: pd.DataFrame
     #: By group, in order. A group with nobody in it has no curve.
@@ -93,6 +95,7 @@ def analyze_survival(
     return SurvivalAnalysis(
         endpoint=endpoint,
         split_title=grouping.title or None,
+        split_method=grouping.method,
         persons=persons,
         curves=curves,
         log_rank=log_rank(*compared) if curves else None,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from oncohort.analytics.models.features import NON_SQUAMOUS
-from oncohort.analytics.survival.grouping import at_median, by_label, by_value
+from oncohort.analytics.survival.grouping import AT_MEDIAN, at_median, by_label, by_value
 from oncohort.analytics.wording import plain
 
 
@@ -15,6 +15,7 @@ class Field:
     label: str
     #: From the field's column of `patient_records`, and the whole records, to groups.
     to_groups: Callable[[pd.Series, pd.DataFrame], pd.Series]
+    method: str = ""
 
 
 def _labelled(label: str, labels: dict[object, str]) -> Field:
@@ -26,7 +27,7 @@ def _coded(label: str) -> Field:
 
 
 def _measured(label: str, unit: str = "", bound: str = "") -> Field:
-    return Field(label, lambda values, records: at_median(values, records.get(bound), unit))
+    return Field(label, lambda values, records: at_median(values, records.get(bound), unit), AT_MEDIAN)
 
 
 def _capped(label: str, labels: dict[object, str], cap: int) -> Field:
@@ -35,7 +36,7 @@ def _capped(label: str, labels: dict[object, str], cap: int) -> Field:
 
 #: By column of `patient_records`. Where studies differ in detail, the groups are those that all can tell.
 FIELDS = {
-    "tmb_per_mb": _measured("Tumor mutational burden", "mutations/Mb"),
+    "tmb_per_mb": _measured("Tumor mutational burden", "per Mb"),
     "pdl1_category": _labelled("PD-L1", {"negative": "Negative", "low": "Low", "high": "High"}),
     "age_years": _measured("Age", "years", bound="age_bound"),
     "sex": _labelled("Sex", {"female": "Female", "male": "Male"}),

@@ -6,6 +6,7 @@ import pandas as pd
 
 MAX_GROUPS = 6
 OTHERS = "All others"
+AT_MEDIAN = "The cut is the median among these persons."
 
 
 def by_label(values: pd.Series, labels: Mapping[object, str]) -> pd.Series:
@@ -31,7 +32,7 @@ def at_median(values: pd.Series, bounds: pd.Series | None = None, unit: str = ""
     median = numbers.median()
     is_low = (numbers <= median) & ~bounds.isin([">", ">="])
     is_high = ((numbers > median) | (numbers == median) & bounds.isin([">"])) & ~bounds.isin(["<", "<="])
-    cut = f"{median:.4g} {unit}".strip()
+    cut = f"{median:{'.4g' if abs(median) < 1000 else ',.0f'}} {unit}".strip()
     return by_label(is_high.astype(object).where(is_low | is_high), {False: f"≤ {cut}", True: f"> {cut}"})
 
 

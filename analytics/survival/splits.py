@@ -9,7 +9,7 @@ import pandas as pd
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.records import RECORD_KEY
 from oncohort.analytics.survival.fields import FIELDS
-from oncohort.analytics.survival.grouping import MAX_GROUPS, at_median, by_label, by_value
+from oncohort.analytics.survival.grouping import AT_MEDIAN, MAX_GROUPS, at_median, by_label, by_value
 from oncohort.analytics.wording import plain
 
 
@@ -20,6 +20,8 @@ class Grouping(NamedTuple):
     groups: pd.Series
     why_ungrouped: str = "Value unknown"
     warnings: tuple[str, ...] = ()
+    #: How the groups were formed, where their names do not say.
+    method: str = ""
 
 
 class Split(Protocol):
@@ -42,7 +44,8 @@ class ByGene:
         query = "select study_id, sample_id, status from gene_status where gene = ?"
         status = _look_up(records, connection.execute(query, [gene]).df(), ["study_id", "sample_id"])
         groups = by_label(status["status"], {"wild_type": "Wild type", "mutated": "Mutated"})
-        return Grouping(gene, groups, f"{gene} not profiled")
+        method = "Mutated means a nonsynonymous call in the index sample."
+        return Grouping(gene, groups, f"{gene} not profiled", method=method)
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class ByField:
         field = FIELDS[self.column]
         groups = field.to_groups(records[self.column], records)
         warnings = _pooled_assays(records[groups.notna()]) if self.column == "tmb_per_mb" else ()
-        return Grouping(field.label, groups, f"{field.label} unknown", warnings)
+        return Grouping(field.label, groups, f"{field.label} unknown", warnings, field.method)
 
 
 @dataclass(frozen=True)
@@ -84,15 +87,15 @@ class ByAttribute:
         found = _look_up(records, recorded, RECORD_KEY)
         numbers = found["numeric_value"]
         if numbers.nunique() > MAX_GROUPS and numbers.count() > found["value"].count() / 2:
-            groups = at_median(numbers, found["bound"])
+            groups, method = at_median(numbers, found["bound"]), AT_MEDIAN
         else:
-            groups = by_value(found["value"])
+            groups, method = by_value(found["value"]), ""
         title = next(iter(found["label"].dropna()), self.attribute)
         warning = (
             "This attribute is not curated: studies may define it differently, and if it became known "
             "after time 0, as a response does, the comparison is biased."
         )
-        return Grouping(title, groups, f"{title} unknown", (warning,))
+        return Grouping(title, groups, f"{title} unknown", (warning,), method)
 
 
 @dataclass(frozen=True)
@@ -112,7 +115,11 @@ class ByPrediction:
         groups = by_label(found["is_predicted_positive"], {False: "Less likely", True: "More likely"})
         title = f"Predicted {plain(outcome).lower()} ({self.model}{', simulated' if is_simulated else ''})"
         warnings = (f"The model's {warning}.",) if warning else ()
-        return Grouping(title, groups, "Not scored by the model", warnings)
+        method = (
+            "More likely means a probability above the outcome's rate in training. "
+            "Nobody is scored by a model that learned from them."
+        )
+        return Grouping(title, groups, "Not scored by the model", warnings, method)
 
 
 def _look_up(records: pd.DataFrame, table: pd.DataFrame, key: list[str]) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from oncohort.analytics.charts import network_chart, roc_chart
 from oncohort.analytics.model_results import ModelResults, model_exclusions, model_results, model_status
 from oncohort.analytics.wording import moment, plain, sentence, with_interval
 from oncohort.dashboards import controls, elements
-from oncohort.dashboards.elements import Captioned
+from oncohort.dashboards.elements import Captioned, Columns
 from oncohort.dashboards.snapshot import Snapshot
 
 
@@ -29,7 +29,8 @@ def render(snapshot: Snapshot) -> None:
     else:
         elements.empty_state(
             f"{model} is not trained",
-            f"{sentence(status['detail'][model])}. Add studies with such patients, then run `oncohort refresh`.",
+            f"{sentence(status['detail'][model])}. "
+            "Add studies with such patients, then run `oncohort refresh`.",
         )
     _exclusions(snapshot, model)
 
@@ -88,10 +89,11 @@ def _comparisons(snapshot: Snapshot, results: ModelResults, scheme: str) -> None
             with_interval, rows["model_auc"], rows["model_lower"], rows["model_upper"]
         ),
         "Biomarker's AUC (95% CI)": [
-            with_interval(*estimate, missing="") for estimate in rows[["auc", "lower", "upper"]].to_numpy()
+            with_interval(auc, lower, upper, missing="")
+            for auc, lower, upper in rows[["auc", "lower", "upper"]].to_numpy()
         ],
     }
-    columns = {
+    columns: Columns = {
         "Tested on": cohorts.mask(cohorts.duplicated()),
         "Among": map(Captioned, who, rows["warning"]),
         **figures,
@@ -106,7 +108,7 @@ def _exclusions(snapshot: Snapshot, model: str) -> None:
         elements.caption("None: every patient in the warehouse is eligible.")
         return
     studies = excluded["study_id"].map(snapshot.study_label)
-    columns = {
+    columns: Columns = {
         "Study": studies.mask(studies.duplicated()),
         "Reason": excluded["reason"].map(sentence),
         "Patients": excluded["n_patients"],

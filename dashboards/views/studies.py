@@ -7,7 +7,7 @@ from oncohort.analytics import overview
 from oncohort.analytics.freshness import StudyState, study_states
 from oncohort.analytics.wording import counted, moment, plain, sentence
 from oncohort.dashboards import elements
-from oncohort.dashboards.elements import Badge, Captioned
+from oncohort.dashboards.elements import Badge, Captioned, Columns
 from oncohort.dashboards.snapshot import Snapshot
 
 
@@ -59,7 +59,7 @@ def _studies(snapshot: Snapshot, states: dict[str, StudyState]) -> None:
         "Mutation calls": studies["n_mutations"],
     }
     sources = zip(studies["source"], studies["is_simulated"], strict=True)
-    columns = {
+    columns: Columns = {
         "Study": map(Captioned, studies["label"], studies.index),
         "Source": [
             Badge("Simulated", "info") if is_simulated else plain(name) for name, is_simulated in sources
@@ -86,9 +86,9 @@ def _issues(snapshot: Snapshot) -> None:
     elements.caption(
         'What was dropped, nulled or in conflict. `oncohort sql "from data_issues"` lists every finding.'
     )
-    columns = {
+    columns: Columns = {
         "Severity": [Badge(plain(s), "warning" if s == "warning" else "info") for s in issues["severity"]],
-        "Study": issues["study_id"],
+        "Study": issues["study_id"].map(snapshot.study_label),
         "Issue": map(Captioned, issues["kind"].map(plain), issues["example"]),
         "Findings": issues["n_findings"],
     }
@@ -105,7 +105,7 @@ def _shared_persons(snapshot: Snapshot) -> None:
         "and count twice until `oncohort.toml` links them."
     )
     counts = {"Linked persons": pairs["n_linked"], "Suspected duplicates": pairs["n_suspected"]}
-    columns = {
+    columns: Columns = {
         "Study": pairs["study_id"].map(snapshot.study_label),
         "Shares with": pairs["other_study_id"].map(snapshot.study_label),
         "Declared to overlap": pairs["is_declared"].map({True: "Yes", False: "No"}),
@@ -117,7 +117,7 @@ def _shared_persons(snapshot: Snapshot) -> None:
 def _credit(snapshot: Snapshot) -> None:
     studies = snapshot.studies
     pubmed = [None if pd.isna(pmid) else f"PubMed {pmid}" for pmid in studies["pmid"]]
-    columns = {
+    columns: Columns = {
         "Study": map(Captioned, studies["label"], studies["description"]),
         "Citation": map(Captioned, studies["citation"].fillna("Not stated"), pubmed),
         "Licence": studies["licence"].fillna("Not stated"),

@@ -6,7 +6,7 @@ from oncohort.analytics.charts import survival_chart
 from oncohort.analytics.survival import LogRank, SurvivalAnalysis, analyze_survival, choices
 from oncohort.analytics.wording import NOT_REACHED, p_value, plain, with_interval
 from oncohort.dashboards import controls, elements
-from oncohort.dashboards.elements import Captioned
+from oncohort.dashboards.elements import Captioned, Columns
 from oncohort.dashboards.snapshot import Snapshot
 
 
@@ -57,8 +57,7 @@ def _figure(analysis: SurvivalAnalysis) -> None:
         chart.altair_chart(survival_chart(analysis, intervals=intervals), width="stretch")
     elements.caption(
         "Kaplan-Meier estimates with log-log intervals; a tick marks a censored person. "
-        "A measurement is cut at its median among these persons. "
-        "A prediction comes from folds that left the person out, and is more likely if above the outcome's rate."
+        f"{analysis.split_method}"
     )
 
 
@@ -68,7 +67,11 @@ def _groups(analysis: SurvivalAnalysis) -> None:
         with_interval(*curve.median, digits=1, missing=NOT_REACHED) for curve in analysis.curves.values()
     ]
     figures = {"Persons": summary["n_persons"], "Events": summary["n_events"]}
-    columns = {"Group": summary["group"], **figures, "Median, months (95% CI)": medians}
+    columns: Columns = {
+        "Group": summary["group"],
+        **figures,
+        "Median, months (95%\N{NO-BREAK SPACE}CI)": medians,
+    }
     elements.table("Groups", columns, numeric=figures)
 
 

@@ -1,0 +1,98 @@
+"""The dashboard as a user starts it and clicks through it."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import duckdb
+from playwright.sync_api import expect
+
+from oncohort.analytics.releases import RECORD_FILE, WAREHOUSE_FILE
+from oncohort.analytics.workspace import Workspace
+
+LAUNCH = [sys.executable, "-m", "oncohort.dashboards.launch"]
+
+
+@contextmanager
+def launched(root, options=("--no-browser",), **environment):
+    """A server on a free port, with the address that it printed."""
+    environment = os.environ | {"ONCOHORT_WORKSPACE": str(root)} | environment
+    command = [*LAUNCH, "--port", "0", *options]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server, re.search(r"http://\S+", server.stdout.readline())[0]
+        finally:
+            server.terminate()
+
+
+def altered(workspace, root, statements):
+    """A workspace whose release is a copy of another's, changed by SQL."""
+    copy = Workspace(root)
+    copy.current.mkdir()
+    for name in [RECORD_FILE, WAREHOUSE_FILE]:
+        shutil.copyfile(workspace.current / name, copy.current / name)
+    with duckdb.connect(copy.current / WAREHOUSE_FILE) as connection:
+        connection.execute(statements)
+    return copy
+
+
+class Dashboard:
+    def __init__(self, page, url, root):
+        self.page, self.url, self.root = page, url, root
+        self.main = page.get_by_test_id("stMainBlockContainer")
+        self.charts = page.get_by_test_id("stVegaLiteChart")
+        self.mishaps = []
+        page.on("pageerror", self.mishaps.append)
+        page.on("request", self._note_if_foreign)
+
+    def _note_if_foreign(self, request):
+        if not request.url.startswith((self.url, "data:", "blob:")):
+            self.mishaps.append(request.url)
+
+    def publish(self, workspace):
+        """Put another workspace's release and freshness in the place of the served ones."""
+        for name in ["current", "landing", "oncohort.toml"]:
+            (self.root / name).unlink(missing_ok=True)
+            (self.root / name).symlink_to(workspace.root / name)
+
+    def open(self, workspace, title):
+        """Start a new session on a page."""
+        self.publish(workspace)
+        self.page.goto(f"{self.url}/{'' if title == 'Studies' else title.lower()}")
+        self._wait_for(title)
+
+    def go_to(self, title):
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).filter(visible=True).click()
+        self._wait_for(title)
+
+    def _wait_for(self, title):
+        expect(self.main.get_by_role("heading", level=1)).to_have_text(title)
+        self._wait_until_idle()
+
+    def _wait_until_idle(self):
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+    def choose(self, label, option):
+        self._wait_until_idle()
+        box = self.page.get_by_role("combobox", name=label)
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.page.keyboard.press("Escape")
+
+    def clear_studies(self):
+        self.page.get_by_role("button", name="Clear all").click()
+        self.shows("No study is chosen")
+
+    def shows(self, *texts):
+        for text in texts:
+            expect(self.main).to_contain_text(text)
+
+    def has_row(self, table, *cells):
+        """The named table has a row with these cells, in this order."""
+        pattern = re.compile(".*".join(re.escape(str(cell)) for cell in cells))
+        rows = self.main.get_by_role("table", name=table, exact=True).get_by_role("row")
+        expect(rows.filter(has_text=pattern).first).to_be_visible()
