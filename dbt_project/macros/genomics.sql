@@ -17,3 +17,12 @@
 {% macro sample_of(barcode) -%}
     regexp_replace({{ barcode }}, '^(TCGA-\w\w-\w{4}-[0-9]{2})[A-Z]?(-.*)?$', '\1')
 {%- endmacro %}
+
+{# What a spreadsheet makes of symbols such as SEPT2: `2-Sep`, `Sep-02`, `2020-09-02` or a count of days. #}
+{% macro is_date(name) -%}
+    regexp_full_match(
+        {{ name }},
+        '[0-9]{1,2}[-. ](FEB|MAR|APR|SEP|OCT|NOV|DEC)([-. ][0-9]{2,4})?|(FEB|MAR|APR|SEP|OCT|NOV|DEC)-[0-9]{2}'
+        || '|[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}( .*)?|[34][0-9]{4}'
+    )
+{%- endmacro %}

@@ -1,0 +1,1 @@
+"""The Dagster asset graph, from download to published release."""

@@ -1,0 +1,36 @@
+with landed as (
+    select
+        *,
+        {{ term('cancer_type') }} as cancer_term
+    from {{ source('landing', 'study') }}
+),
+
+cancer_types as (
+    select
+        landed.study_id,
+        first(terms.meaning order by terms.priority) as cancer_type
+    from landed
+    inner join {{ ref('field_terms') }} as terms
+        on terms.vocabulary = 'cancer_type' and regexp_full_match(landed.cancer_term, terms.pattern)
+    group by all
+),
+
+treatment as (
+    select
+        study_id,
+        count(*) filter (had_immunotherapy = 'yes') / count(*) as share_treated
+    from {{ ref('int_patient_fields') }}
+    group by all
+)
+
+select
+    landed.* exclude (cancer_type, cancer_term, is_simulated),
+    if(cancer_types.study_id is null, lower(landed.cancer_type), cancer_types.cancer_type) as cancer_type,
+    coalesce(try_cast(landed.is_simulated as boolean), false) as is_simulated,
+    cast(rules.value as boolean) as is_declared_immunotherapy,
+    -- Where few were treated, the study's endpoints are unlikely to start with that treatment.
+    coalesce(is_declared_immunotherapy, treatment.share_treated >= 0.9, false) as is_immunotherapy
+from landed
+left join cancer_types on landed.study_id = cancer_types.study_id
+left join treatment on landed.study_id = treatment.study_id
+left join {{ ref('int_study_rules') }} as rules on landed.study_id = rules.study_id and rules.rule = 'immunotherapy'

@@ -1,0 +1,49 @@
+with unrecognised as (
+    select
+        readings.study_id,
+        'unrecognised_values' as kind,
+        format(
+            '{} of {} is left unknown where it reads: {}. `values` in oncohort.toml can say what these mean.',
+            readings.field, readings.attribute, {{ examples('readings.value') }}
+        ) as detail,
+        'warning' as severity,
+        sum(readings.n_values) as n_affected
+    from {{ ref('int_field_readings') }} as readings
+    inner join {{ ref('field_sources') }} using (study_id, field, attribute)
+    where not readings.is_understood and not readings.means_unknown
+    group by readings.study_id, readings.field, readings.attribute
+),
+
+absent_columns as (
+    select
+        rules.study_id,
+        'column_not_found' as kind,
+        format('{} should come from the column {}, which has no values or is absent.', rules.field, rules.value)
+            as detail,
+        'warning' as severity
+    from {{ ref('int_study_rules') }} as rules
+    semi join {{ ref('int_studies') }} using (study_id)
+    anti join {{ ref('int_field_candidates') }} using (study_id, field)
+    where rules.rule = 'column' and rules.value is not null
+),
+
+unused_benefit as (
+    select
+        sources.study_id,
+        'not_known_as_immunotherapy' as kind,
+        format(
+            '{} records benefit, but not from which drug. If it was a checkpoint inhibitor, '
+            || 'set `immunotherapy = true` for the study in oncohort.toml.', sources.attribute
+        ) as detail,
+        'warning' as severity
+    from {{ ref('field_sources') }} as sources
+    inner join {{ ref('int_studies') }} as studies using (study_id)
+    anti join {{ ref('int_ici_outcomes') }} using (study_id)
+    where sources.field = 'durable_benefit' and studies.is_declared_immunotherapy is null
+)
+
+select * from unrecognised
+union all by name
+select * from absent_columns
+union all by name
+select * from unused_benefit

@@ -1,0 +1,51 @@
+with reasons (exclusion, severity, reason) as (
+    values
+    ('times_only_for_events', 'warning', 'the endpoint is refused, as it has times only for patients with an event'),
+    ('status_conflicts_with_dates', 'warning', 'the status contradicts the day of the event'),
+    ('negative_time', 'warning', 'the time is negative'),
+    ('missing_time', 'note', 'the time is missing'),
+    ('missing_status', 'note', 'the status is missing or not understood')
+),
+
+excluded_endpoints as (
+    select
+        endpoints.study_id,
+        endpoints.exclusion as kind,
+        format(
+            '{} is left out for {} of the patients ({}): {}.',
+            endpoints.endpoint, count(*), {{ examples('endpoints.patient_id') }}, reasons.reason
+        ) as detail,
+        reasons.severity,
+        if(count(*) = 1, any_value(endpoints.patient_id), null) as patient_id,
+        count(*) as n_affected
+    from {{ ref('int_endpoints') }} as endpoints
+    inner join reasons using (exclusion)
+    group by endpoints.study_id, endpoints.endpoint, endpoints.exclusion, reasons.severity, reasons.reason
+),
+
+benefit_conflicts as (
+    select
+        outcomes.study_id,
+        'benefit_disagrees_with_pfs' as kind,
+        format(
+            '{}: the study says {}, but PFS {} at {:.1f} months. The study''s word is kept.',
+            outcomes.patient_id,
+            if(outcomes.benefit_from_study, 'durable benefit', 'no durable benefit'),
+            if(survival.event, 'ends', 'is censored'),
+            survival.months
+        ) as detail,
+        'note' as severity,
+        outcomes.patient_id,
+        1 as n_affected
+    from {{ ref('int_ici_outcomes') }} as outcomes
+    inner join {{ ref('survival') }} as survival using (study_id, patient_id)
+    where
+        survival.endpoint = 'PFS'
+        and outcomes.has_pfs
+        and outcomes.benefit_from_study is not null
+        and outcomes.benefit_from_study is distinct from outcomes.benefit_from_pfs
+)
+
+select * from excluded_endpoints
+union all by name
+select * from benefit_conflicts

@@ -1,0 +1,19 @@
+select
+    fields.study_id,
+    fields.patient_id,
+    persons.person_id,
+    persons.split_group,
+    fields.sex,
+    fields.age_years,
+    fields.age_bound,
+    fields.smoking,
+    fields.pack_years,
+    cast(fields.ecog as integer) as ecog,
+    coalesce(fields.cancer_type, studies.cancer_type) as cancer_type,
+    fields.histology,
+    fields.albumin_g_per_dl,
+    fields.nlr,
+    coalesce(fields.has_prior_therapy = 'yes', fields.line_of_therapy > 1) as has_prior_therapy
+from {{ ref('int_patient_fields') }} as fields
+inner join {{ ref('int_persons') }} as persons using (study_id, patient_id)
+inner join {{ ref('int_studies') }} as studies using (study_id)

@@ -1,0 +1,51 @@
+version: 2
+
+models:
+  - name: patients
+    description: One row per study and patient.
+    config:
+      meta: {order_by: [study_id, patient_id]}
+    data_tests:
+      - key: {name: patients_key, arguments: {columns: [study_id, patient_id]}}
+      - holds:
+          name: patients_have_a_person
+          arguments:
+            condition: person_id is not null and split_group is not null
+      - holds:
+          name: patients_use_the_vocabulary
+          arguments:
+            condition: sex in ('female', 'male') and smoking in ('never', 'former', 'current', 'ever')
+    columns:
+      - name: study_id
+        description: The study, by its source's own ID.
+      - name: patient_id
+        description: The patient's ID in that study.
+      - name: person_id
+        description: Equal across studies for one person. Count these, not patients.
+      - name: split_group
+        description: >-
+          Equal for persons who may be the same. Validation keeps a group on one side of every split.
+      - name: sex
+        description: female or male.
+      - name: age_years
+        description: Age in years; the column used is in field_sources.
+      - name: age_bound
+        description: "<, <=, > or >= where the source gives only a bound, as in >89."
+      - name: smoking
+        description: never, former, current, or ever where the source does not tell the last two apart.
+      - name: pack_years
+        description: Packs a day times years of smoking.
+      - name: ecog
+        description: ECOG performance status, 0 to 5.
+      - name: cancer_type
+        description: Such as nsclc or melanoma; the study's type where the patient has none.
+      - name: histology
+        description: >-
+          adenocarcinoma, squamous, non_squamous, adenosquamous, neuroendocrine, large_cell, small_cell,
+          other, nos, or the source's own term.
+      - name: albumin_g_per_dl
+        description: Serum albumin in g/dL.
+      - name: nlr
+        description: Neutrophil-to-lymphocyte ratio; never the derived one.
+      - name: has_prior_therapy
+        description: Whether there was earlier systemic therapy, as given, else from the line of therapy.

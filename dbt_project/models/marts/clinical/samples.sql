@@ -1,0 +1,54 @@
+with call_counts as (
+    select
+        study_id,
+        sample_id,
+        count(*) as n_calls
+    from {{ ref('mutations') }}
+    where is_nonsynonymous and is_profiled and is_called and not is_germline
+    group by all
+),
+
+counted as (
+    select
+        assays.*,
+        coalesce(assays.panel_id, if(assays.is_sequenced, 'exome', null)) as assay,
+        if(assays.is_sequenced and assays.has_known_genes, coalesce(call_counts.n_calls, 0), null)
+            as n_nonsynonymous
+    from {{ ref('int_sample_assays') }} as assays
+    left join call_counts using (study_id, sample_id)
+),
+
+with_tmb as (
+    select
+        counted.*,
+        coalesce(counted.tmb_per_mb, counted.n_nonsynonymous / sizes.megabases) as tmb
+    from counted
+    left join {{ ref('assay_sizes') }} as sizes using (assay)
+)
+
+select
+    with_tmb.study_id,
+    with_tmb.sample_id,
+    with_tmb.patient_id,
+    with_tmb.is_index_sample,
+    with_tmb.sample_type,
+    with_tmb.sample_timing,
+    with_tmb.is_sequenced,
+    with_tmb.panel_id,
+    with_tmb.n_nonsynonymous,
+    with_tmb.tmb as tmb_per_mb,
+    case
+        when with_tmb.tmb_per_mb is not null then 'study'
+        when with_tmb.tmb is not null then 'computed'
+    end as tmb_source,
+    if(with_tmb.tmb is null, null, coalesce(rules.value, with_tmb.assay, 'unspecified')) as tmb_assay,
+    with_tmb.pdl1_percent,
+    case
+        when with_tmb.pdl1_percent < 1 then 'negative'
+        when with_tmb.pdl1_percent < 50 then 'low'
+        when with_tmb.pdl1_percent >= 50 then 'high'
+        else with_tmb.pdl1_category
+    end as pdl1_category,
+    with_tmb.purity
+from with_tmb
+left join {{ ref('int_study_rules') }} as rules on with_tmb.study_id = rules.study_id and rules.rule = 'tmb_assay'

@@ -1,0 +1,56 @@
+version: 2
+
+models:
+  - name: mutations
+    description: One row per call in the source. Filter on is_counted for what frequencies use.
+    config:
+      meta: {order_by: [study_id, gene, sample_id, start_position]}
+    columns:
+      - name: study_id
+        description: The study, by its source's own ID.
+      - name: sample_id
+        description: The sample's ID in that study.
+      - name: gene
+        description: The gene's current symbol.
+      - name: source_gene
+        description: The symbol that the source used.
+      - name: entrez_id
+        description: The Entrez gene ID, where the source has one.
+      - name: protein_change
+        description: Such as G12C, without p.
+      - name: variant_classification
+        description: The source's class, such as Missense_Mutation.
+      - name: variant_type
+        description: SNP, DEL, INS and so on.
+      - name: genome_build
+        description: GRCh37, GRCh38, or the source's own name.
+      - name: chromosome
+        description: 1 to 22, X, Y or the source's name, without chr.
+      - name: start_position
+        description: The first base, counted from 1.
+      - name: end_position
+        description: The last base.
+      - name: reference_allele
+        description: The reference bases.
+      - name: alternate_allele
+        description: The tumor's bases.
+      - name: reference_reads
+        description: Tumor reads with the reference.
+      - name: alternate_reads
+        description: Tumor reads with the variant.
+      - name: allele_fraction
+        description: The variant's share of those reads.
+      - name: mutation_status
+        description: The source's status, such as Somatic.
+      - name: is_nonsynonymous
+        description: >-
+          Missense, nonsense, nonstop, frameshift, in-frame, splice site or start site. Null if the class is
+          unknown.
+      - name: is_germline
+        description: Whether the source calls it germline.
+      - name: is_called
+        description: False if the status is UNCALLED, Wildtype, LOH or None.
+      - name: is_profiled
+        description: Whether the sample was sequenced with an assay that is known to cover the gene.
+      - name: is_counted
+        description: Nonsynonymous, called and profiled, in a named gene.

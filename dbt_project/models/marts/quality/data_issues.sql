@@ -1,0 +1,17 @@
+with findings as (
+    select * from {{ source('landing', 'issues') }}
+    {% for topic in ['clinical', 'outcome', 'genomic', 'person'] %}
+        union all by name
+        select * from {{ ref('int_' ~ topic ~ '_issues') }}
+    {% endfor %}
+)
+
+select
+    study_id,
+    kind,
+    detail,
+    severity,
+    patient_id,
+    cast(n_affected as bigint) as n_affected
+from findings
+order by study_id asc, severity desc, kind asc, detail asc

@@ -1,0 +1,5 @@
+select
+    study_id,
+    feature_id,
+    {{ symbol(known('gene')) }} as source_gene
+from {{ source('landing', 'expression_features') }}

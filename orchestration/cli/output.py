@@ -1,0 +1,112 @@
+"""Rows as a table, CSV or JSON, on stdout or in a file."""
+
+import csv
+import json
+import math
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from enum import StrEnum
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any, TextIO
+
+import typer
+
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.spreadsheets import safe_cell
+
+#: A table is for reading, and is laid out in memory.
+MOST_TABLE_ROWS = 10_000
+
+Row = Sequence[Any]
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+FormatOption = Annotated[
+    Format | None, typer.Option("--format", help="By default a table, or what the output file's name says.")
+]
+OutputOption = Annotated[Path | None, typer.Option(help="Write to this file, not to stdout.")]
+
+
+def write_rows(columns: list[str], rows: Iterable[Row], format: Format | None, file: Path | None) -> None:
+    if format is None:
+        format = Format.table if file is None else Format.json if file.suffix == ".json" else Format.csv
+    write = {Format.table: _write_table, Format.csv: _write_csv, Format.json: _write_json}[format]
+    if file is None:
+        write(columns, rows, sys.stdout)
+        return
+    if not file.parent.is_dir():
+        raise OncohortError(f"{file} cannot be written: there is no folder {file.parent}.")
+    # A query that fails half-way must not cost the user an earlier result.
+    draft = file.with_name(f".{file.name}.{os.getpid()}")
+    try:
+        with draft.open("w", encoding="utf-8", newline="") as stream:
+            write(columns, rows, stream)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def table_lines(columns: list[str], rows: list[Row] | list[list[Any]], null: str = "NULL") -> Iterator[str]:
+    texts = [[_display(cell, null) for cell in row] for row in [columns, *rows]]
+    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    is_number = [any(_is_number(row[at]) for row in rows) for at in range(len(columns))]
+    for cells in [texts[0], ["-" * width for width in widths], *texts[1:]]:
+        laid_out = zip(cells, widths, is_number, strict=True)
+        yield "  ".join(cell.rjust(n) if right else cell.ljust(n) for cell, n, right in laid_out).rstrip()
+
+
+def _write_table(columns: list[str], rows: Iterable[Row], stream: TextIO) -> None:
+    shown = list(islice(rows, MOST_TABLE_ROWS + 1))
+    stream.writelines(f"{line}\n" for line in table_lines(columns, shown[:MOST_TABLE_ROWS]))
+    if len(shown) > MOST_TABLE_ROWS:
+        print(f"Only the first {MOST_TABLE_ROWS:,} rows are shown. --format csv gives all.", file=sys.stderr)
+
+
+def _write_csv(columns: list[str], rows: Iterable[Row], stream: TextIO) -> None:
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(map(safe_cell, columns))
+    writer.writerows([safe_cell(_lower_booleans(cell)) for cell in row] for row in rows)
+
+
+def _write_json(columns: list[str], rows: Iterable[Row], stream: TextIO) -> None:
+    # A join can give two columns of one name, and an object cannot hold both.
+    keys = [f"{name}_{n}" if (n := columns[:at].count(name)) else name for at, name in enumerate(columns)]
+    stream.write("[")
+    for number, row in enumerate(rows):
+        record = _plain(dict(zip(keys, row, strict=True)))
+        stream.write(f"{',' if number else ''}\n{json.dumps(record, ensure_ascii=False, default=str)}")
+    stream.write("\n]\n")
+
+
+def _plain(value: Any) -> Any:
+    """The value in JSON's terms, which have neither decimals nor NaN."""
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    return value
+
+
+def _display(cell: Any, null: str) -> str:
+    if cell is None:
+        return null
+    text = str(round(cell, 6) if isinstance(cell, float) and abs(cell) > 1e-4 else _lower_booleans(cell))
+    return text if text.isprintable() else repr(text)[1:-1]
+
+
+def _lower_booleans(cell: Any) -> Any:
+    return str(cell).lower() if isinstance(cell, bool) else cell
+
+
+def _is_number(cell: Any) -> bool:
+    return isinstance(cell, int | float | Decimal) and not isinstance(cell, bool)

@@ -1,0 +1,38 @@
+"""Commands that run the pipeline or tell how it went: demo, refresh and status."""
+
+from typing import Annotated
+
+import typer
+
+from oncohort.analytics.workspace import Workspace
+from oncohort.orchestration.cli import servers
+
+
+def demo(
+    no_dashboard: Annotated[bool, typer.Option("--no-dashboard", help="Stop after the refresh.")] = False,
+) -> None:
+    """Run simulated studies through the whole pipeline, and open the dashboard. Needs no network."""
+    from oncohort.orchestration.pipeline.demo import set_up_demo
+
+    set_up_demo(Workspace.locate())
+    refresh()
+    if not no_dashboard:
+        servers.dashboard()
+
+
+def refresh() -> None:
+    """Load what has changed, curate it, train the models, and publish a release."""
+    from oncohort.orchestration.cli.reports import tell_of_refresh
+    from oncohort.orchestration.pipeline.refresh import refresh as run
+
+    refreshed = run(Workspace.locate())
+    tell_of_refresh(refreshed)
+    if refreshed.failures:
+        raise typer.Exit(1)
+
+
+def status() -> None:
+    """Show the current release, each study's freshness, and the models."""
+    from oncohort.orchestration.cli.reports import print_status
+
+    print_status(Workspace.locate())

@@ -1,0 +1,32 @@
+"""`oncohort sql`."""
+
+from itertools import chain
+from typing import Annotated
+
+import typer
+
+from oncohort.analytics.errors import OncohortError
+from oncohort.orchestration.cli.output import FormatOption, OutputOption, write_rows
+
+
+def sql(
+    query: Annotated[str, typer.Argument(help='In DuckDB\'s SQL. Try "show tables".')],
+    format: FormatOption = None,
+    output: OutputOption = None,
+    release: Annotated[str | None, typer.Option(help="Query an earlier release; see `status`.")] = None,
+) -> None:
+    """Query the warehouse, read-only."""
+    import duckdb
+
+    from oncohort.analytics.warehouse import connect
+
+    with connect(release=release) as connection:
+        try:
+            if not connection.extract_statements(query):
+                raise OncohortError("The query is empty.")
+            connection.execute(query)
+            batches = iter(lambda: connection.fetchmany(2048), [])
+            columns = [column[0] for column in connection.description]
+            write_rows(columns, chain.from_iterable(batches), format, output)
+        except duckdb.Error as error:
+            raise OncohortError(str(error)) from None

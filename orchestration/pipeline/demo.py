@@ -1,0 +1,29 @@
+"""Filling a workspace with the simulated studies."""
+
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.workspace import Workspace
+from oncohort.orchestration.console import say
+from oncohort.orchestration.demo import write_demo_studies
+from oncohort.orchestration.settings_file import create_settings, load_settings, save_study, stored_path
+
+FOLDER = "simulated"
+
+
+def set_up_demo(workspace: Workspace) -> None:
+    if not workspace.settings_file.exists():
+        create_settings(workspace)
+    studies = load_settings(workspace).studies
+    if real := [name for name, study in studies.items() if not (study.path or "").startswith(f"{FOLDER}/")]:
+        raise OncohortError(
+            f"{workspace.root} holds real studies ({', '.join(real)}), and the demo's would mix with them. "
+            "Name an empty folder with --workspace."
+        )
+    say(f"Writing simulated studies to {workspace.root / FOLDER}")
+    for study in write_demo_studies(workspace.root / FOLDER):
+        entry = {
+            "source": study.source,
+            "path": stored_path(workspace, study.path),
+            "panels": study.panels and stored_path(workspace, study.panels),
+            "immunotherapy": study.immunotherapy,
+        }
+        save_study(workspace, study.study_id, entry)

@@ -1,0 +1,24 @@
+"""One writer at a time in a workspace."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from filelock import FileLock, Timeout
+
+from oncohort.analytics.workspace import Workspace
+from oncohort.orchestration.console import say
+
+
+@contextmanager
+def writing_to(workspace: Workspace) -> Iterator[None]:
+    """Hold the workspace's lock, which the system frees if the process dies. A process can nest this."""
+    lock = FileLock(workspace.scratch / "refresh.lock", is_singleton=True, thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        say("Another refresh is running in this workspace. Waiting for it to end.")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,34 @@
+"""Erasing a study from everything that oncohort wrote."""
+
+from oncohort.analytics.models.store import MODEL_FILE
+from oncohort.analytics.releases import kept_releases
+from oncohort.analytics.workspace import Workspace
+from oncohort.orchestration.files import read_cache, remove_tree
+from oncohort.orchestration.pipeline.lock import writing_to
+from oncohort.orchestration.pipeline.publish import delete_release
+from oncohort.orchestration.pipeline.refresh import refresh
+from oncohort.orchestration.settings_file import delete_study, load_settings
+from oncohort.orchestration.training import purge_study
+
+
+def purge_everywhere(workspace: Workspace, study_id: str) -> None:
+    """Erase a study, even one that was removed earlier. The user's own files are not touched."""
+    is_listed = study_id in load_settings(workspace).studies
+    with writing_to(workspace):
+        holding = [release for release in kept_releases(workspace) if study_id in release.studies]
+        is_downloaded = study_id in {folder.name for folder in workspace.raw.glob("*/")}
+        if is_listed or not (holding or is_downloaded or study_id in _studies_in_models(workspace)):
+            delete_study(workspace, study_id)
+        purge_study(workspace, study_id)
+        for folder in [workspace.raw / study_id, workspace.landing / study_id, *workspace.scratch.glob("*/")]:
+            remove_tree(folder)
+        if holding:
+            refresh(workspace, check_sources=False)
+        for release in holding:
+            if release.folder.exists():
+                delete_release(workspace, release)
+
+
+def _studies_in_models(workspace: Workspace) -> set[str]:
+    stored = (read_cache(file).get("model", {}) for file in workspace.models.glob(f"*/*/{MODEL_FILE}"))
+    return {study_id for model in stored for study_id in model.get("scored_studies", [])}

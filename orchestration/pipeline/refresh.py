@@ -1,0 +1,82 @@
+"""The sequence of a refresh: land what changed, then build, train and publish if anything did."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.freshness import study_state
+from oncohort.analytics.releases import Release, current_release
+from oncohort.analytics.workspace import Workspace
+from oncohort.orchestration.pipeline import studies
+from oncohort.orchestration.pipeline.build import parsed_manifest
+from oncohort.orchestration.pipeline.inputs import release_fingerprint
+from oncohort.orchestration.pipeline.lock import writing_to
+from oncohort.orchestration.settings import Settings, is_offline
+from oncohort.orchestration.settings_file import load_settings
+from oncohort.orchestration.sources import source_of
+from oncohort.orchestration.sources.base import Source
+
+if TYPE_CHECKING:
+    from oncohort.orchestration.assets.runner import Runner
+
+
+@dataclass(frozen=True)
+class Refreshed:
+    before: Release | None
+    #: None if nothing was published.
+    published: Release | None
+    #: By study ID, why it is not up to date.
+    failures: dict[str, str]
+
+
+def refresh(workspace: Workspace, check_sources: bool = True) -> Refreshed:
+    """Bring the workspace up to date. A study that fails keeps its last good data, and stops no other."""
+    load_settings(workspace)
+    with writing_to(workspace), _Graph(workspace) as graph:
+        settings, before = load_settings(workspace), current_release(workspace)
+        studies.forget_other_studies(workspace, settings)
+        for study_id in settings.studies if check_sources else ():
+            with suppress(OncohortError), studies.recording_failure(workspace, study_id):
+                if _may_have_changed(source_of(workspace, settings, study_id)):
+                    graph.runner.land(study_id)
+        states = {study_id: study_state(workspace, study_id) for study_id in settings.studies}
+        failures = {study_id: state.error for study_id, state in states.items() if state.error}
+        has_nothing_to_show = before is None and failures and not studies.landed_studies(workspace, settings)
+        if has_nothing_to_show or _is_up_to_date(workspace, settings, before):
+            return Refreshed(before, None, failures)
+        graph.runner.build()
+        return Refreshed(before, current_release(workspace), failures)
+
+
+def _may_have_changed(source: Source[Any]) -> bool:
+    return (source.uses_network and not is_offline()) or not studies.confirm_unchanged(source)
+
+
+def _is_up_to_date(workspace: Workspace, settings: Settings, release: Release | None) -> bool:
+    if release is None or not release.warehouse_file.exists():
+        return False
+    if release.fingerprint != release_fingerprint(settings, studies.landed_studies(workspace, settings)):
+        return False
+    from oncohort.orchestration.training import current_versions_are_intact
+
+    return current_versions_are_intact(workspace, release.models)
+
+
+class _Graph(ExitStack):
+    """Dagster takes seconds to load, so it is loaded only when there is something to run."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+
+    @cached_property
+    def runner(self) -> "Runner":
+        with ThreadPoolExecutor() as pool:
+            parsing = pool.submit(parsed_manifest, self._workspace)
+            from oncohort.orchestration.assets.runner import open_runner
+
+            parsing.result()
+        return self.enter_context(open_runner(self._workspace))

@@ -1,0 +1,55 @@
+"""Writing a release's database: the documented tables and columns, each with its comment."""
+
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pandas as pd
+
+from oncohort.analytics.warehouse import DUCKDB_CONFIG, sql_name, sql_text
+from oncohort.orchestration.contracts import mart_docs, model_table_docs
+
+#: R and other clients lag behind DuckDB, and cannot open a file in its newest format.
+STORAGE_VERSION = "v1.0.0"
+
+
+def write_warehouse(file: Path, build_file: Path, model_rows: dict[str, pd.DataFrame]) -> None:
+    config = DUCKDB_CONFIG | {"storage_compatibility_version": STORAGE_VERSION}
+    with duckdb.connect(file, config=config) as connection:
+        connection.execute(f"attach {sql_text(str(build_file))} as build (read_only)")
+        views = dict(
+            connection.execute(
+                "select view_name, sql from duckdb_views() where database_name = 'build' and schema_name = 'main'"
+            ).fetchall()
+        )
+        for mart in sorted(mart_docs(), key=lambda mart: mart["name"] in views):
+            if mart["name"] in views:
+                # Without the database's name a view works under whatever name the file is opened.
+                connection.execute(views[mart["name"]].replace(f"{build_file.stem}.main.", ""))
+            else:
+                _copy_mart(connection, mart)
+            _comment(connection, mart, "view" if mart["name"] in views else "table")
+        for table in model_table_docs():
+            _insert_rows(connection, table, model_rows[table["name"]])
+            _comment(connection, table, "table")
+
+
+def _copy_mart(connection: duckdb.DuckDBPyConnection, mart: dict[str, Any]) -> None:
+    columns = ", ".join(sql_name(column["name"]) for column in mart["columns"])
+    query = f"select {columns} from build.main.{mart['name']}"
+    if order := mart.get("config", {}).get("meta", {}).get("order_by"):
+        query += f" order by {', '.join(order)}"
+    connection.execute(f"create table {mart['name']} as {query}")
+
+
+def _insert_rows(connection: duckdb.DuckDBPyConnection, table: dict[str, Any], rows: pd.DataFrame) -> None:
+    columns = ", ".join(f"{sql_name(column['name'])} {column['data_type']}" for column in table["columns"])
+    connection.execute(f"create table {table['name']} ({columns})")
+    connection.append(table["name"], rows, by_name=True)
+
+
+def _comment(connection: duckdb.DuckDBPyConnection, table: dict[str, Any], kind: str) -> None:
+    connection.execute(f"comment on {kind} {table['name']} is {sql_text(table['description'])}")
+    for column in table["columns"]:
+        target = f"{table['name']}.{sql_name(column['name'])}"
+        connection.execute(f"comment on column {target} is {sql_text(column['description'])}")
