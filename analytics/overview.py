@@ -62,8 +62,6 @@ def shared_persons(connection: duckdb.DuckDBPyConnection) -> pd.DataFrame:
             select distinct study_id, other_study_id, true as is_declared
             from study_overlaps
             where study_id < other_study_id
-                and study_id in (select study_id from studies)
-                and other_study_id in (select study_id from studies)
         )
         select
             study_id,

@@ -2,8 +2,6 @@
 
 import pandas as pd
 
-NOT_REACHED = "not reached"
-
 _NAMES = {
     "OS": "Overall survival",
     "PFS": "Progression-free survival",
@@ -19,13 +17,14 @@ _NAMES = {
     "nsclc": "Non-small cell lung cancer",
     "pdl1": "PD-L1",
     "tan": "Tree-augmented naive Bayes",
-    "tmb": "TMB",
 }
+_ACRONYMS = {"id", "os", "pfs", "tmb"}
 
 
 def plain(code: str) -> str:
     """A name for a code: 'ever_smoked' is 'Ever smoked', and a gene's symbol stays as it is."""
-    return _NAMES.get(code) or sentence(code.replace("_", " "))
+    words = (word.upper() if word in _ACRONYMS else word for word in code.split("_"))
+    return _NAMES.get(code) or sentence(" ".join(words))
 
 
 def sentence(text: str) -> str:
@@ -42,10 +41,14 @@ def counted(n: int, noun: str, plural: str | None = None) -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
 
-def with_interval(value: float, lower: float, upper: float, digits: int = 2, missing: str = "unknown") -> str:
-    """As in '0.61 (0.55 to 0.67)'."""
-    estimate, start, end = (missing if pd.isna(x) else f"{x:.{digits}f}" for x in (value, lower, upper))
-    return estimate if estimate == start == end == missing else f"{estimate} ({start} to {end})"
+def with_interval(value: float, lower: float, upper: float) -> str:
+    """As in '0.61 (0.55 to 0.67)'; empty if there is no estimate."""
+    return "" if pd.isna(value) else f"{value:.2f} ({lower:.2f} to {upper:.2f})"
+
+
+def months_reached(months: float) -> str:
+    """A median survival time, or an end of its interval."""
+    return "not reached" if pd.isna(months) else f"{months:.1f}"
 
 
 def p_value(p: float) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 import altair as alt
 
+from oncohort.analytics.wording import sentence
+
 BLUE = "#0072B2"
 VERMILION = "#D55E00"
 GREEN = "#009E73"
@@ -40,7 +42,7 @@ def title(text: str, *notes: str | None, is_simulated: bool) -> alt.Title:
     subtitle = " · ".join(note for note in ["Simulated data" if is_simulated else None, *notes] if note)
     return alt.Title(
         text,
-        subtitle=subtitle,
+        subtitle=sentence(subtitle),
         anchor="start",
         color=INK,
         fontSize=16,

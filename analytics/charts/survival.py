@@ -56,11 +56,13 @@ def _plot(analysis: SurvivalAnalysis, time: alt.X, colour: alt.Color, intervals:
     share = share.axis(format="%", values=[0, 0.25, 0.5, 0.75, 1])
     legend = alt.Legend(
         title=None,
-        orient="top-right",
+        orient="top",
+        columns=3,
+        offset=8,
         symbolType="stroke",
         symbolOpacity=1,
         symbolStrokeWidth=3,
-        labelLimit=280,
+        labelLimit=170,
     )
     tooltip = [
         alt.Tooltip("group:N", title="Group"),

@@ -38,7 +38,7 @@ def endpoints(connection: duckdb.DuckDBPyConnection, studies: list[str]) -> list
 
 
 def genes(connection: duckdb.DuckDBPyConnection, studies: list[str]) -> list[str]:
-    """Every gene that any study profiled, the most often mutated in these studies first."""
+    """Every gene of the warehouse, the most often mutated in these studies first."""
     rows = connection.execute(
         f"""
         select gene, coalesce(sum(n_mutated) filter ({_IN_STUDIES}), 0) as n

@@ -117,7 +117,7 @@ class ByPrediction:
         warnings = (f"The model's {warning}.",) if warning else ()
         method = (
             "More likely means a probability above the outcome's rate in training. "
-            "Nobody is scored by a model that learned from them."
+            "Nobody is scored by a model that learned from them. For research only."
         )
         return Grouping(title, groups, "Not scored by the model", warnings, method)
 

@@ -76,11 +76,7 @@ def _headline(results: ModelResults) -> None:
 def _comparisons(snapshot: Snapshot, results: ModelResults, scheme: str) -> None:
     rows = results.comparisons(scheme)
     pooled = "All simulated studies" if results.is_simulated else "All studies"
-    cohorts = (
-        rows["cohort"].map(lambda _: pooled)
-        if scheme == "cross_validation"
-        else rows["cohort"].map(snapshot.study_label)
-    )
+    cohorts = rows["cohort"].map(lambda cohort: pooled if cohort == "all" else snapshot.study_label(cohort))
     who = ["Everyone" if pd.isna(name) else f"Those with {plain(name)}" for name in rows["baseline"]]
     figures = {
         "Persons": rows["n_patients"],
@@ -88,10 +84,7 @@ def _comparisons(snapshot: Snapshot, results: ModelResults, scheme: str) -> None
         "Model's AUC (95% CI)": map(
             with_interval, rows["model_auc"], rows["model_lower"], rows["model_upper"]
         ),
-        "Biomarker's AUC (95% CI)": [
-            with_interval(auc, lower, upper, missing="")
-            for auc, lower, upper in rows[["auc", "lower", "upper"]].to_numpy()
-        ],
+        "Biomarker's AUC (95% CI)": map(with_interval, rows["auc"], rows["lower"], rows["upper"]),
     }
     columns: Columns = {
         "Tested on": cohorts.mask(cohorts.duplicated()),

@@ -1,6 +1,5 @@
 """What the warehouse holds, where it came from, and how fresh and clean it is."""
 
-import pandas as pd
 import streamlit as st
 
 from oncohort.analytics import overview
@@ -86,10 +85,11 @@ def _issues(snapshot: Snapshot) -> None:
     elements.caption(
         'What was dropped, nulled or in conflict. `oncohort sql "from data_issues"` lists every finding.'
     )
+    examples = issues["example"].mask(issues["n_findings"] > 1, "One of them: " + issues["example"])
     columns: Columns = {
         "Severity": [Badge(plain(s), "warning" if s == "warning" else "info") for s in issues["severity"]],
         "Study": issues["study_id"].map(snapshot.study_label),
-        "Issue": map(Captioned, issues["kind"].map(plain), issues["example"]),
+        "Issue": map(Captioned, issues["kind"].map(plain), examples),
         "Findings": issues["n_findings"],
     }
     elements.table("Data issues", columns, numeric=["Findings"])
@@ -116,10 +116,11 @@ def _shared_persons(snapshot: Snapshot) -> None:
 
 def _credit(snapshot: Snapshot) -> None:
     studies = snapshot.studies
-    pubmed = [None if pd.isna(pmid) else f"PubMed {pmid}" for pmid in studies["pmid"]]
+    pubmed = (" · PubMed " + studies["pmid"].astype("str")).fillna("")
+    citations = studies["citation"].astype("str").fillna("No citation stated") + pubmed
+    licences = studies["licence"].astype("str").fillna("No licence stated")
     columns: Columns = {
         "Study": map(Captioned, studies["label"], studies["description"]),
-        "Citation": map(Captioned, studies["citation"].fillna("Not stated"), pubmed),
-        "Licence": studies["licence"].fillna("Not stated"),
+        "Citation and licence": map(Captioned, citations, licences),
     }
     elements.table("Licences and citations", columns)

@@ -1,10 +1,13 @@
 """Kaplan-Meier curves for chosen studies, split by a gene, a clinical field or a prediction."""
 
+import math
+
 import streamlit as st
 
 from oncohort.analytics.charts import survival_chart
+from oncohort.analytics.models.metrics import Estimate
 from oncohort.analytics.survival import LogRank, SurvivalAnalysis, analyze_survival, choices
-from oncohort.analytics.wording import NOT_REACHED, p_value, plain, with_interval
+from oncohort.analytics.wording import months_reached, p_value, plain
 from oncohort.dashboards import controls, elements
 from oncohort.dashboards.elements import Captioned, Columns
 from oncohort.dashboards.snapshot import Snapshot
@@ -32,7 +35,7 @@ def render(snapshot: Snapshot) -> None:
     split = controls.choose_split(snapshot, studies, kind_box, choice_box)
     analysis = analyze_survival(snapshot.connection, endpoint, studies=studies, split=split)
 
-    figure, numbers = st.columns([13, 7], gap="medium")
+    figure, numbers = st.columns([5, 3], gap="medium")
     with figure:
         _figure(analysis)
     with numbers:
@@ -63,16 +66,19 @@ def _figure(analysis: SurvivalAnalysis) -> None:
 
 def _groups(analysis: SurvivalAnalysis) -> None:
     summary = analysis.summary()
-    medians = [
-        with_interval(*curve.median, digits=1, missing=NOT_REACHED) for curve in analysis.curves.values()
-    ]
-    figures = {"Persons": summary["n_persons"], "Events": summary["n_events"]}
-    columns: Columns = {
-        "Group": summary["group"],
-        **figures,
-        "Median, months (95%\N{NO-BREAK SPACE}CI)": medians,
+    figures: Columns = {
+        "Persons": summary["n_persons"],
+        "Events": summary["n_events"],
+        "Median months (95%\N{NO-BREAK SPACE}CI)": [
+            _median(curve.median) for curve in analysis.curves.values()
+        ],
     }
-    elements.table("Groups", columns, numeric=figures)
+    elements.table("Groups", {"Group": summary["group"], **figures}, numeric=figures)
+
+
+def _median(median: Estimate) -> Captioned:
+    value, lower, upper = map(months_reached, median)
+    return Captioned(value, "no interval" if math.isnan(median.lower) else f"{lower} to {upper}")
 
 
 def _tests(analysis: SurvivalAnalysis) -> None:

@@ -7,7 +7,7 @@ from oncohort.analytics.survival.fields import FIELDS
 
 
 def study(study_id, months, **columns):
-    """Records with one PFS time each (None if unknown), all events and wild type unless the columns differ."""
+    """Records with one PFS time each (None if unknown), by default all events and wild type."""
     ids = [f"{study_id}-{number}" for number in range(len(months))]
     defaults = {
         **dict.fromkeys([*FIELDS, "age_bound", "tmb_assay"]),
