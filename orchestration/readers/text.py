@@ -27,7 +27,9 @@ def read_text(file: Path, name: str | None = None) -> str:
     refuse_placeholder(file, name)
     if file.stat().st_size > limits.WHOLE_FILE_BYTES:
         raise OncohortError(f"{name} is over the limit of {limits.WHOLE_FILE_BYTES // limits.GIGABYTE} GB.")
-    text = UnicodeDammit(file.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    if not (content := file.read_bytes()):
+        return ""
+    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     _refuse_binary(text, name)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

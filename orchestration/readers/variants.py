@@ -101,5 +101,6 @@ def land_findings(
         landing.write_columns(target, named, **constants)
     if n_unnamed:
         landing.report(
-            "rows_without_sample", f"{n_unnamed} rows of {table.name} name no sample and are left out."
+            "rows_without_sample",
+            f"{n_unnamed} rows of {Path(table.name).name} name no sample and are left out.",
         )

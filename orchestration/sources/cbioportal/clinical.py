@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from oncohort.orchestration.landing import Landing
 from oncohort.orchestration.readers.table import Table, column_key
@@ -74,7 +75,9 @@ def _distinct_records(
         if by_own_id.setdefault(own_id, cells) != cells:
             raise table.error(f"'{own_id}' has a second row, with other values")
     if n_repeated:
-        landing.report("repeated_rows", f"{n_repeated} repeated rows of {table.name} count once.", "note")
+        landing.report(
+            "repeated_rows", f"{n_repeated} repeated rows of {Path(table.name).name} count once.", "note"
+        )
     return {tuple(cells[at] for at in id_positions): cells for cells in by_own_id.values()}
 
 
