@@ -1,0 +1,65 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+
+from oncohort.analytics.workspace import Workspace
+from tests.support.cli import succeed
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+REAL_STUDIES = ["nsclc_pd1_msk_2018", "nsclc_mskcc_2018", "lung_msk_mind_2020.tar.gz"]
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not (folder / "data").is_dir():
+        pytest.skip("needs the real data in ../shared")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def built_once(tmp_path_factory, worker_id):
+    """A refresh takes many seconds, so parallel workers share the workspaces that tests only read."""
+    base = tmp_path_factory.getbasetemp()
+    home = base if worker_id == "master" else base.parent
+
+    def build(name, *commands):
+        workspace = Workspace(home / name)
+        with FileLock(home / f"{name}.lock"):
+            if not workspace.current.exists():
+                shutil.rmtree(workspace.root, ignore_errors=True)
+                for command in commands:
+                    succeed(workspace, *command)
+        return workspace
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def demo_workspace(built_once):
+    return built_once("demo", ["demo", "--no-dashboard"])
+
+
+@pytest.fixture(scope="session")
+def empty_workspace(built_once):
+    return built_once("empty", ["init"], ["refresh"])
+
+
+@pytest.fixture(scope="session")
+def real_workspace(built_once, shared):
+    data = shared / "data" / "cbioportal"
+    additions = [["add", "cbioportal", data / name, "--panels", data / "gene_panels"] for name in REAL_STUDIES]
+    return built_once("real", ["init"], *additions, ["refresh"])
+
+
+@pytest.fixture
+def demo_copy(demo_workspace, tmp_path):
+    """A workspace to change. That it was moved, to a path such as this, must make no difference."""
+    root = tmp_path / "Zoë's [new] workspace"
+    shutil.copytree(demo_workspace.root, root, symlinks=True)
+    return Workspace(root)
