@@ -21,17 +21,21 @@ from oncohort.orchestration.vocabulary import field_names, meanings
 _ID_COLUMNS = ["PATIENT_ID", "PATIENT", "SAMPLE_ID", "ID"]
 
 _GENE_FINDINGS = """
-    select clinical.patient_id, clinical.attribute, clinical.value, terms.meaning, terms.pattern is not null as is_known,
+    select clinical.patient_id, clinical.attribute, clinical.value, terms.meaning,
+        terms.pattern is not null as is_known,
         coalesce(symbols.gene, {{ symbol('clinical.attribute') }}) as gene
     from {{ ref('stg_clinical') }} as clinical
-    left join {{ ref('int_gene_symbols') }} as symbols on {{ symbol('clinical.attribute') }} = symbols.source_gene
+    left join {{ ref('int_gene_symbols') }} as symbols
+        on {{ symbol('clinical.attribute') }} = symbols.source_gene
     left join {{ ref('field_terms') }} as terms
-        on terms.vocabulary in ('gene_status', 'any') and regexp_full_match({{ term('clinical.value') }}, terms.pattern)
+        on terms.vocabulary in ('gene_status', 'any')
+        and regexp_full_match({{ term('clinical.value') }}, terms.pattern)
     where clinical.value is not null
 """
 _FIELD_FINDINGS = """
     select field, attribute, value, is_understood or means_unknown as is_known
-    from {{ ref('int_field_readings') }} semi join {{ ref('field_sources') }} using (study_id, field, attribute)
+    from {{ ref('int_field_readings') }}
+    semi join {{ ref('field_sources') }} using (study_id, field, attribute)
     union
     select field, attribute, null, true from {{ ref('int_field_candidates') }}
 """

@@ -53,7 +53,9 @@ def empty_workspace(built_once):
 @pytest.fixture(scope="session")
 def real_workspace(built_once, shared):
     data = shared / "data" / "cbioportal"
-    additions = [["add", "cbioportal", data / name, "--panels", data / "gene_panels"] for name in REAL_STUDIES]
+    additions = [
+        ["add", "cbioportal", data / name, "--panels", data / "gene_panels"] for name in REAL_STUDIES
+    ]
     return built_once("real", ["init"], *additions, ["refresh"])
 
 

@@ -22,9 +22,7 @@ def tell_of_refresh(refreshed: Refreshed) -> None:
         if len(warnings) > MOST_WARNINGS:
             warn(f"{len(warnings) - MOST_WARNINGS} more are in the table data_issues.")
         n_patients = sum(study["n_patients"] for study in release.studies.values())
-        say(
-            f"Published release {release.release_id}: {len(release.studies)} studies, {n_patients:,} patients."
-        )
+        say(f"Published release {release.release_id}, with {n_patients:,} patients.")
     elif refreshed.before and not refreshed.failures:
         say(f"Nothing has changed. Release {refreshed.before.release_id} stays current.")
     for study_id, cause in refreshed.failures.items():

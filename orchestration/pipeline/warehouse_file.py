@@ -17,11 +17,8 @@ def write_warehouse(file: Path, build_file: Path, model_rows: dict[str, pd.DataF
     config = DUCKDB_CONFIG | {"storage_compatibility_version": STORAGE_VERSION}
     with duckdb.connect(file, config=config) as connection:
         connection.execute(f"attach {sql_text(str(build_file))} as build (read_only)")
-        views = dict(
-            connection.execute(
-                "select view_name, sql from duckdb_views() where database_name = 'build' and schema_name = 'main'"
-            ).fetchall()
-        )
+        query = "select view_name, sql from duckdb_views() where database_name = 'build'"
+        views = dict(connection.execute(query).fetchall())
         for mart in sorted(mart_docs(), key=lambda mart: mart["name"] in views):
             if mart["name"] in views:
                 # Without the database's name a view works under whatever name the file is opened.

@@ -19,7 +19,7 @@ MAF = "Tumor_Sample_Barcode|Hugo_Symbol|Variant_Classification|HGVSp_Short|Mutat
 
 
 def write_study(folder, sequenced=None, panels=None, **tables):
-    """Each table is a list of rows with `|` between cells. By default each patient has a sample of that ID."""
+    """Each table is a list of rows with `|` between cells. By default a patient has one sample."""
     if "samples" not in tables:
         ids = [row.split("|")[0] for row in tables["patients"][1:]]
         tables["samples"] = ["PATIENT_ID|SAMPLE_ID", *(f"{name}|{name}" for name in ids)]
@@ -32,7 +32,9 @@ def write_study(folder, sequenced=None, panels=None, **tables):
             f"stable_id: {name}\ndata_filename: data_{name}.txt\n"
         )
     if sequenced is not None:
-        files["case_lists/sequenced.txt"] = f"stable_id: {folder.name}_sequenced\ncase_list_ids: {sequenced}\n"
+        files["case_lists/sequenced.txt"] = (
+            f"stable_id: {folder.name}_sequenced\ncase_list_ids: {sequenced}\n"
+        )
     for name, genes in (panels or {}).items():
         files[f"data_gene_panel_{name}.txt"] = f"stable_id: {name}\ngene_list: {genes}\n"
     for name, text in files.items():
@@ -62,7 +64,9 @@ class Curated:
         return cls(root, entries, **sections)
 
     def rows(self, table, study_id, columns, where="true"):
-        query = f"select {columns} from {self._curation.ref(table)} where study_id = ? and ({where}) order by all"
+        query = (
+            f"select {columns} from {self._curation.ref(table)} where study_id = ? and ({where}) order by all"
+        )
         return self._curation.connection.execute(query, [study_id]).fetchall()
 
     def value(self, table, study_id, expression, where="true"):
@@ -71,4 +75,6 @@ class Curated:
 
     def issue(self, study_id, kind):
         """The wording of all findings of a kind."""
-        return " ".join(detail for (detail,) in self.rows("data_issues", study_id, "detail", f"kind = '{kind}'"))
+        return " ".join(
+            detail for (detail,) in self.rows("data_issues", study_id, "detail", f"kind = '{kind}'")
+        )

@@ -11,7 +11,11 @@ select
     {{ known('variant_type') }} as variant_type,
     reference_allele,
     -- Older MAFs have the variant in the first tumor allele.
-    if(coalesce(nullif(tumor_allele_2, 'NA'), reference_allele) = reference_allele, tumor_allele_1, tumor_allele_2)
+    if(
+        coalesce(nullif(tumor_allele_2, 'NA'), reference_allele) = reference_allele,
+        tumor_allele_1,
+        tumor_allele_2
+    )
         as alternate_allele,
     regexp_replace({{ known('protein_change') }}, '^p\.', '') as protein_change,
     {{ known('mutation_status') }} as mutation_status,

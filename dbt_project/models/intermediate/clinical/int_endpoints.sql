@@ -21,7 +21,9 @@ records as (
         patient_id,
         endpoint,
         -- Of several units, the one that the warehouse uses.
-        first(number_value * months_per_unit order by part != 'months', part) filter (months_per_unit is not null)
+        first(number_value * months_per_unit order by part != 'months', part) filter (
+            months_per_unit is not null
+        )
             as given_months,
         any_value(text_value = 'event') filter (part = 'status') as given_event,
         any_value(number_value) filter (part = 'start') as start_day,
@@ -51,24 +53,25 @@ outcomes as (
             records.given_months
         ) as months,
         if(
-            layouts.has_both_days and not layouts.has_statuses, records.event_day is not null, records.given_event
+            layouts.has_both_days and not layouts.has_statuses,
+            records.event_day is not null,
+            records.given_event
         ) as event,
         layouts.has_both_days and records.given_event != (records.event_day is not null) as is_in_conflict
     from records
     inner join layouts using (study_id, endpoint)
 ),
 
--- Times that are known only for those with an event would make a curve of the worst outcomes alone.
-lopsided as (
+coverage as (
     select
         study_id,
-        endpoint
+        endpoint,
+        count(*) filter (event) as n_events,
+        count(*) filter (not event) as n_censored,
+        count(months) filter (event) / nullif(n_events, 0) as events_with_time,
+        count(months) filter (not event) / nullif(n_censored, 0) as censored_with_time
     from outcomes
     group by all
-    having
-        avg(cast(months is not null as integer)) filter (not event) < 0.1
-        and avg(cast(months is not null as integer)) filter (event) >= 0.5
-        and count(*) filter (not event) >= 0.05 * count(event)
 )
 
 select
@@ -78,11 +81,18 @@ select
     outcomes.months,
     outcomes.event,
     case
-        when lopsided.endpoint is not null then 'times_only_for_events'
+        -- Times for one outcome alone would draw a curve of only the worst, or only the best.
+        when
+            coverage.censored_with_time < 0.1
+            and coverage.events_with_time >= 0.5
+            and coverage.n_censored >= 0.05 * coverage.n_events
+            then 'times_only_for_events'
+        when coverage.events_with_time = 0 and coverage.censored_with_time >= 0.5 and coverage.n_events >= 10
+            then 'times_only_for_censored'
         when outcomes.is_in_conflict then 'status_conflicts_with_dates'
         when outcomes.months is null then 'missing_time'
         when outcomes.months < 0 then 'negative_time'
         when outcomes.event is null then 'missing_status'
     end as exclusion
 from outcomes
-left join lopsided using (study_id, endpoint)
+inner join coverage using (study_id, endpoint)

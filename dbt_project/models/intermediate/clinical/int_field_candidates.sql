@@ -50,7 +50,9 @@ endpoint_names as (
     from attributes as times
     semi join attributes as statuses
         on times.study_id = statuses.study_id and times.column_key[:-8] || '_STATUS' = statuses.column_key
-    anti join {{ ref('endpoints') }} as endpoints on regexp_full_match(times.column_key[:-8], endpoints.pattern)
+    anti join
+        {{ ref('endpoints') }} as endpoints
+        on regexp_full_match(times.column_key[:-8], endpoints.pattern)
     where ends_with(times.column_key, '_MONTHS')
 ),
 
@@ -75,7 +77,10 @@ by_name as (
     from attributes
     inner join endpoint_names using (study_id)
     inner join {{ ref('endpoint_parts') }} as parts
-        on regexp_full_match(attributes.column_key, '(' || endpoint_names.pattern || ')_(' || parts.suffix || ')')
+        on
+            regexp_full_match(
+                attributes.column_key, '(' || endpoint_names.pattern || ')_(' || parts.suffix || ')'
+            )
 ),
 
 -- A rule is the field's only candidate. Naming a column for a yes-or-no field tells what its 1 stands for.

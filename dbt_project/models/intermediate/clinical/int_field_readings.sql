@@ -22,7 +22,10 @@ matches as (
     inner join {{ ref('int_study_rules') }} as rules using (study_id, field)
     where
         rules.rule = 'value'
-        and (lower(rules.term) = lower(readings.value) or try_cast(rules.term as double) = readings.numeric_value)
+        and (
+            lower(rules.term) = lower(readings.value)
+            or try_cast(rules.term as double) = readings.numeric_value
+        )
     union all
     select
         readings.study_id,
@@ -67,7 +70,9 @@ numbers as (
         readings.*,
         best_matches.meaning,
         coalesce(best_matches.is_matched, false) as is_matched,
-        if(best_matches.is_matched, {{ number_in('best_matches.meaning') }}, readings.numeric_value) as number,
+        if(
+            best_matches.is_matched, {{ number_in('best_matches.meaning') }}, readings.numeric_value
+        ) as number,
         if(best_matches.is_matched, {{ bound_in('best_matches.meaning') }}, readings.bound) as number_bound
     from readings
     left join best_matches using (study_id, field, attribute, value)
@@ -76,7 +81,8 @@ numbers as (
 scaled as (
     select
         * exclude (number),
-        number / if(kind = 'fraction' and max(number) over (partition by study_id, field, attribute) > 1, 100, 1)
+        number
+        / if(kind = 'fraction' and max(number) over (partition by study_id, field, attribute) > 1, 100, 1)
             as number
     from numbers
 ),

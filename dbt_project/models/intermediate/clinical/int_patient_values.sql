@@ -11,5 +11,5 @@ left join {{ ref('int_sample_assays') }} as samples using (study_id, sample_id)
 qualify
     row_number() over (
         partition by field_values.study_id, field_values.patient_id, field_values.field
-        order by samples.is_index_sample desc nulls first, field_values.sample_id
+        order by samples.is_index_sample desc nulls first, field_values.sample_id asc
     ) = 1

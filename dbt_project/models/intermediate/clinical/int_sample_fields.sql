@@ -2,7 +2,7 @@
 with sample_values as (
     select
         subjects.sample_id,
-        field_values.* exclude (sample_id)
+        field_values.* exclude (sample_id)  -- noqa: RF02
     from {{ ref('stg_subjects') }} as subjects
     inner join {{ ref('int_field_values') }} as field_values using (study_id, patient_id)
     where subjects.sample_id = coalesce(field_values.sample_id, subjects.sample_id)
@@ -16,13 +16,13 @@ with sample_values as (
 select
     subjects.study_id,
     subjects.sample_id,
-    subjects.patient_id,
     {% for field in ['sample_type', 'sample_timing', 'gene_panel', 'pdl1_category'] %}
         any_value(sample_values.text_value) filter (sample_values.field = '{{ field }}') as {{ field }},
     {% endfor %}
     {% for field in ['tmb_per_mb', 'pdl1_percent', 'purity'] %}
         any_value(sample_values.number_value) filter (sample_values.field = '{{ field }}') as {{ field }},
     {% endfor %}
+    subjects.patient_id
 from {{ ref('stg_subjects') }} as subjects
 left join sample_values using (study_id, sample_id)
 where subjects.sample_id is not null

@@ -24,7 +24,7 @@ treatment as (
 )
 
 select
-    landed.* exclude (cancer_type, cancer_term, is_simulated),
+    landed.* exclude (cancer_type, cancer_term, is_simulated),  -- noqa: RF02
     if(cancer_types.study_id is null, lower(landed.cancer_type), cancer_types.cancer_type) as cancer_type,
     coalesce(try_cast(landed.is_simulated as boolean), false) as is_simulated,
     cast(rules.value as boolean) as is_declared_immunotherapy,
@@ -33,4 +33,6 @@ select
 from landed
 left join cancer_types on landed.study_id = cancer_types.study_id
 left join treatment on landed.study_id = treatment.study_id
-left join {{ ref('int_study_rules') }} as rules on landed.study_id = rules.study_id and rules.rule = 'immunotherapy'
+left join
+    {{ ref('int_study_rules') }} as rules
+    on landed.study_id = rules.study_id and rules.rule = 'immunotherapy'

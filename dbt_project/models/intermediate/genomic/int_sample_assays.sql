@@ -70,7 +70,7 @@ assays as (
 
 panels as (
     select
-        assays.* exclude (short_id, gene_panel, named_panel),
+        assays.* exclude (short_id, gene_panel, named_panel),  -- noqa: RF02
         if(exome_terms.term is null, assays.named_panel, null) as panel_id
     from assays
     left join {{ ref('exome_terms') }} as exome_terms on lower(assays.named_panel) = exome_terms.term
@@ -88,7 +88,7 @@ select
             panels.sample_type is distinct from 'primary',
             panels.panel_id is not null,
             panel_sizes.n_genes desc,
-            panels.sample_id
+            panels.sample_id asc
     ) = 1 as is_index_sample
 from panels
 left join panel_sizes using (study_id, panel_id)

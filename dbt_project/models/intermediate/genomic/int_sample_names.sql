@@ -1,6 +1,8 @@
 -- A genomic file can name a TCGA sample by the longer barcode of its aliquot.
 with used as (
-    {% for table in ['mutations', 'copy_number', 'segments', 'structural_variants', 'expression', 'sample_lists'] %}
+    {% for table in [
+        'mutations', 'copy_number', 'segments', 'structural_variants', 'expression', 'sample_lists'
+    ] %}
         select distinct
             study_id,
             sample_id as source_sample_id,
@@ -29,6 +31,8 @@ select
     count(listed.sample_id) > 0 as is_listed,
     list(distinct used.used_in) as used_in
 from used
-left join listed on used.study_id = listed.study_id and {{ sample_of('used.source_sample_id') }} = listed.short_id
+left join
+    listed
+    on used.study_id = listed.study_id and {{ sample_of('used.source_sample_id') }} = listed.short_id
 where used.source_sample_id is not null
 group by used.study_id, used.source_sample_id

@@ -18,7 +18,9 @@ absent_columns as (
     select
         rules.study_id,
         'column_not_found' as kind,
-        format('{} should come from the column {}, which has no values or is absent.', rules.field, rules.value)
+        format(
+            '{} should come from the column {}, which has no values or is absent.', rules.field, rules.value
+        )
             as detail,
         'warning' as severity
     from {{ ref('int_study_rules') }} as rules

@@ -23,7 +23,11 @@ wording (kind, severity, sentence) as (
     values
     ('call_without_gene', 'note', 'Calls with no gene symbol count for no gene'),
     ('gene_is_a_date', 'warning', 'Calls whose gene a spreadsheet turned into a date count for no gene'),
-    ('call_in_unsequenced_sample', 'warning', 'Calls in samples that are not listed as sequenced are not counted'),
+    (
+        'call_in_unsequenced_sample',
+        'warning',
+        'Calls in samples that are not listed as sequenced are not counted'
+    ),
     ('call_outside_panel', 'note', 'Calls in genes that are not on the sample''s panel are not counted'),
     ('call_not_made', 'note', 'Calls whose status says that they are no mutation are not counted'),
     ('unknown_variant_class', 'warning', 'Calls of an unknown class are not counted'),

@@ -1,6 +1,7 @@
 with reasons (exclusion, severity, reason) as (
     values
-    ('times_only_for_events', 'warning', 'the endpoint is refused, as it has times only for patients with an event'),
+    ('times_only_for_events', 'warning', 'it has times only for patients with an event'),
+    ('times_only_for_censored', 'warning', 'it has no time for any patient with an event'),
     ('status_conflicts_with_dates', 'warning', 'the status contradicts the day of the event'),
     ('negative_time', 'warning', 'the time is negative'),
     ('missing_time', 'note', 'the time is missing'),

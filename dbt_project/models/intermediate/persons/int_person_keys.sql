@@ -7,4 +7,6 @@ select
         patients.study_id || ':' || patients.patient_id
     ) as person_key
 from {{ ref('int_patient_fields') }} as patients
-left join {{ ref('person_id_patterns') }} as patterns on regexp_matches(upper(patients.patient_id), patterns.pattern)
+left join
+    {{ ref('person_id_patterns') }} as patterns
+    on regexp_matches(upper(patients.patient_id), patterns.pattern)

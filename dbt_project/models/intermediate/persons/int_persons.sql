@@ -35,9 +35,13 @@ perhaps_same_person as (
     select * from suspected
 ),
 
-persons as ({{ connected_groups('same_person') }}),
+persons as (
+    {{ connected_groups('same_person') }}
+),
 
-split_groups as ({{ connected_groups('perhaps_same_person') }})
+split_groups as (
+    {{ connected_groups('perhaps_same_person') }}
+)
 
 select
     person_keys.study_id,

@@ -51,4 +51,6 @@ select
     end as pdl1_category,
     with_tmb.purity
 from with_tmb
-left join {{ ref('int_study_rules') }} as rules on with_tmb.study_id = rules.study_id and rules.rule = 'tmb_assay'
+left join
+    {{ ref('int_study_rules') }} as rules
+    on with_tmb.study_id = rules.study_id and rules.rule = 'tmb_assay'

@@ -3,7 +3,9 @@ select
     names.sample_id,
     coalesce(symbols.gene, calls.source_gene) as gene,
     -- Where two rows are one gene, the stronger call stands.
-    first(calls.value order by abs(calls.value) desc, calls.value asc) filter (calls.value in (-2, -1.5, -1, 1, 2))
+    first(calls.value order by abs(calls.value) desc, calls.value asc) filter (
+        calls.value in (-2, -1.5, -1, 1, 2)
+    )
         as value
 from {{ ref('stg_copy_number') }} as calls
 inner join {{ ref('int_sample_names') }} as names

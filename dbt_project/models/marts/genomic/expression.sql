@@ -1,6 +1,6 @@
-{{ config(materialized='incremental', incremental_strategy='append', pre_hook='{{ delete_outdated_studies() }}') }}
-
-with studies as ({{ studies_to_build() }}),
+with studies as (
+    {{ studies_to_build() }}
+),
 
 features as (
     select
@@ -8,7 +8,9 @@ features as (
         features.feature_id,
         studies.build_key,
         coalesce(symbols.gene, features.source_gene) as gene,
-        count(*) over (partition by features.study_id, coalesce(symbols.gene, features.source_gene)) as n_of_gene
+        count(*)
+            over (partition by features.study_id, coalesce(symbols.gene, features.source_gene))
+            as n_of_gene
     from {{ ref('stg_expression_features') }} as features
     inner join studies using (study_id)
     left join {{ ref('int_gene_symbols') }} as symbols using (source_gene)
@@ -19,7 +21,7 @@ spreads as (
     select
         cells.study_id,
         cells.feature_id,
-        list_reduce(quantile_cont(cells.value, [0.75, 0.25]), lambda high, low: high - low) as iqr
+        quantile_cont(cells.value, 0.75) - quantile_cont(cells.value, 0.25) as iqr
     from {{ ref('stg_expression') }} as cells
     inner join features using (study_id, feature_id)
     where features.n_of_gene > 1

@@ -33,13 +33,22 @@ on_panels as (
     group by all
 ),
 
+calls as (
+    select distinct
+        study_id,
+        sample_id,
+        gene
+    from {{ ref('mutations') }}
+    where is_counted
+),
+
 mutated as (
     select
         calls.study_id,
         calls.gene,
         count(*) filter (samples.is_index_sample) as n_patients,
         count(*) as n_samples
-    from (select distinct study_id, sample_id, gene from {{ ref('mutations') }} where is_counted) as calls
+    from calls
     inner join samples using (study_id, sample_id)
     group by all
 )

@@ -1,10 +1,10 @@
-{{ config(materialized='incremental', incremental_strategy='append', pre_hook='{{ delete_outdated_studies() }}') }}
-
-with studies as ({{ studies_to_build() }}),
+with studies as (
+    {{ studies_to_build() }}
+),
 
 calls as (
     select
-        calls.* exclude (sample_id),
+        calls.* exclude (sample_id),  -- noqa: RF02
         studies.build_key,
         names.sample_id,
         coalesce(symbols.gene, calls.source_gene) as gene
@@ -24,12 +24,17 @@ flagged as (
         coalesce(samples.is_sequenced and (samples.panel_id is null or panels.gene is not null), false)
             as is_profiled
     from calls
-    left join {{ ref('variant_classes') }} as classes on {{ term('calls.variant_classification') }} = classes.term
+    left join
+        {{ ref('variant_classes') }} as classes
+        on {{ term('calls.variant_classification') }} = classes.term
     left join {{ ref('call_statuses') }} as statuses on {{ term('calls.mutation_status') }} = statuses.term
     left join {{ ref('int_sample_assays') }} as samples
         on calls.study_id = samples.study_id and calls.sample_id = samples.sample_id
     left join {{ ref('panel_genes') }} as panels
-        on samples.study_id = panels.study_id and samples.panel_id = panels.panel_id and calls.gene = panels.gene
+        on
+            samples.study_id = panels.study_id
+            and samples.panel_id = panels.panel_id
+            and calls.gene = panels.gene
 )
 
 select
@@ -49,13 +54,18 @@ select
     alternate_allele,
     reference_reads,
     alternate_reads,
-    if(reference_reads >= 0 and alternate_reads >= 0, alternate_reads / nullif(reference_reads + alternate_reads, 0), null)
+    if(
+        reference_reads >= 0 and alternate_reads >= 0,
+        alternate_reads / nullif(reference_reads + alternate_reads, 0),
+        null
+    )
         as allele_fraction,
     mutation_status,
     is_nonsynonymous,
     is_germline,
     is_called,
     is_profiled,
-    coalesce(is_nonsynonymous and is_called and is_profiled and not {{ is_date('gene') }}, false) as is_counted,
+    coalesce(is_nonsynonymous and is_called and is_profiled and not {{ is_date('gene') }}, false)
+        as is_counted,
     build_key
 from flagged

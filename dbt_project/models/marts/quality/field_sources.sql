@@ -28,4 +28,9 @@ select
 from judged
 -- A column such as RESPONSE can be either of two fields, and is read only as the one that it fits.
 where is_good or priority < 0 or (not is_good_for_a_field and n_unknown < n_values)
-qualify row_number() over (partition by study_id, field order by not is_good, priority, n_understood desc, attribute) = 1
+qualify
+    row_number()
+        over (
+            partition by study_id, field order by not is_good, priority asc, n_understood desc, attribute asc
+        )
+    = 1

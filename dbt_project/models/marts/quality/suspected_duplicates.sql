@@ -33,7 +33,10 @@ from calls as one
 inner join calls as other using (sex, age, change)
 inner join carriers using (change)
 -- Two different IDs that hold across studies are two persons. Each pair is listed once.
-where not one.is_global and one.study_id != other.study_id and (other.is_global or one.study_id < other.study_id)
+where
+    not one.is_global
+    and one.study_id != other.study_id
+    and (other.is_global or one.study_id < other.study_id)
 group by all
 -- In large cohorts strangers share two hotspots by chance.
 having count(*) >= 3 or (count(*) = 2 and min(carriers.n_persons) <= 5)

@@ -1,0 +1,61 @@
+import csv
+import json
+
+import pytest
+
+from oncohort.analytics.workspace import Workspace
+from tests.support.cli import oncohort, one_error, rows, succeed
+
+
+def test_the_three_formats(demo_workspace):
+    query = "-- a comment first\nselect 'a' as name, 1.5 as size, true as flag, null as gap"
+    assert rows(demo_workspace, "sql", query) == [{"name": "a", "size": 1.5, "flag": True, "gap": None}]
+    assert (
+        succeed(demo_workspace, "sql", query, "--format", "csv").stdout == "name,size,flag,gap\na,1.5,true,\n"
+    )
+    assert succeed(demo_workspace, "sql", query).stdout.splitlines()[2].split() == [
+        "a",
+        "1.5",
+        "true",
+        "NULL",
+    ]
+
+
+def test_json_stays_valid_and_whole(demo_workspace):
+    assert rows(demo_workspace, "sql", "select 'nan'::double as a, 2 as a") == [{"a": None, "a_1": 2}]
+    assert rows(demo_workspace, "sql", "from patients where false") == []
+
+
+def test_text_stays_text_in_a_spreadsheet_and_a_terminal(demo_workspace):
+    query = "select '=1+1', '@x', '-', '-2.5', -3, chr(27) || '[2J'"
+    (_, row) = csv.reader(succeed(demo_workspace, "sql", query, "--format", "csv").stdout.splitlines())
+    assert row[:5] == ["'=1+1", "'@x", "-", "-2.5", "-3"]
+    assert "\x1b" not in succeed(demo_workspace, "sql", query).stdout
+
+
+def test_a_failed_query_leaves_the_output_file(demo_workspace, tmp_path):
+    file = tmp_path / "out.json"
+    succeed(demo_workspace, "sql", "select 1 as n", "--output", file)
+    assert "nope" in one_error(oncohort(demo_workspace, "sql", "select error('nope')", "--output", file))
+    assert json.loads(file.read_text()) == [{"n": 1}]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["from patient"], "patients"),
+        (["delete from patients"], "read-only"),
+        ([" "], "empty"),
+        (["select 1", "--release", "0"], "no release '0'"),
+    ],
+)
+def test_bad_queries(demo_workspace, arguments, cause):
+    result = oncohort(demo_workspace, "sql", *arguments)
+    assert one_error(result) and cause in result.stderr
+
+
+def test_the_workspace_option_goes_before_or_after_the_command(demo_workspace, tmp_path):
+    elsewhere = Workspace(tmp_path)
+    assert "oncohort init" in one_error(oncohort(elsewhere, "sql", "select 1"))
+    assert rows(elsewhere, "--workspace", demo_workspace.root, "sql", "select 1 as n") == [{"n": 1}]
+    assert rows(elsewhere, "sql", "select 1 as n", "--workspace", demo_workspace.root) == [{"n": 1}]
