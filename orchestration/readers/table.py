@@ -62,7 +62,8 @@ class Table:
         for cells in self._split_lines():
             if not (cells and cells[0].strip()) and not any(map(str.strip, cells)):
                 continue
-            if cells[0].startswith("#") or cells == self.columns:
+            # A row with data is kept even if it starts with '#': that may be an ID, or a spreadsheet's #N/A.
+            if (cells[0].startswith("#") and not any(cells[1:])) or cells == self.columns:
                 continue
             if len(cells) != width:
                 if any(map(str.strip, cells[width:])):

@@ -64,9 +64,12 @@ def _distinct_records(
 ) -> dict[tuple[str, ...], list[str]]:
     """The rows by their IDs. A row that is repeated counts once; two that disagree are refused."""
     by_own_id: dict[str, list[str]] = {}
-    n_repeated = 0
+    n_repeated = n_commented = 0
     for row in table.rows():
         cells = [cell.strip() for cell in row]
+        if cells[0].startswith("#") and 0 in id_positions:
+            n_commented += 1
+            continue
         for at in id_positions:
             if not cells[at]:
                 raise table.error(f"{table.columns[at]} is blank")
@@ -74,9 +77,12 @@ def _distinct_records(
         n_repeated += own_id in by_own_id
         if by_own_id.setdefault(own_id, cells) != cells:
             raise table.error(f"'{own_id}' has a second row, with other values")
+    file = Path(table.name).name
     if n_repeated:
+        landing.report("repeated_rows", f"{n_repeated} repeated rows of {file} count once.", "note")
+    if n_commented:
         landing.report(
-            "repeated_rows", f"{n_repeated} repeated rows of {Path(table.name).name} count once.", "note"
+            "commented_rows", f"{n_commented} rows of {file} start with # and are left out.", "note"
         )
     return {tuple(cells[at] for at in id_positions): cells for cells in by_own_id.values()}
 

@@ -40,6 +40,10 @@ def test_every_way_of_saving_a_table_reads_the_same(text):
     assert read(text) == [("P1", "61"), ("P2", "")]
 
 
+def test_a_row_of_data_may_start_with_a_hash():
+    assert read("AGE\tPATIENT_ID\n#N/A\tP1\n") == [("P1", "#N/A")]
+
+
 def test_a_stray_quote_between_tabs_is_text():
     assert read('PATIENT_ID\tAGE\nP1\t"about 60\nP2\t5" tall\n') == [("P1", '"about 60'), ("P2", '5" tall')]
 

@@ -42,6 +42,12 @@ def test_a_samples_value_names_its_patient_whatever_the_order_of_columns(tmp_pat
     ]
 
 
+def test_a_row_that_is_commented_out_is_reported(tmp_path):
+    landed = patients(tmp_path, "PATIENT_ID | AGE", "#P1 | 60", "P2 | 70")
+    assert landed.column("clinical", "value") == ["70"]
+    assert landed.column("issues", "kind") == ["commented_rows"]
+
+
 def test_a_repeated_row_counts_once_and_is_reported(tmp_path):
     landed = patients(tmp_path, "PATIENT_ID | AGE", "P1 | 60", "P1 | 60")
     assert landed.column("clinical", "value") == ["60"]
