@@ -16,7 +16,9 @@ def _read(relative_path: str) -> dict[str, Any]:
 
 
 def _source_columns(source_name: str) -> dict[str, list[str]]:
-    (source,) = (source for source in _read("staging/sources.yml")["sources"] if source["name"] == source_name)
+    (source,) = (
+        source for source in _read("staging/sources.yml")["sources"] if source["name"] == source_name
+    )
     return {table["name"]: [column["name"] for column in table["columns"]] for table in source["tables"]}
 
 

@@ -16,7 +16,8 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.orchestration import limits
 from oncohort.orchestration.console import console, say
 from oncohort.orchestration.files import checksum, read_cache, write_json
-from oncohort.orchestration.settings import Network, is_offline
+from oncohort.orchestration.offline import is_offline
+from oncohort.orchestration.settings import Network
 
 T = TypeVar("T")
 

@@ -1,6 +1,5 @@
 """What `oncohort.toml` may hold."""
 
-import os
 import re
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
@@ -9,12 +8,6 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 from oncohort.analytics.errors import did_you_mean
 from oncohort.orchestration import vocabulary
-
-OFFLINE_VARIABLE = "ONCOHORT_OFFLINE"
-
-
-def is_offline() -> bool:
-    return os.environ.get(OFFLINE_VARIABLE, "").lower() not in {"", "0", "false", "no", "off"}
 
 
 def check_study_id(study_id: str) -> str:

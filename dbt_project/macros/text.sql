@@ -8,9 +8,9 @@
     trim(regexp_replace(lower({{ value }}), '[\s\pZ_–-]+', ' ', 'g'))
 {%- endmacro %}
 
-{# The value, unless it is a way of writing "no value". #}
+{# The value, unless it is a way of writing "no value". A seed cannot hold the word null. #}
 {% macro known(value) -%}
-    case when lower({{ value }}) not in (select null_terms.term from {{ ref('null_terms') }} as null_terms)
+    case when nullif(lower({{ value }}), 'null') not in (select gaps.term from {{ ref('null_terms') }} as gaps)
         then {{ value }} end
 {%- endmacro %}
 

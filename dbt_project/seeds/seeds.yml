@@ -26,6 +26,8 @@ seeds:
       column_types: {value: varchar}
   - name: null_terms
     description: The ways of writing "no value", in lower case.
+    data_tests:
+      - key: {name: null_terms_key, arguments: {columns: [term]}}
   - name: exome_terms
     description: Panel names that stand for all genes, in lower case.
   - name: assay_sizes

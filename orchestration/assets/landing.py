@@ -3,8 +3,8 @@
 import dagster as dg
 
 from oncohort.orchestration.assets.resources import WorkspaceResource
+from oncohort.orchestration.offline import is_offline
 from oncohort.orchestration.pipeline import studies
-from oncohort.orchestration.settings import is_offline
 from oncohort.orchestration.sources import source_of
 
 by_study = dg.DynamicPartitionsDefinition(name="studies")

@@ -56,6 +56,7 @@ def dbt_environment(workspace: Workspace) -> dict[str, str]:
         "DBT_TARGET": "build",
         "DBT_TARGET_PATH": str(dbt_folder(workspace)),
         "DBT_LOG_PATH": str(dbt_folder(workspace)),
+        "DBT_LOG_LEVEL_FILE": "info",
         "DO_NOT_TRACK": "1",
     }
 

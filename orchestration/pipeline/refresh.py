@@ -10,11 +10,12 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.freshness import study_state
 from oncohort.analytics.releases import Release, current_release
 from oncohort.analytics.workspace import Workspace
+from oncohort.orchestration.offline import is_offline
 from oncohort.orchestration.pipeline import studies
 from oncohort.orchestration.pipeline.build import parsed_manifest
 from oncohort.orchestration.pipeline.inputs import release_fingerprint
 from oncohort.orchestration.pipeline.lock import writing_to
-from oncohort.orchestration.settings import Settings, is_offline
+from oncohort.orchestration.settings import Settings
 from oncohort.orchestration.settings_file import load_settings
 from oncohort.orchestration.sources import source_of
 from oncohort.orchestration.sources.base import Source

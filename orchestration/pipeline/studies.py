@@ -14,7 +14,8 @@ from oncohort.orchestration import files
 from oncohort.orchestration.console import say
 from oncohort.orchestration.contracts import landing_tables
 from oncohort.orchestration.landing import Landing
-from oncohort.orchestration.settings import Settings, StudyRules, is_offline
+from oncohort.orchestration.offline import is_offline
+from oncohort.orchestration.settings import Settings, StudyRules
 from oncohort.orchestration.sources.base import Source
 
 RECORD_FILE = "landing.json"

@@ -17,7 +17,7 @@ def write_warehouse(file: Path, build_file: Path, model_rows: dict[str, pd.DataF
     config = DUCKDB_CONFIG | {"storage_compatibility_version": STORAGE_VERSION}
     with duckdb.connect(file, config=config) as connection:
         connection.execute(f"attach {sql_text(str(build_file))} as build (read_only)")
-        query = "select view_name, sql from duckdb_views() where database_name = 'build'"
+        query = "select view_name, sql from duckdb_views() where schema_name = 'main' and not internal"
         views = dict(connection.execute(query).fetchall())
         for mart in sorted(mart_docs(), key=lambda mart: mart["name"] in views):
             if mart["name"] in views:

@@ -1,10 +1,16 @@
+with clinical as (
+    select
+        *,
+        {{ known('value') }} as known_value
+    from {{ source('landing', 'clinical') }}
+    where value is not null
+)
+
 select
-    clinical.study_id,
-    clinical.patient_id,
-    clinical.sample_id,
-    clinical.attribute,
-    if(null_terms.term is null, clinical.value, null) as value,
-    if(null_terms.term is null, null, clinical.value) as missing_as
-from {{ source('landing', 'clinical') }} as clinical
-left join {{ ref('null_terms') }} as null_terms on lower(clinical.value) = null_terms.term
-where clinical.value is not null
+    study_id,
+    patient_id,
+    sample_id,
+    attribute,
+    known_value as value,
+    if(known_value is null, value, null) as missing_as
+from clinical

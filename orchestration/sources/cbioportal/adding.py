@@ -8,7 +8,8 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.workspace import Workspace
 from oncohort.orchestration.console import warn
 from oncohort.orchestration.download import DownloadError, NotFoundError
-from oncohort.orchestration.settings import CBioPortalStudy, Settings, check_study_id, is_offline
+from oncohort.orchestration.offline import is_offline
+from oncohort.orchestration.settings import CBioPortalStudy, Settings, check_study_id
 from oncohort.orchestration.settings_file import load_settings, stored_path
 from oncohort.orchestration.sources.cbioportal.folder import open_study
 from oncohort.orchestration.sources.cbioportal.source import CBioPortalSource

@@ -40,7 +40,7 @@ def named_panels(study: StudyFolder) -> set[str]:
     names = {panel for _, _, panel in _assignments(study)}
     names |= set(_sample_column(study, "GENE_PANEL"))
     not_panels = {row["term"] for name in ("null_terms", "exome_terms") for row in vocabulary.seed(name)}
-    return {name.strip() for name in names if name.strip().lower() not in {"", *not_panels}}
+    return {name.strip() for name in names if name.strip().lower() not in {"", "null", *not_panels}}
 
 
 def land_panels(study: StudyFolder, landing: Landing, extra_files: list[Path]) -> None:

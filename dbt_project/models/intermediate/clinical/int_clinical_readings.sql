@@ -23,7 +23,8 @@ comma_use as (
 with_points as (
     select
         readings.*,
-        if(comma_use.has_decimal_commas, replace(readings.value, ',', '.'), readings.value) as number_text
+        replace(if(comma_use.has_decimal_commas, replace(readings.value, ',', '.'), readings.value), '−', '-')
+            as number_text
     from readings
     inner join comma_use using (study_id, attribute)
 )

@@ -1,0 +1,34 @@
+"""Whole commands, start-up included, on three lung immunotherapy studies."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.measure import Result, public_data, run_program, seconds
+
+STUDIES = ["nsclc_pd1_msk_2018", "nsclc_mskcc_2018", "lung_msk_mind_2020.tar.gz"]
+QUERY = "select study_id, count(*) from patients group by all"
+
+
+def run(folder: Path) -> Iterator[Result]:
+    data = public_data("cbioportal")
+
+    def oncohort(*arguments: str | Path, repeats: int = 1) -> float:
+        return seconds(lambda: run_program("oncohort", "--workspace", folder, *arguments), repeats)
+
+    def python(code: str) -> str:
+        return f"{seconds(lambda: run_program('python', '-c', code), repeats=5):.2f} s"
+
+    oncohort("init")
+    for study in STUDIES:
+        oncohort("add", "cbioportal", data / study, "--panels", data / "gene_panels")
+    loading = f"importing Dagster and dbt: {python('import dagster_dbt, dbt.cli.main')}"
+    yield Result("First refresh", oncohort("refresh"), 45, loading)
+    yield Result("Refresh with nothing changed", oncohort("refresh", repeats=5), 8, loading)
+    file = str(folder / "current" / "warehouse.duckdb")
+    bare = python(f"import duckdb; duckdb.connect({file!r}, read_only=True).sql({QUERY!r}).fetchall()")
+    yield Result(
+        "`sql`, a small query", oncohort("sql", QUERY, repeats=11), 0.6, f"DuckDB from Python: {bare}"
+    )
+    yield Result(
+        "`--help`", oncohort("--help", repeats=11), 0.4, f"importing Typer: {python('import typer')}"
+    )
