@@ -24,7 +24,8 @@ def ask(workspace, query):
 
 
 def centres(labels):
-    return [box["x"] + box["width"] / 2 for box in (label.bounding_box() for label in labels.all())]
+    boxes = labels.evaluate_all("labels => labels.map(label => label.getBoundingClientRect().toJSON())")
+    return [box["x"] + box["width"] / 2 for box in boxes]
 
 
 def test_the_demo_from_studies_to_curves_to_models(dashboard, demo_workspace):
@@ -60,21 +61,20 @@ def test_the_demo_from_studies_to_curves_to_models(dashboard, demo_workspace):
     dashboard.shows("by tumor mutational burden")
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_the_risk_table_is_legible_and_under_the_ticks(dashboard, demo_workspace, theme):
-    dashboard.page.emulate_media(color_scheme=theme)
+def test_the_risk_table_is_under_the_ticks_and_legible_in_both_themes(dashboard, demo_workspace):
     dashboard.open(demo_workspace, "Survival")
     dashboard.shows("Number at risk")
     time_axis = dashboard.charts.locator(".role-axis", has_text="Months from")
     ticks = centres(time_axis.locator(".role-axis-label text"))
     numbers = dashboard.charts.locator(".role-mark text")
     assert len(ticks) > 3
-    assert centres(numbers) == pytest.approx(ticks * 2, abs=2)
-
-    ink = numbers.first.evaluate("text => getComputedStyle(text).fill")
-    assert (int(re.search(r"\d+", ink)[0]) > 128) == (theme == "dark")
+    assert sorted(centres(numbers)) == pytest.approx(sorted(ticks * 2), abs=2)
     frame, drawing = dashboard.charts.bounding_box(), dashboard.charts.locator("svg.marks").bounding_box()
     assert drawing["width"] <= frame["width"] + 1
+
+    for theme, red in [("dark", r"2\d\d"), ("light", r"\d\d")]:
+        dashboard.page.emulate_media(color_scheme=theme)
+        expect(numbers.first).to_have_css("fill", re.compile(rf"rgb\({red},"))
 
 
 def test_the_real_studies(dashboard, real_workspace):

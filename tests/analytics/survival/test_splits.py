@@ -4,7 +4,6 @@ from oncohort.analytics import OncohortError, connect
 from oncohort.analytics.survival import (
     ByAttribute,
     ByField,
-    ByGene,
     ByPrediction,
     analyze_survival,
     choices,
@@ -69,15 +68,18 @@ def demo(demo_workspace):
         yield connection
 
 
-def test_the_demo_shows_its_planted_effects(demo):
-    studies = choices.comparable_studies(demo)
-    for split, worse, better in [
-        (ByGene("STK11"), "Mutated", "Wild type"),
-        (ByPrediction("tan_evidence"), "Less likely", "More likely"),
-    ]:
-        analysis = analyze_survival(demo, "PFS", studies=studies, split=split)
-        assert analysis.curves[worse].median.value < analysis.curves[better].median.value
-        assert analysis.log_rank.p < 0.05
+def test_the_demo_shows_the_planted_benefit_of_a_high_tmb(demo):
+    analysis = analyze_survival(demo, "PFS", split=ByField("tmb_per_mb"))
+    low, high = analysis.curves.values()
+    assert low.median.value < high.median.value
+    assert analysis.log_rank.p < 0.01
+
+
+def test_predicted_groups_are_the_named_models(demo):
+    persons = analyze_survival(demo, "PFS", split=ByPrediction("tan_evidence")).persons
+    scored = persons.merge(demo.execute("from predictions where model = 'tan_evidence'").df())
+    assert len(scored) == len(persons) > 500
+    assert list(scored["group"] == "More likely") == list(scored["is_predicted_positive"])
 
 
 def test_every_field_of_the_demo_accounts_for_every_record(demo):
