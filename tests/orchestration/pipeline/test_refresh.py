@@ -54,10 +54,10 @@ def test_a_broken_study_is_stale_until_it_is_mended(demo_copy):
     file.write_bytes(whole[: len(whole) // 2])
     assert "cut off" in one_error(oncohort(demo_copy, "refresh"))
     assert current_release(demo_copy) == before
-    assert "stale" in succeed(demo_copy, "status").stdout
+    assert " stale " in succeed(demo_copy, "status").stdout
     file.write_bytes(whole)
     succeed(demo_copy, "refresh")
-    assert "stale" not in succeed(demo_copy, "status").stdout
+    assert " stale " not in succeed(demo_copy, "status").stdout
 
 
 def test_changed_downloaded_removed_and_broken_studies_in_one_refresh(demo_copy):
@@ -74,7 +74,7 @@ def test_changed_downloaded_removed_and_broken_studies_in_one_refresh(demo_copy)
         after = current_release(demo_copy)
         oncohort(demo_copy, "refresh", offline=False)
         assert server.statuses(f"/{EXOME}.tar.gz") == [200, 304]
-        assert reader.sql("select count(*) from studies").fetchone() == (len(before.studies),)
+        assert reader.sql("select count(*) from studies").fetchall() == [(len(before.studies),)]
 
     assert "last good data is kept" in one_error(result)
     assert current_release(demo_copy) == after != before
