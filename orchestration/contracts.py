@@ -15,11 +15,17 @@ def _read(relative_path: str) -> dict[str, Any]:
     return dict(yaml.load((_MODELS / relative_path).read_text(encoding="utf-8"), yaml.CSafeLoader))
 
 
+@cache
 def _source_columns(source_name: str) -> dict[str, list[str]]:
-    (source,) = (
-        source for source in _read("staging/sources.yml")["sources"] if source["name"] == source_name
-    )
-    return {table["name"]: [column["name"] for column in table["columns"]] for table in source["tables"]}
+    """A source's own tables are declared in its folder of staging models."""
+    files = sorted((_MODELS / "staging").rglob("sources.yml"))
+    return {
+        table["name"]: [column["name"] for column in table["columns"]]
+        for file in files
+        for source in _read(str(file.relative_to(_MODELS)))["sources"]
+        if source["name"] == source_name
+        for table in source["tables"]
+    }
 
 
 def landing_tables() -> dict[str, list[str]]:

@@ -17,7 +17,7 @@ from oncohort.orchestration import limits
 from oncohort.orchestration.console import console, say
 from oncohort.orchestration.files import checksum, read_cache, write_json
 from oncohort.orchestration.offline import is_offline
-from oncohort.orchestration.settings import Network
+from oncohort.orchestration.settings.services import Network
 
 T = TypeVar("T")
 

@@ -15,6 +15,7 @@ from oncohort.analytics.workspace import Workspace, check_format
 from oncohort.orchestration.files import write_text
 from oncohort.orchestration.readers.text import read_text
 from oncohort.orchestration.settings import Settings
+from oncohort.orchestration.settings.base import check_study_id
 
 TEMPLATE = Path(__file__).with_name("template.toml")
 
@@ -75,8 +76,21 @@ def delete_study(workspace: Workspace, study_id: str) -> None:
 
 def stored_path(workspace: Workspace, path: Path) -> str:
     """A path as the settings keep it: relative if it is inside the workspace, so that the folder can move."""
-    path = path.expanduser().resolve()
+    path = existing(path).resolve()
     return str(path.relative_to(workspace.root) if path.is_relative_to(workspace.root) else path)
+
+
+def existing(path: Path) -> Path:
+    if not path.expanduser().exists():
+        raise OncohortError(f"{path} does not exist.")
+    return path.expanduser()
+
+
+def checked_study_id(study_id: str) -> str:
+    try:
+        return check_study_id(study_id)
+    except ValueError as error:
+        raise OncohortError(str(error)) from None
 
 
 @contextmanager
@@ -101,6 +115,12 @@ def _parse(text: str, file: Path) -> Settings:
         raise OncohortError(f"{file} is not valid TOML: {error}.") from None
     except ValidationError as error:
         problem = error.errors()[0]
-        place = ".".join(str(part) for part in problem["loc"] if part != "[key]")
+        path = [str(part) for part in problem["loc"] if part != "[key]"]
+        # Below a study, pydantic names its source as if that were a table.
+        place = ".".join(path[:2] + path[3:] if path[:1] == ["studies"] else path)
         cause = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] == "union_tag_not_found":
+            cause = "It needs a `source`."
+        elif problem["type"] == "union_tag_invalid":
+            cause = f"Its `source` should be one of {problem['ctx']['expected_tags']}."
         raise OncohortError(f"{file}{f', at {place}' if place else ''}: {cause}") from None

@@ -8,6 +8,8 @@ from oncohort.analytics.errors import did_you_mean
 from oncohort.orchestration.files import package_folder
 
 DBT_PROJECT = package_folder("oncohort.dbt_project")
+#: These are read while landing, and all other fields by dbt.
+ID_FIELDS = ("patient_id", "sample_id", "study_id")
 
 
 @cache
@@ -24,8 +26,9 @@ def field_names() -> list[str]:
 
 def check_field(field: str) -> str:
     parts = "|".join(row["part"] for row in seed("endpoint_parts"))
-    if field not in field_names() and not re.fullmatch(rf"[a-z][a-z0-9_]*_({parts})", field):
-        raise ValueError(f"'{field}' is not a field.{did_you_mean(field, field_names())}")
+    names = [*ID_FIELDS, *field_names()]
+    if field not in names and not re.fullmatch(rf"[a-z][a-z0-9_]*_({parts})", field):
+        raise ValueError(f"'{field}' is not a field.{did_you_mean(field, names)}")
     return field
 
 

@@ -10,6 +10,7 @@ import typer
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.workspace import WORKSPACE_VARIABLE
 from oncohort.orchestration.cli import pipeline, predict, servers, sql, studies
+from oncohort.orchestration.cli.add import add
 from oncohort.orchestration.offline import OFFLINE_VARIABLE
 
 app = typer.Typer(
@@ -17,7 +18,7 @@ app = typer.Typer(
 )
 app.command()(pipeline.demo)
 app.command()(studies.init)
-app.add_typer(studies.add, name="add")
+app.add_typer(add, name="add")
 app.command()(studies.remove)
 app.command()(pipeline.refresh)
 app.command()(pipeline.status)

@@ -1,19 +1,10 @@
-"""Commands that edit the settings: init, add and remove."""
+"""Commands that edit the settings: init and remove."""
 
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from oncohort.analytics.workspace import Workspace
-
-add = typer.Typer(
-    help="Add a study. `oncohort refresh` then loads it.", no_args_is_help=True, rich_markup_mode=None
-)
-
-Immunotherapy = Annotated[
-    bool, typer.Option("--immunotherapy", help="Every patient had an immune checkpoint inhibitor.")
-]
 
 
 def init(
@@ -26,23 +17,6 @@ def init(
     workspace = Workspace.locate()
     create_settings(workspace, preset)
     say(f"Wrote {workspace.settings_file}. Next: `oncohort {'refresh' if preset else 'add --help'}`.")
-
-
-@add.command()
-def cbioportal(
-    id_or_path: Annotated[str, typer.Argument(help="A study ID, a study's folder, or its tarball.")],
-    panels: Annotated[Path | None, typer.Option(help="A folder of gene panel files.")] = None,
-    download_panels: Annotated[
-        bool, typer.Option("--download-panels", help="Fetch a local study's panels from cBioPortal.")
-    ] = False,
-    immunotherapy: Immunotherapy = False,
-) -> None:
-    """A study in cBioPortal's format."""
-    from oncohort.orchestration.sources.cbioportal.adding import describe_study
-
-    workspace = Workspace.locate()
-    study_id, entry = describe_study(workspace, id_or_path, panels, download_panels)
-    _save(workspace, study_id, entry, immunotherapy)
 
 
 def remove(
@@ -64,12 +38,3 @@ def remove(
     else:
         delete_study(workspace, study)
         say(f"Removed {study}. `oncohort refresh` publishes a release without it.")
-
-
-def _save(workspace: Workspace, study_id: str, entry: dict[str, Any], immunotherapy: bool) -> None:
-    from oncohort.orchestration.console import say
-    from oncohort.orchestration.settings_file import load_settings, save_study
-
-    verb = "Updated" if study_id in load_settings(workspace).studies else "Added"
-    save_study(workspace, study_id, entry | ({"immunotherapy": True} if immunotherapy else {}))
-    say(f"{verb} {study_id}. `oncohort refresh` loads it.")

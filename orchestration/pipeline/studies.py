@@ -15,7 +15,7 @@ from oncohort.orchestration.console import say
 from oncohort.orchestration.contracts import landing_tables
 from oncohort.orchestration.landing import Landing
 from oncohort.orchestration.offline import is_offline
-from oncohort.orchestration.settings import Settings, StudyRules
+from oncohort.orchestration.settings import Settings
 from oncohort.orchestration.sources.base import Source
 
 RECORD_FILE = "landing.json"
@@ -103,7 +103,7 @@ def _identify(source: Source[Any]) -> tuple[str, str]:
     fingerprint = files.fingerprint(
         [file.name for file in inputs],
         checksums,
-        source.study.model_dump(exclude=set(StudyRules.model_fields)),
+        source.study.reader_settings(),
         files.code_fingerprint(*_READER_CODE),
         landing_tables(),
     )

@@ -8,7 +8,8 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.workspace import Workspace
 from oncohort.orchestration.download import Downloader
 from oncohort.orchestration.landing import Landing
-from oncohort.orchestration.settings import Settings, StudyRules
+from oncohort.orchestration.settings import Settings
+from oncohort.orchestration.settings.rules import StudyRules
 
 StudyT = TypeVar("StudyT", bound=StudyRules)
 

@@ -8,7 +8,7 @@ from oncohort.analytics import OncohortError
 from oncohort.orchestration import limits
 from oncohort.orchestration.download import Downloader, DownloadError, NotFoundError
 from oncohort.orchestration.readers.text import refuse_placeholder
-from oncohort.orchestration.settings import Network
+from oncohort.orchestration.settings.services import Network
 from tests.support.server import Reply, Server
 
 OLD, NEW = b"the old content", b"the new content, which is longer"

@@ -71,7 +71,7 @@ def test_an_unknown_preset_writes_nothing(workspace):
         (STUDY + "[services]\ncbioportal_api = 'localhost'", "'localhost' is not an http or https address"),
         (STUDY + "[persons]\nlinks = [['a:1', 'P2']]", "'P2' should read STUDY_ID:PATIENT_ID"),
         (STUDY.replace("studies.a", 'studies."../a"'), "'../a' is not a study ID"),
-        (STUDY.replace("cbioportal", "cbio"), "at studies.a.source: Input should be 'cbioportal'"),
+        (STUDY.replace("cbioportal", "cbio"), "at studies.a: Its `source` should be one of 'cbioportal'"),
         ("", "at format_version: Field required"),
     ],
 )
@@ -129,5 +129,7 @@ def test_removing_an_unknown_study_suggests_one(workspace):
 
 
 def test_a_path_inside_the_workspace_is_stored_relative(workspace):
+    (workspace.root / "studies" / "a").mkdir(parents=True)
+    (workspace.root.parent / "a").mkdir(exist_ok=True)
     assert stored_path(workspace, workspace.root / "studies" / "a") == "studies/a"
     assert stored_path(workspace, workspace.root.parent / "a") == str(workspace.root.parent / "a")

@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 from typing import Any
 
-from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.workspace import Workspace
 from oncohort.orchestration.console import warn
 from oncohort.orchestration.download import DownloadError, NotFoundError
 from oncohort.orchestration.offline import is_offline
-from oncohort.orchestration.settings import CBioPortalStudy, Settings, check_study_id
-from oncohort.orchestration.settings_file import load_settings, stored_path
+from oncohort.orchestration.settings import Settings
+from oncohort.orchestration.settings.cbioportal import CBioPortalStudy
+from oncohort.orchestration.settings_file import checked_study_id, existing, load_settings, stored_path
 from oncohort.orchestration.sources.cbioportal.folder import open_study
 from oncohort.orchestration.sources.cbioportal.source import CBioPortalSource
 
@@ -22,16 +22,16 @@ def describe_study(
     settings = load_settings(workspace)
     entry: dict[str, Any] = {"source": "cbioportal", "path": None}
     if panels is not None:
-        entry["panels"] = stored_path(workspace, _existing(panels))
+        entry["panels"] = stored_path(workspace, panels)
     if download_panels:
         entry["download_panels"] = True
     path = Path(id_or_path).expanduser()
     if path.exists() or os.sep in id_or_path or path.suffix in {".gz", ".tgz", ".tar"}:
         scratch = workspace.scratch / f"adding-{os.getpid()}"
-        with open_study(_existing(path), scratch) as study:
+        with open_study(existing(path), scratch) as study:
             study_id = study.meta.get("cancer_study_identifier") or path.resolve().name.partition(".")[0]
-        return _checked(study_id), entry | {"path": stored_path(workspace, path)}
-    study_id = _checked(id_or_path)
+        return checked_study_id(study_id), entry | {"path": stored_path(workspace, path)}
+    study_id = checked_study_id(id_or_path)
     if not is_offline():
         _ask_datahub(workspace, settings, study_id)
     return study_id, entry
@@ -45,16 +45,3 @@ def _ask_datahub(workspace: Workspace, settings: Settings, study_id: str) -> Non
         raise source.unknown_study(error) from None
     except DownloadError as error:
         warn(f"The ID could not be checked: {error}")
-
-
-def _existing(path: Path) -> Path:
-    if not path.expanduser().exists():
-        raise OncohortError(f"{path} does not exist.")
-    return path
-
-
-def _checked(study_id: str) -> str:
-    try:
-        return check_study_id(study_id)
-    except ValueError as error:
-        raise OncohortError(str(error)) from None

@@ -8,7 +8,7 @@ from oncohort.orchestration.console import warn
 from oncohort.orchestration.download import DownloadError, NotFoundError
 from oncohort.orchestration.files import read_cache, visible_files, write_json
 from oncohort.orchestration.landing import Landing
-from oncohort.orchestration.settings import CBioPortalStudy
+from oncohort.orchestration.settings.cbioportal import CBioPortalStudy
 from oncohort.orchestration.sources.base import Source
 from oncohort.orchestration.sources.cbioportal import panels
 from oncohort.orchestration.sources.cbioportal.folder import StudyFolder, open_study

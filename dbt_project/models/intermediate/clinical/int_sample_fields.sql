@@ -16,7 +16,7 @@ with sample_values as (
 select
     subjects.study_id,
     subjects.sample_id,
-    {% for field in ['sample_type', 'sample_timing', 'gene_panel', 'pdl1_category'] %}
+    {% for field in ['sample_type', 'sample_timing', 'sample_class', 'gene_panel', 'pdl1_category'] %}
         any_value(sample_values.text_value) filter (sample_values.field = '{{ field }}') as {{ field }},
     {% endfor %}
     {% for field in ['tmb_per_mb', 'pdl1_percent', 'purity'] %}

@@ -33,6 +33,7 @@ select
     with_tmb.is_index_sample,
     with_tmb.sample_type,
     with_tmb.sample_timing,
+    with_tmb.sample_class,
     with_tmb.is_sequenced,
     with_tmb.panel_id,
     with_tmb.n_nonsynonymous,

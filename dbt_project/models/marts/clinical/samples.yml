@@ -22,6 +22,8 @@ models:
         description: primary, metastasis, recurrence, tumor or normal.
       - name: sample_timing
         description: pre_treatment, on_treatment or post_treatment.
+      - name: sample_class
+        description: The group that the study or the user puts it in, such as a case or a control.
       - name: is_sequenced
         description: Whether it has mutation data, even if it has no call.
       - name: panel_id

@@ -1,0 +1,39 @@
+"""What `oncohort.toml` may hold."""
+
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from oncohort.orchestration.settings.base import Section, StudyId
+from oncohort.orchestration.settings.cbioportal import CBioPortalStudy
+from oncohort.orchestration.settings.services import Network, Services
+from oncohort.orchestration.settings.table import TableStudy
+
+
+def _check_patient(patient: str) -> str:
+    if not re.fullmatch(r"[^:]+:.+", patient):
+        raise ValueError(f"'{patient}' should read STUDY_ID:PATIENT_ID.")
+    return patient
+
+
+Patient = Annotated[str, AfterValidator(_check_patient)]
+Study = Annotated[CBioPortalStudy | TableStudy, Field(discriminator="source")]
+
+
+class Persons(Section):
+    link_suspected_duplicates: bool = False
+    links: list[Annotated[list[Patient], Field(min_length=2)]] = []
+
+
+class Warehouse(Section):
+    keep_releases: int = Field(default=5, ge=1)
+
+
+class Settings(Section):
+    format_version: int = Field(ge=1)
+    studies: dict[StudyId, Study] = {}
+    persons: Persons = Persons()
+    services: Services = Services()
+    network: Network = Network()
+    warehouse: Warehouse = Warehouse()

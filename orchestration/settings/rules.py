@@ -1,0 +1,82 @@
+"""What the user can say about a study of any source."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self
+
+import duckdb
+from pydantic import AfterValidator, model_validator
+
+from oncohort.orchestration import vocabulary
+from oncohort.orchestration.settings.base import Section, StudyId
+from oncohort.orchestration.vocabulary import ID_FIELDS
+
+
+def _check_pattern(pattern: str) -> str:
+    """Readers match it in Python and dbt in DuckDB, so it must suit both."""
+    try:
+        n_groups = re.compile(pattern).groups
+        with duckdb.connect() as connection:
+            connection.execute("select regexp_matches('', ?)", [pattern]).fetchall()
+    except (re.error, duckdb.Error) as error:
+        raise ValueError(f"'{pattern}' is not a usable regular expression ({error}).") from None
+    if n_groups != 1:
+        raise ValueError(f"'{pattern}' needs one pair of brackets, around the part to keep.")
+    return pattern
+
+
+FieldName = Annotated[str, AfterValidator(vocabulary.check_field)]
+Pattern = Annotated[str, AfterValidator(_check_pattern)]
+
+
+class StudyRules(Section):
+    """What the user knows about a study. Each outranks the same rule in the `study_rules` seed."""
+
+    immunotherapy: bool | None = None
+    cancer_type: str | None = None
+    tmb_assay: str | None = None
+    overlaps: list[StudyId] = []
+    columns: dict[FieldName, str] = {}
+    #: Of a value that matches, only the part in brackets is read.
+    patterns: dict[FieldName, Pattern] = {}
+    values: dict[FieldName, dict[str, str]] = {}
+    time_origins: dict[str, str] = {}
+    date_order: Literal["day_first", "month_first"] | None = None
+
+    @model_validator(mode="after")
+    def _check_meanings(self) -> Self:
+        for field, terms in self.values.items():
+            allowed = vocabulary.meanings(field)
+            for meaning in terms.values():
+                if allowed and meaning and meaning not in allowed:
+                    raise ValueError(f"'{meaning}' is not a value of {field}: use {', '.join(allowed)}.")
+        return self
+
+    def identifier(self, field: str, value: str) -> str:
+        """An ID as it is landed: the part of the value that the field's pattern keeps, if it matches."""
+        found = re.search(self.patterns[field], value) if field in self.patterns else None
+        return found[1] if found and found[1] else value
+
+    def reader_settings(self) -> dict[str, Any]:
+        """Those that decide what is landed. A change to any other needs only dbt to run again."""
+        of_ids = {field: [self.columns.get(field), self.patterns.get(field)] for field in ID_FIELDS}
+        return self.model_dump(exclude=set(StudyRules.model_fields)) | of_ids
+
+    def rule_rows(self) -> Iterator[dict[str, str]]:
+        """These rules in the columns of the seed."""
+        if self.immunotherapy is not None:
+            yield {"rule": "immunotherapy", "value": str(self.immunotherapy).lower()}
+        for rule in ("cancer_type", "tmb_assay", "date_order"):
+            if value := getattr(self, rule):
+                yield {"rule": rule, "value": value}
+        for other in self.overlaps:
+            yield {"rule": "overlaps", "term": other}
+        for rule, by_field in (("column", self.columns), ("pattern", self.patterns)):
+            for field, value in by_field.items():
+                if field not in ID_FIELDS:
+                    yield {"rule": rule, "field": field, "value": value}
+        for field, terms in self.values.items():
+            for term, meaning in terms.items():
+                yield {"rule": "value", "field": field, "term": term, "value": meaning}
+        for endpoint, origin in self.time_origins.items():
+            yield {"rule": "time_origin", "field": endpoint.lower(), "value": origin}
