@@ -28,7 +28,7 @@ def patient_records(connection: duckdb.DuckDBPyConnection, genes: Iterable[str] 
 def one_per_person(
     frame: pd.DataFrame, known: "pd.Series[bool]", follow_up: str = "follow_up_months"
 ) -> pd.DataFrame:
-    """One whole record per `person_id`: known outcome first, then longest follow-up, then lowest IDs.
+    """One whole record per `person_id`: known outcome first, then longest follow-up, then one with genes.
 
     The rows keep their order and their index.
 
@@ -38,5 +38,10 @@ def one_per_person(
         follow_up: The column that holds the length of follow-up.
     """
     ranking = frame[["person_id", follow_up, *RECORD_KEY]].assign(_known=known).reset_index(drop=True)
-    best_first = ranking.sort_values(["_known", follow_up, *RECORD_KEY], ascending=[False, False, True, True])
+    # An export of a study rounds its times, and must not displace the record that has the genes.
+    ranking[follow_up] = ranking[follow_up].round(1)
+    ranking["_sequenced"] = frame["is_sequenced"].to_numpy() if "is_sequenced" in frame else False
+    best_first = ranking.sort_values(
+        ["_known", follow_up, "_sequenced", *RECORD_KEY], ascending=[False, False, False, True, True]
+    )
     return frame.iloc[best_first.drop_duplicates("person_id").index.sort_values()]

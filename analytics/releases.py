@@ -24,6 +24,10 @@ class Release:
     fingerprint: str
     #: By study ID: its source, checksum and row counts.
     studies: dict[str, dict[str, Any]]
+    #: The checksum of the gene reference, if there was one.
+    gene_reference: str | None
+    #: Against the release before: `studies` with their counts, and `models` with their old and new version.
+    changes: dict[str, dict[str, Any]]
     #: By model name: `versions` (all that count), `current` (one of them, or None) and `note`.
     models: dict[str, dict[str, Any]]
 

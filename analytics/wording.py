@@ -1,6 +1,8 @@
 """The warehouse's codes and figures in plain words, so that every chart and page says them alike."""
 
-import pandas as pd
+import math
+from collections.abc import Iterable
+from datetime import datetime
 
 _NAMES = {
     "OS": "Overall survival",
@@ -8,14 +10,19 @@ _NAMES = {
     "DFS": "Disease-free survival",
     "DSS": "Disease-specific survival",
     "EFS": "Event-free survival",
+    "DFI": "Disease-free interval",
+    "PFI": "Progression-free interval",
     "RFS": "Relapse-free survival",
     "age_under_65": "Age under 65",
     "cbioportal": "cBioPortal",
+    "geo": "GEO",
     "naive_bayes": "Naive Bayes",
     "non_squamous": "Non-squamous",
     "nos": "Not otherwise specified",
     "nsclc": "Non-small cell lung cancer",
     "pdl1": "PD-L1",
+    "table": "Own table",
+    "tcga": "TCGA",
     "tan": "Tree-augmented naive Bayes",
 }
 _ACRONYMS = {"id", "os", "pfs", "tmb"}
@@ -41,14 +48,20 @@ def counted(n: int, noun: str, plural: str | None = None) -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
 
+def some_of(names: Iterable[str], most: int = 5) -> str:
+    """The first few, for a message."""
+    listed = [name[:60] for name in names]
+    return ", ".join(listed[:most] + ["..."] * (len(listed) > most))
+
+
 def with_interval(value: float, lower: float, upper: float) -> str:
     """As in '0.61 (0.55 to 0.67)'; empty if there is no estimate."""
-    return "" if pd.isna(value) else f"{value:.2f} ({lower:.2f} to {upper:.2f})"
+    return "" if math.isnan(value) else f"{value:.2f} ({lower:.2f} to {upper:.2f})"
 
 
 def months_reached(months: float) -> str:
     """A median survival time, or an end of its interval."""
-    return "not reached" if pd.isna(months) else f"{months:.1f}"
+    return "not reached" if math.isnan(months) else f"{months:.1f}"
 
 
 def p_value(p: float) -> str:
@@ -57,4 +70,4 @@ def p_value(p: float) -> str:
 
 def moment(timestamp: object) -> str:
     """A UTC time to the minute, as in '2026-03-01 14:05 UTC'."""
-    return f"{pd.Timestamp(str(timestamp)):%Y-%m-%d %H:%M} UTC"
+    return f"{datetime.fromisoformat(str(timestamp)):%Y-%m-%d %H:%M} UTC"

@@ -23,6 +23,8 @@ models:
           +incremental_strategy: append
           +pre-hook: "{{ delete_outdated_studies() }}"
         expression: *by_study
+        expression_features: *by_study
+        probe_expression: *by_study
 
 seeds:
   oncohort:

@@ -34,6 +34,10 @@ class NotFoundError(DownloadError):
     """The server has no such file for us. Object stores say so with 403 as well as 404."""
 
 
+class ForbiddenError(NotFoundError):
+    """The answer was 403."""
+
+
 class TransientError(DownloadError):
     """A failure that may pass, so the request is tried again."""
 
@@ -61,6 +65,30 @@ class Downloader:
 
         return self._with_retries(attempt)
 
+    def text(self, url: str) -> str:
+        def attempt() -> str:
+            with self._open(url) as response:
+                response.read()
+            return response.text
+
+        return self._with_retries(attempt)
+
+    def receive(
+        self, url: str, body: Mapping[str, Any] | None, partial: Path, use: Callable[[Path], None]
+    ) -> None:
+        """Hand a reply to `use` as a passing file. If that raises `TransientError`, it is asked for again."""
+        partial.parent.mkdir(parents=True, exist_ok=True)
+
+        def attempt() -> None:
+            with self._open(url, body) as response:
+                _save(response, partial, response.url.host)
+            use(partial)
+
+        try:
+            self._with_retries(attempt)
+        finally:
+            partial.unlink(missing_ok=True)
+
     def file(self, url: str, target: Path, check: Callable[[Path], object]) -> bool:
         """Bring `target` up to date with `url`, and tell whether its content changed.
 
@@ -71,7 +99,7 @@ class Downloader:
         old_checksum = checksum(target) if target.exists() else None
         is_intact = record.get("url") == url and record.get("sha256") == old_checksum
         conditions = record["conditions"] if is_intact else {}
-        partial = target.with_name(f".{target.name}.part")
+        partial = target.with_name(f".part.{target.name}")
         target.parent.mkdir(parents=True, exist_ok=True)
 
         def attempt() -> httpx.Response:
@@ -143,7 +171,9 @@ def _raise_for_status(response: httpx.Response, url: str) -> None:
     if not response.is_error:
         return
     answer = f"{url} answered {response.status_code} {response.reason_phrase}"
-    if response.status_code in {httpx.codes.FORBIDDEN, httpx.codes.NOT_FOUND}:
+    if response.status_code == httpx.codes.FORBIDDEN:
+        raise ForbiddenError(f"{answer}.")
+    if response.status_code == httpx.codes.NOT_FOUND:
         raise NotFoundError(f"{answer}.")
     if response.status_code not in _TRANSIENT_STATUSES:
         raise DownloadError(f"{answer}.")

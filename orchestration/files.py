@@ -76,7 +76,7 @@ def fingerprint(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:20]
 
 
-def checksums(inputs: Iterable[Path], memo_file: Path) -> list[str]:
+def checksums(inputs: Iterable[Path], memo_file: Path, algorithm: str = "sha256") -> list[str]:
     """The checksum of each file. One whose size and times are as in the memo is not read again."""
     memo = read_cache(memo_file)
     entries: dict[str, list[Any]] = {}
@@ -84,7 +84,10 @@ def checksums(inputs: Iterable[Path], memo_file: Path) -> list[str]:
         status = file.stat()
         signature = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
         known_signature, known_checksum = memo.get(str(file), (None, None))
-        entries[str(file)] = [signature, known_checksum if known_signature == signature else checksum(file)]
+        entries[str(file)] = [
+            signature,
+            known_checksum if known_signature == signature else checksum(file, algorithm),
+        ]
     if entries != memo:
         write_json(memo_file, entries)
     return [digest for _, digest in entries.values()]

@@ -13,20 +13,12 @@ from pydantic import ValidationError
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.workspace import Workspace, check_format
 from oncohort.orchestration.files import write_text
+from oncohort.orchestration.presets import PRESETS
 from oncohort.orchestration.readers.text import read_text
 from oncohort.orchestration.settings import Settings
-from oncohort.orchestration.settings.base import check_study_id
+from oncohort.orchestration.settings.base import GENE_REFERENCE, check_study_id
 
 TEMPLATE = Path(__file__).with_name("template.toml")
-
-PRESETS: dict[str, dict[str, dict[str, Any]]] = {
-    "lung-ici": {
-        "nsclc_pd1_msk_2018": {"source": "cbioportal"},
-        "nsclc_mskcc_2018": {"source": "cbioportal"},
-        "lung_msk_mind_2020": {"source": "cbioportal"},
-        "luad_mskcc_2015": {"source": "cbioportal"},
-    },
-}
 
 
 def load_settings(workspace: Workspace) -> Settings:
@@ -45,33 +37,58 @@ def create_settings(workspace: Workspace, preset: str | None = None) -> None:
     if workspace.settings_file.exists():
         raise OncohortError(f"{workspace.settings_file} exists already, and was left as it is.")
     write_text(workspace.settings_file, TEMPLATE.read_text(encoding="utf-8"))
-    for study_id, entry in (PRESETS[preset] if preset else {}).items():
-        save_study(workspace, study_id, entry)
+    for section, entries in PRESETS.get(preset or "", {}).items():
+        for name, entry in entries.items():
+            save_entry(workspace, section, name, entry)
 
 
 def save_study(workspace: Workspace, study_id: str, entry: Mapping[str, Any]) -> None:
-    """Add a study, or update the given keys of one; None removes a key. The user's other keys stay."""
+    save_entry(workspace, "studies", study_id, entry)
+
+
+def save_entry(workspace: Workspace, section: str, name: str, entry: Mapping[str, Any]) -> None:
+    """Add a study or model, or update the given keys of one; None removes a key. Its other keys stay."""
     with _editing(workspace) as document:
-        studies = document.setdefault("studies", tomlkit.table(is_super_table=True))
-        if study_id not in studies:
-            studies[study_id] = {key: value for key, value in entry.items() if value is not None}
-            return
-        table = studies[study_id]
-        if table["source"] != entry["source"]:
-            raise OncohortError(f"{study_id} is a {table['source']} study already. Remove it first.")
-        for key, value in entry.items():
-            if value is None:
-                table.pop(key, None)
-            else:
-                table[key] = value
+        _merge(document, section, name, entry)
+
+
+def with_study(workspace: Workspace, study_id: str, entry: Mapping[str, Any]) -> Settings:
+    """The settings as `save_study` would leave them."""
+    document = tomlkit.parse(read_text(workspace.settings_file))
+    _merge(document, "studies", study_id, entry)
+    return _parse(tomlkit.dumps(document), workspace.settings_file)
+
+
+def save_gene_reference(workspace: Workspace, entry: Mapping[str, Any]) -> None:
+    with _editing(workspace) as document:
+        document["gene_reference"] = dict(entry)
 
 
 def delete_study(workspace: Workspace, study_id: str) -> None:
     with _editing(workspace) as document:
         studies = document.get("studies", {})
-        if study_id not in studies:
+        if study_id == GENE_REFERENCE and "gene_reference" in document:
+            del document["gene_reference"]
+        elif study_id in studies:
+            del studies[study_id]
+        else:
             raise OncohortError(f"There is no study '{study_id}' here.{did_you_mean(study_id, studies)}")
-        del studies[study_id]
+
+
+def _merge(document: tomlkit.TOMLDocument, section: str, name: str, entry: Mapping[str, Any]) -> None:
+    entries = document.setdefault(section, tomlkit.table(is_super_table=True))
+    table = entries[name] if name in entries else tomlkit.table()
+    if table.get("source", entry.get("source")) != entry.get("source"):
+        raise OncohortError(f"{name} is a {table['source']} study already. Remove it first.")
+    for key, value in entry.items():
+        if value is None:
+            table.pop(key, None)
+        elif isinstance(value, dict):
+            table.setdefault(key, tomlkit.inline_table()).update(value)
+        else:
+            table[key] = value
+    if name not in entries:
+        entries[name] = table
 
 
 def stored_path(workspace: Workspace, path: Path) -> str:

@@ -6,8 +6,9 @@ seeds:
   - name: fields
     description: >
       One row per harmonised field. A `category` takes only its terms. An `open_category` also keeps any
-      other text. A `number` must lie within its range, a `bounded_number` may read like `>89`, and a
-      `fraction` may be given in percent.
+      other text. A `number` must lie within its range, a `bounded_number` may read like `>89`, a
+      `fraction` may be given in percent, and a `percent` as a fraction. A column far above its range is
+      divided by `other_unit`.
   - name: field_columns
     description: >
       The column names that can hold a field. Where the name tells what 1, yes and true stand for,
@@ -20,6 +21,8 @@ seeds:
     description: The usual endpoints, and how their columns begin. Any other needs `X_MONTHS` and `X_STATUS`.
   - name: endpoint_parts
     description: The columns that make up an endpoint, and how their names end. A month is 30.4375 days.
+  - name: time_origins
+    description: What the name of an endpoint's start column says of its time origin.
   - name: study_rules
     description: What is known of particular studies. `oncohort.toml` adds to these rules and outranks them.
     config:

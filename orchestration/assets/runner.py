@@ -16,6 +16,10 @@ from oncohort.orchestration.settings_file import load_settings
 _INSTANCE_SETTINGS = """\
 telemetry:
   enabled: false
+# The workspace's lock keeps refreshes apart, and unlike a queue it cannot be left jammed by a killed run.
+run_coordinator:
+  module: dagster.core.run_coordinator
+  class: DefaultRunCoordinator
 compute_logs:
   module: dagster._core.storage.noop_compute_log_manager
   class: NoOpComputeLogManager
@@ -42,7 +46,7 @@ class Runner:
 @contextmanager
 def open_runner(workspace: Workspace) -> Iterator[Runner]:
     with dg.DagsterInstance.from_config(str(dagster_home(workspace))) as instance:
-        _set_partitions(instance, list(load_settings(workspace).studies))
+        _set_partitions(instance, list(load_settings(workspace).sources))
         yield Runner(build_definitions(workspace), instance)
 
 

@@ -26,6 +26,7 @@ app.command()(pipeline.status)
 app.command(context_settings={"ignore_unknown_options": True})(sql.sql)
 app.command()(predict.predict)
 app.command()(servers.dashboard)
+app.command()(servers.serve)
 
 
 def _print_version(is_asked: bool) -> None:

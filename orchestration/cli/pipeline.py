@@ -32,7 +32,7 @@ def refresh() -> None:
 
 
 def status() -> None:
-    """Show the current release, each study's freshness, and the models."""
+    """Show the current release, what it changed, each study's freshness, and the models."""
     from oncohort.orchestration.cli.reports import print_status
 
     print_status(Workspace.locate())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from oncohort.analytics.changes import describe_changes
 from oncohort.analytics.freshness import study_state
 from oncohort.analytics.releases import Release, current_release, kept_releases
 from oncohort.analytics.warehouse import open_read_only
@@ -47,16 +48,17 @@ def _status_lines(workspace: Workspace) -> Iterator[str]:
         yield "Release    none yet: run `oncohort refresh`"
     else:
         yield f"Release    {release.release_id}, published {_time(release.published_at)}"
+        yield f"Code       oncohort {release.code_version}"
         yield f"Kept       {', '.join(kept.release_id for kept in kept_releases(workspace))}"
     yield ""
 
     published = release.studies if release else {}
-    states = {study_id: study_state(workspace, study_id) for study_id in settings.studies | published}
+    states = {study_id: study_state(workspace, study_id) for study_id in [*settings.sources, *published]}
     rows = [
         [
             study_id,
-            settings.studies[study_id].source if study_id in settings.studies else None,
-            state.label if study_id in settings.studies else "removed; still in this release",
+            settings.sources[study_id].source if study_id in settings.sources else None,
+            state.label if study_id in settings.sources else "removed; still in this release",
             _time(state.checked_at),
             *(published.get(study_id, {}).get(count) for count in ("n_patients", "n_samples", "n_mutations")),
         ]
@@ -66,6 +68,10 @@ def _status_lines(workspace: Workspace) -> Iterator[str]:
     yield from table_lines(header, rows, null="") if rows else ["No studies. See `oncohort add --help`."]
     yield from (f"{study_id}: {state.error}" for study_id, state in states.items() if state.error)
     if release:
+        yield "\nChanged in this release:"
+        yield from (
+            f"  {line}" for line in [*describe_changes(release)] or ["no patient, call, outcome or model"]
+        )
         yield ""
         yield from (f"{name}: {entry['note']}" for name, entry in release.models.items())
         if n_warnings := len(_warnings(release)):

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from oncohort.analytics.workspace import Workspace
+
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
 Port = Annotated[int, typer.Option(min=1, max=65535, help="The dashboard's port.")]
 
@@ -18,6 +20,17 @@ def dashboard(
     """Show studies, survival curves and models in a browser."""
     command = dashboard_command(host, port, no_browser)
     os.execv(command[0], command)
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="The address that the dashboard listens on.")] = "127.0.0.1",
+    port: Port = 8501,
+    dagster_port: Annotated[int, typer.Option(min=1, max=65535, help="The port of Dagster's UI.")] = 3000,
+) -> None:
+    """Refresh on the schedule and when files change, and show Dagster's UI and the dashboard."""
+    from oncohort.orchestration import serving
+
+    serving.serve(Workspace.locate(), dashboard_command(host, port, no_browser=True), dagster_port)
 
 
 def dashboard_command(host: str, port: int, no_browser: bool) -> list[str]:

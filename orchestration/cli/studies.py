@@ -8,7 +8,9 @@ from oncohort.analytics.workspace import Workspace
 
 
 def init(
-    preset: Annotated[str | None, typer.Option(help="Start with a list of public studies: lung-ici.")] = None,
+    preset: Annotated[
+        str | None, typer.Option(help="Start with a list of public studies: lung-ici or papers.")
+    ] = None,
 ) -> None:
     """Make a workspace: write its oncohort.toml."""
     from oncohort.orchestration.console import say

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from oncohort.orchestration.demo import studies
+from oncohort.orchestration.demo import gdc, geo, studies
 from oncohort.orchestration.demo.cbioportal import panel_file
 from oncohort.orchestration.demo.files import write_folder, write_tarball
 from oncohort.orchestration.demo.genes import OLD_SYMBOLS, gene_panels
@@ -19,10 +20,8 @@ class DemoStudy:
     """A simulated study on disk, ready to be added as a source."""
 
     study_id: str
-    source: str
-    path: Path
-    panels: Path | None
-    immunotherapy: bool
+    #: Its table in the settings, with files as paths.
+    entry: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,8 @@ class DemoSizes:
     exome: int = 160
     clinic: int = 260
     melanoma: int = 140
+    tcga: int = 80
+    geo: int = 50
     #: Of the clinic's patients, those who are in the panel study under the same ID.
     shared_by_id: int = 30
     #: Of the exome patients, those who are in the panel study under another ID.
@@ -45,7 +46,7 @@ DEFAULT_SIZES = DemoSizes()
 def write_demo_studies(
     folder: Path, seed: int = DEFAULT_SEED, sizes: DemoSizes = DEFAULT_SIZES
 ) -> list[DemoStudy]:
-    """Write four simulated studies under `folder`. The same arguments give the same bytes."""
+    """Write the simulated studies under `folder`. The same arguments give the same bytes."""
     rng = np.random.default_rng(seed)
     exome_end = sizes.panel + sizes.exome - sizes.hidden_duplicates
     lung = simulate_population(exome_end + sizes.clinic - sizes.shared_by_id, rng)
@@ -66,11 +67,20 @@ def write_demo_studies(
     tarball = write_tarball(folder / f"{exome.study_id}.tar.gz", exome.study_id, exome.files)
     for study in (panel, clinic, melanoma):
         write_folder(folder / study.study_id, study.files)
+    surgical = simulate_population(sizes.tcga, rng, immunotherapy=False)
+    project = write_folder(folder / gdc.PROJECT, gdc.project_files(surgical, rng))
+    series = write_folder(folder / geo.ACCESSION, geo.series_files(sizes.geo, rng))
+    treated = {"source": "cbioportal", "immunotherapy": True}
+    of_lung = {"simulated": True, "cancer_type": "nsclc"}
     return [
-        DemoStudy(panel.study_id, "cbioportal", folder / panel.study_id, panels, immunotherapy=True),
-        DemoStudy(exome.study_id, "cbioportal", tarball, None, immunotherapy=True),
-        DemoStudy(clinic.study_id, "cbioportal", folder / clinic.study_id, panels, immunotherapy=True),
-        DemoStudy(melanoma.study_id, "cbioportal", folder / melanoma.study_id, None, immunotherapy=False),
+        DemoStudy(panel.study_id, treated | {"path": folder / panel.study_id, "panels": panels}),
+        DemoStudy(exome.study_id, treated | {"path": tarball}),
+        DemoStudy(clinic.study_id, treated | {"path": folder / clinic.study_id, "panels": panels}),
+        DemoStudy(melanoma.study_id, {"source": "cbioportal", "path": folder / melanoma.study_id}),
+        DemoStudy(gdc.PROJECT, {"source": "tcga", "path": project} | of_lung),
+        DemoStudy(
+            geo.ACCESSION, {"source": "geo", "path": series, "columns": {"sample_class": "tissue"}} | of_lung
+        ),
     ]
 
 

@@ -58,3 +58,6 @@ INFLAMMATION = {"baseline": 0.0, "pdl1_fraction": 2.5, "STK11": -1.0}
 INFLAMMATION_GENES = ("CD274", "CXCL9", "GZMA", "IFNG", "PDCD1")
 
 BENEFIT_MONTHS = 6.0
+
+#: Shift in log2 expression of a tumor against the normal tissue beside it.
+TUMOR_EXPRESSION_SHIFTS = {"EGFR": 1.1, "TERT": 1.3, "SOX2": 1.0, "KDR": -1.3, "PTPRD": -0.9, "CDKN2A": 0.8}

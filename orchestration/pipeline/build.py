@@ -13,7 +13,7 @@ from oncohort.analytics.warehouse import DUCKDB_CONFIG
 from oncohort.analytics.workspace import Workspace
 from oncohort.orchestration import files
 from oncohort.orchestration.pipeline.inputs import create_sources, release_fingerprint, settings_rows
-from oncohort.orchestration.pipeline.studies import landed_studies
+from oncohort.orchestration.pipeline.studies import landed_sources
 from oncohort.orchestration.settings import Settings
 from oncohort.orchestration.vocabulary import DBT_PROJECT
 
@@ -25,7 +25,7 @@ def prepare_build(workspace: Workspace, settings: Settings) -> None:
     if files.read_cache(_marker(workspace)).get("dbt") != _dbt_fingerprint():
         files.remove_tree(workspace.build_file.parent)
     workspace.build_file.parent.mkdir(parents=True, exist_ok=True)
-    studies = landed_studies(workspace, settings)
+    studies = landed_sources(workspace, settings)
     files.write_json(_marker(workspace), {"inputs": release_fingerprint(settings, studies)})
     with duckdb.connect(workspace.build_file, config=DUCKDB_CONFIG) as connection:
         create_sources(connection, studies, settings_rows(settings, studies))

@@ -1,5 +1,7 @@
 """Filling a workspace with the simulated studies."""
 
+from pathlib import Path
+
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.workspace import Workspace
 from oncohort.orchestration.console import say
@@ -21,9 +23,7 @@ def set_up_demo(workspace: Workspace) -> None:
     say(f"Writing simulated studies to {workspace.root / FOLDER}")
     for study in write_demo_studies(workspace.root / FOLDER):
         entry = {
-            "source": study.source,
-            "path": stored_path(workspace, study.path),
-            "panels": study.panels and stored_path(workspace, study.panels),
-            "immunotherapy": study.immunotherapy,
+            key: stored_path(workspace, value) if isinstance(value, Path) else value
+            for key, value in study.entry.items()
         }
         save_study(workspace, study.study_id, entry)

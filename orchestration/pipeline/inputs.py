@@ -11,12 +11,15 @@ from oncohort.orchestration.contracts import landing_tables, settings_tables
 from oncohort.orchestration.files import code_fingerprint, fingerprint
 from oncohort.orchestration.pipeline.studies import LandedStudy
 from oncohort.orchestration.settings import Settings
+from oncohort.orchestration.settings.base import GENE_REFERENCE
 
 Rows = list[dict[str, str]]
 
 
-def settings_rows(settings: Settings, studies: list[LandedStudy]) -> dict[str, Rows]:
+def settings_rows(settings: Settings, landed: list[LandedStudy]) -> dict[str, Rows]:
     """The rows of each `settings` table. With the code, they decide everything that dbt builds."""
+    studies = [study for study in landed if study.study_id != GENE_REFERENCE]
+    reference = [source.fingerprint for source in landed if source.study_id == GENE_REFERENCE]
     rules = {study.study_id: list(settings.studies[study.study_id].rule_rows()) for study in studies}
     return {
         "studies": [
@@ -24,7 +27,7 @@ def settings_rows(settings: Settings, studies: list[LandedStudy]) -> dict[str, R
                 "study_id": study.study_id,
                 "source": settings.studies[study.study_id].source,
                 "checksum": study.checksum,
-                "build_key": fingerprint(study.study_id, study.fingerprint, rules[study.study_id]),
+                "build_key": fingerprint(study.study_id, study.fingerprint, rules[study.study_id], reference),
             }
             for study in studies
         ],
@@ -39,7 +42,12 @@ def settings_rows(settings: Settings, studies: list[LandedStudy]) -> dict[str, R
             {
                 "name": "link_suspected_duplicates",
                 "value": str(settings.persons.link_suspected_duplicates).lower(),
-            }
+            },
+            *(
+                {"name": GENE_REFERENCE, "value": source.checksum}
+                for source in landed
+                if source not in studies
+            ),
         ],
     }
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
 
+from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.workspace import Workspace
 from oncohort.orchestration.console import say
 
@@ -18,6 +19,28 @@ def writing_to(workspace: Workspace) -> Iterator[None]:
     except Timeout:
         say("Another refresh is running in this workspace. Waiting for it to end.")
         lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def is_being_written(workspace: Workspace) -> bool:
+    try:
+        with FileLock(workspace.scratch / "refresh.lock", blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
+@contextmanager
+def being_served(workspace: Workspace) -> Iterator[None]:
+    """Keep `oncohort serve` out, or fail if it is running."""
+    lock = FileLock(workspace.scratch / "serve.lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise OncohortError(f"`oncohort serve` is running in {workspace.root}. Stop it first.") from None
     try:
         yield
     finally:

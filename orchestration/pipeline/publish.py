@@ -5,12 +5,14 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from oncohort.analytics.releases import RECORD_FILE, WAREHOUSE_FILE, Release, kept_releases
+from oncohort.analytics.releases import RECORD_FILE, WAREHOUSE_FILE, Release, current_release, kept_releases
 from oncohort.analytics.warehouse import open_read_only
 from oncohort.analytics.workspace import FORMAT_VERSION, Workspace
 from oncohort.orchestration import files
 from oncohort.orchestration.pipeline.build import built_fingerprint
+from oncohort.orchestration.pipeline.changes import compare
 from oncohort.orchestration.pipeline.warehouse_file import write_warehouse
+from oncohort.orchestration.settings.base import GENE_REFERENCE
 from oncohort.orchestration.training import model_tables
 
 _STUDY_SUMMARY = """
@@ -27,15 +29,17 @@ def publish(workspace: Workspace, models: dict[str, dict[str, Any]], keep: int) 
     folder = workspace.releases / _next_release_id(workspace)
     with files.temporary_folder(workspace.scratch / "release") as draft:
         write_warehouse(draft / WAREHOUSE_FILE, workspace.build_file, model_tables(workspace, models))
-        record = {
+        record: dict[str, Any] = {
             "format_version": FORMAT_VERSION,
             "release_id": folder.name,
             "published_at": files.timestamp(),
             "code_version": version("oncohort"),
             "fingerprint": fingerprint,
             "studies": _summarise(draft / WAREHOUSE_FILE),
+            "gene_reference": _reference_checksum(workspace),
             "models": models,
         }
+        record["changes"] = compare(draft / WAREHOUSE_FILE, record, current_release(workspace))
         files.write_json(draft / RECORD_FILE, record)
         for file in draft.iterdir():
             # DuckDB's own shell opens a writable file read-write, which would lock everyone else out.
@@ -43,9 +47,8 @@ def publish(workspace: Workspace, models: dict[str, dict[str, Any]], keep: int) 
         workspace.releases.mkdir(exist_ok=True)
         draft.rename(folder)
     _make_current(workspace, folder)
-    for release in [release for release in kept_releases(workspace) if release.folder != folder][::-1][
-        keep - 1 :
-    ]:
+    earlier = [release for release in reversed(kept_releases(workspace)) if release.folder != folder]
+    for release in earlier[keep - 1 :]:
         delete_release(workspace, release)
     return Release.read(folder)
 
@@ -66,6 +69,11 @@ def _summarise(file: Path) -> dict[str, dict[str, Any]]:
     with open_read_only(file) as connection:
         rows = connection.sql(_STUDY_SUMMARY).to_arrow_table().to_pylist()
     return {row.pop("study_id"): row for row in rows}
+
+
+def _reference_checksum(workspace: Workspace) -> str | None:
+    with open_read_only(workspace.build_file) as connection:
+        return dict(connection.execute("from settings.options").fetchall()).get(GENE_REFERENCE)
 
 
 def _make_current(workspace: Workspace, folder: Path) -> None:

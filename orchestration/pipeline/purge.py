@@ -1,10 +1,10 @@
 """Erasing a study from everything that oncohort wrote."""
 
 from oncohort.analytics.models.store import MODEL_FILE
-from oncohort.analytics.releases import kept_releases
+from oncohort.analytics.releases import RECORD_FILE, kept_releases
 from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration.files import read_cache, remove_tree
-from oncohort.orchestration.pipeline.lock import writing_to
+from oncohort.orchestration.files import read_cache, remove_tree, write_json
+from oncohort.orchestration.pipeline.lock import being_served, writing_to
 from oncohort.orchestration.pipeline.publish import delete_release
 from oncohort.orchestration.pipeline.refresh import refresh
 from oncohort.orchestration.settings_file import delete_study, load_settings
@@ -13,8 +13,8 @@ from oncohort.orchestration.training import purge_study
 
 def purge_everywhere(workspace: Workspace, study_id: str) -> None:
     """Erase a study, even one that was removed earlier. The user's own files are not touched."""
-    is_listed = study_id in load_settings(workspace).studies
-    with writing_to(workspace):
+    is_listed = study_id in load_settings(workspace).sources
+    with being_served(workspace), writing_to(workspace):
         holding = [release for release in kept_releases(workspace) if study_id in release.studies]
         is_downloaded = study_id in {folder.name for folder in workspace.raw.glob("*/")}
         if is_listed or not (holding or is_downloaded or study_id in _studies_in_models(workspace)):
@@ -27,6 +27,10 @@ def purge_everywhere(workspace: Workspace, study_id: str) -> None:
         for release in holding:
             if release.folder.exists():
                 delete_release(workspace, release)
+        for release in kept_releases(workspace):
+            record = read_cache(release.folder / RECORD_FILE)
+            if record["changes"]["studies"].pop(study_id, None):
+                write_json(release.folder / RECORD_FILE, record)
 
 
 def _studies_in_models(workspace: Workspace) -> set[str]:

@@ -39,11 +39,11 @@ def refresh(workspace: Workspace, check_sources: bool = True) -> Refreshed:
     with writing_to(workspace), _Graph(workspace) as graph:
         settings, before = load_settings(workspace), current_release(workspace)
         studies.forget_other_studies(workspace, settings)
-        for study_id in settings.studies if check_sources else ():
+        for study_id in settings.sources if check_sources else ():
             with suppress(OncohortError), studies.recording_failure(workspace, study_id):
                 if _may_have_changed(source_of(workspace, settings, study_id)):
                     graph.runner.land(study_id)
-        states = {study_id: study_state(workspace, study_id) for study_id in settings.studies}
+        states = {study_id: study_state(workspace, study_id) for study_id in settings.sources}
         failures = {study_id: state.error for study_id, state in states.items() if state.error}
         has_nothing_to_show = before is None and failures and not studies.landed_studies(workspace, settings)
         if has_nothing_to_show or _is_up_to_date(workspace, settings, before):
@@ -59,7 +59,7 @@ def _may_have_changed(source: Source[Any]) -> bool:
 def _is_up_to_date(workspace: Workspace, settings: Settings, release: Release | None) -> bool:
     if release is None or not release.warehouse_file.exists():
         return False
-    if release.fingerprint != release_fingerprint(settings, studies.landed_studies(workspace, settings)):
+    if release.fingerprint != release_fingerprint(settings, studies.landed_sources(workspace, settings)):
         return False
     from oncohort.orchestration.training import current_versions_are_intact
 

@@ -16,6 +16,7 @@ from oncohort.orchestration.contracts import landing_tables
 from oncohort.orchestration.landing import Landing
 from oncohort.orchestration.offline import is_offline
 from oncohort.orchestration.settings import Settings
+from oncohort.orchestration.settings.base import GENE_REFERENCE
 from oncohort.orchestration.sources.base import Source
 
 RECORD_FILE = "landing.json"
@@ -46,6 +47,16 @@ def landed_study(workspace: Workspace, study_id: str) -> LandedStudy | None:
 
 def landed_studies(workspace: Workspace, settings: Settings) -> list[LandedStudy]:
     return [study for study_id in sorted(settings.studies) if (study := landed_study(workspace, study_id))]
+
+
+def landed_reference(workspace: Workspace, settings: Settings) -> list[LandedStudy]:
+    """The gene reference's landing, if there is one."""
+    landed = landed_study(workspace, GENE_REFERENCE) if settings.gene_reference else None
+    return [landed] if landed else []
+
+
+def landed_sources(workspace: Workspace, settings: Settings) -> list[LandedStudy]:
+    return [*landed_studies(workspace, settings), *landed_reference(workspace, settings)]
 
 
 def confirm_unchanged(source: Source[Any]) -> bool:
@@ -92,7 +103,7 @@ def recording_failure(workspace: Workspace, study_id: str) -> Iterator[None]:
 
 def forget_other_studies(workspace: Workspace, settings: Settings) -> None:
     for folder in workspace.landing.glob("*/"):
-        if folder.name not in settings.studies:
+        if folder.name not in settings.sources:
             files.remove_tree(folder)
 
 

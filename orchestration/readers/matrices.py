@@ -21,6 +21,8 @@ _NOT_SAMPLES = {"HUGO_SYMBOL", "ENTREZ_GENE_ID", "CYTOBAND", "LOCUS_ID", "GENE_I
 
 def land_expression(file: Path, name: str, landing: Landing) -> None:
     table = _open(file, name)
+    landing.write_sample_list("file:expression", _samples(table).values())
+    landing.write_row("expression_scales", scale="as given")
     for features, cells in _melt(table):
         landing.write_columns("expression_features", features)
         landing.write_columns("expression", cells)

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, islice, pairwise
 from operator import itemgetter
 
@@ -16,6 +17,7 @@ DELIMITERS = "\t,;|"
 Spellings = Mapping[str, Sequence[str]]
 
 
+@lru_cache(maxsize=4096)
 def column_key(name: str) -> str:
     """What is left of a column's name without its letter case and punctuation."""
     return re.sub(r"[\W_]+", "_", name.upper()).strip("_")
@@ -28,9 +30,16 @@ class Table:
         name: What messages call the file.
         lines: The file's lines, each with its line end.
         needs: For each needed column, the names that it can have.
+        may_repeat_columns: Whether two columns that are never asked for can have one name.
     """
 
-    def __init__(self, name: str, lines: Iterable[str], needs: Sequence[Sequence[str]]) -> None:
+    def __init__(
+        self,
+        name: str,
+        lines: Iterable[str],
+        needs: Sequence[Sequence[str]],
+        may_repeat_columns: bool = False,
+    ) -> None:
         self.name = name
         self.line_number = 0
         self.comments: list[str] = []
@@ -38,7 +47,8 @@ class Table:
         self.delimiter, self.columns = self._find_header(needs)
         if len(self.columns) > limits.COLUMNS:
             raise self.error(f"there are over {limits.COLUMNS:,} columns")
-        if twice := [name for name, count in Counter(self.columns).items() if name and count > 1]:
+        twice = [name for name, count in Counter(self.columns).items() if name and count > 1]
+        if twice and not may_repeat_columns:
             raise self._named_twice(twice[0])
         self._keys = [column_key(name) for name in self.columns]
 
@@ -78,7 +88,7 @@ class Table:
         return list(positions), map(itemgetter(*positions.values()), self.rows())
 
     def split(self, line: str) -> list[str]:
-        return _split(line, self.delimiter)
+        return split_line(line, self.delimiter)
 
     def error(self, cause: str) -> OncohortError:
         return OncohortError(f"{self.name}, line {self.line_number}: {cause}.")
@@ -94,7 +104,7 @@ class Table:
                 self.comments.append(line)
                 continue
             for delimiter in [mark for mark in DELIMITERS if mark in line] or ["\t"]:
-                cells = [cell.strip() for cell in _split(line, delimiter)]
+                cells = [cell.strip() for cell in split_line(line, delimiter)]
                 keys = set(map(column_key, cells))
                 missing = [names for names in needs if keys.isdisjoint(map(column_key, names))]
                 if not missing:
@@ -111,7 +121,7 @@ class Table:
         """An open quote is plain text, unless a short line shows that a spreadsheet's cell runs on."""
         pairs = pairwise(chain(self._lines, [""]))
         for line, following in pairs:
-            cells = _split(line, "\t")
+            cells = split_line(line, "\t")
             is_open = following and cells[-1].startswith('"') and cells[-1].count('"') % 2
             if is_open and min(len(cells), following.count("\t") + 1) < len(self.columns):
                 yield next(self._split_quoted(chain([line], map(itemgetter(0), pairs))))
@@ -131,7 +141,7 @@ class Table:
             raise self.error(f"a quoted cell is broken ({error})") from None
 
 
-def _split(line: str, delimiter: str) -> list[str]:
+def split_line(line: str, delimiter: str) -> list[str]:
     if delimiter != "\t" and '"' in line and len(line) < csv.field_size_limit():
         return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     # Tab-separated formats have no quoting, so a stray quote must not swallow the lines after it.

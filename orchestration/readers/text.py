@@ -2,7 +2,7 @@
 
 import gzip
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator
 from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
@@ -25,8 +25,7 @@ def read_text(file: Path, name: str | None = None) -> str:
     """A file that people write by hand or save from a spreadsheet, whole and with plain line ends."""
     name = name or str(file)
     refuse_placeholder(file, name)
-    if file.stat().st_size > limits.WHOLE_FILE_BYTES:
-        raise OncohortError(f"{name} is over the limit of {limits.WHOLE_FILE_BYTES // limits.GIGABYTE} GB.")
+    limits.refuse_large_file(file, name)
     if not (content := file.read_bytes()):
         return ""
     text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
@@ -34,7 +33,7 @@ def read_text(file: Path, name: str | None = None) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def stream_lines(file: Path, name: str) -> Iterator[str]:
+def stream_lines(file: Path, name: str) -> Generator[str]:
     """The lines of a genomic table of any size, gzipped or not.
 
     What is kept from these tables is ASCII, so a stray byte in an annotation does not stop the file.

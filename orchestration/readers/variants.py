@@ -28,6 +28,7 @@ MAF: Spellings = {
     "reference_reads": ["t_ref_count"],
     "alternate_reads": ["t_alt_count"],
 }
+MAF_NEEDS = [MAF["sample_id"], [*MAF["gene"], *MAF["entrez_id"]], MAF["variant_classification"]]
 
 SEG: Spellings = {
     "sample_id": ["ID", "Sample", "Sample_Id"],
@@ -65,13 +66,15 @@ _INTEGERS = {
 _DECIMALS = {"log2_ratio", "value"}
 
 
-def land_maf(file: Path, name: str, landing: Landing) -> None:
-    needs = [MAF["sample_id"], [*MAF["gene"], *MAF["entrez_id"]], MAF["variant_classification"]]
-    table = Table(name, stream_lines(file, name), needs)
-    land_findings("mutations", table, MAF, landing)
+def land_maf(file: Path, name: str, landing: Landing) -> set[str]:
+    """Land the calls, and give the samples that the file names."""
+    table = Table(name, stream_lines(file, name), MAF_NEEDS)
+    sample_ids = land_findings("mutations", table, MAF, landing)
     for comment in table.comments:
         if listed := re.match(r"#\s*sequenced_samples:(.*)", comment):
             landing.write_sample_list("file:mutations", listed[1].split())
+            sample_ids |= set(listed[1].split())
+    return sample_ids
 
 
 def land_segments(file: Path, name: str, landing: Landing, genome_build: str | None) -> None:
@@ -89,9 +92,9 @@ def land_structural_variants(file: Path, name: str, landing: Landing) -> None:
 
 def land_findings(
     target: str, table: Table, spellings: Spellings, landing: Landing, **constants: Cell
-) -> None:
-    """Land the rows that name a sample, and count the others."""
-    n_unnamed = 0
+) -> set[str]:
+    """Land the rows that name a sample, and count the others. Gives the samples."""
+    n_unnamed, sample_ids = 0, set[str]()
     for batch in in_batches(*table.select(spellings)):
         is_named = pc.not_equal(pc.utf8_trim_whitespace(batch["sample_id"]), "")
         n_unnamed += is_named.false_count
@@ -99,8 +102,10 @@ def land_findings(
         named |= {column: plain_integers(named[column]) for column in named.keys() & _INTEGERS}
         named |= {column: plain_decimals(named[column], table.name) for column in named.keys() & _DECIMALS}
         landing.write_columns(target, named, **constants)
+        sample_ids.update(map(str.strip, pc.unique(named["sample_id"]).to_pylist()))
     if n_unnamed:
         landing.report(
             "rows_without_sample",
             f"{n_unnamed} rows of {Path(table.name).name} name no sample and are left out.",
         )
+    return sample_ids

@@ -5,10 +5,14 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from oncohort.orchestration.settings.base import Section, StudyId
+from oncohort.orchestration.settings.base import GENE_REFERENCE, Section, SourceSettings, StudyId
 from oncohort.orchestration.settings.cbioportal import CBioPortalStudy
+from oncohort.orchestration.settings.geo import GeoStudy
+from oncohort.orchestration.settings.hgnc import GeneReference
+from oncohort.orchestration.settings.schedule import Schedule
 from oncohort.orchestration.settings.services import Network, Services
 from oncohort.orchestration.settings.table import TableStudy
+from oncohort.orchestration.settings.tcga import TcgaStudy
 
 
 def _check_patient(patient: str) -> str:
@@ -18,7 +22,7 @@ def _check_patient(patient: str) -> str:
 
 
 Patient = Annotated[str, AfterValidator(_check_patient)]
-Study = Annotated[CBioPortalStudy | TableStudy, Field(discriminator="source")]
+Study = Annotated[CBioPortalStudy | GeoStudy | TableStudy | TcgaStudy, Field(discriminator="source")]
 
 
 class Persons(Section):
@@ -33,7 +37,14 @@ class Warehouse(Section):
 class Settings(Section):
     format_version: int = Field(ge=1)
     studies: dict[StudyId, Study] = {}
+    gene_reference: GeneReference | None = None
+    schedule: Schedule = Schedule()
     persons: Persons = Persons()
     services: Services = Services()
     network: Network = Network()
     warehouse: Warehouse = Warehouse()
+
+    @property
+    def sources(self) -> dict[str, SourceSettings]:
+        """All that is landed: the studies, and the gene reference if there is one."""
+        return {**self.studies, **({GENE_REFERENCE: self.gene_reference} if self.gene_reference else {})}

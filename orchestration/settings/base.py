@@ -7,11 +7,16 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
 
 from oncohort.analytics.errors import did_you_mean
 
+#: What the gene reference is called where it stands beside the studies.
+GENE_REFERENCE = "hgnc"
+
 
 def check_study_id(study_id: str) -> str:
     """A study ID names a folder and is part of an address, so it is kept plain."""
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,127}", study_id):
         raise ValueError(f"'{study_id}' is not a study ID: use letters, digits, '_', '-' and '.'.")
+    if study_id == GENE_REFERENCE:
+        raise ValueError(f"'{study_id}' names the gene reference, and cannot be a study's ID.")
     return study_id
 
 
@@ -30,3 +35,13 @@ class Section(BaseModel):
             if key not in cls.model_fields:
                 raise ValueError(f"'{key}' is not a setting.{did_you_mean(key, cls.model_fields)}")
         return table
+
+
+class SourceSettings(Section):
+    """The settings of something that is landed."""
+
+    source: str
+
+    def reader_settings(self) -> dict[str, Any]:
+        """Those that decide what is landed."""
+        return self.model_dump()

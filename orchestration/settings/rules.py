@@ -8,7 +8,7 @@ import duckdb
 from pydantic import AfterValidator, model_validator
 
 from oncohort.orchestration import vocabulary
-from oncohort.orchestration.settings.base import Section, StudyId
+from oncohort.orchestration.settings.base import SourceSettings, StudyId
 from oncohort.orchestration.vocabulary import ID_FIELDS
 
 
@@ -29,7 +29,7 @@ FieldName = Annotated[str, AfterValidator(vocabulary.check_field)]
 Pattern = Annotated[str, AfterValidator(_check_pattern)]
 
 
-class StudyRules(Section):
+class StudyRules(SourceSettings):
     """What the user knows about a study. Each outranks the same rule in the `study_rules` seed."""
 
     immunotherapy: bool | None = None
@@ -42,6 +42,9 @@ class StudyRules(Section):
     values: dict[FieldName, dict[str, str]] = {}
     time_origins: dict[str, str] = {}
     date_order: Literal["day_first", "month_first"] | None = None
+    #: How several probes of one gene become one value.
+    collapse: Literal["largest_iqr", "largest_mean", "mean"] | None = None
+    simulated: bool | None = None
 
     @model_validator(mode="after")
     def _check_meanings(self) -> Self:
@@ -58,17 +61,15 @@ class StudyRules(Section):
         return found[1] if found and found[1] else value
 
     def reader_settings(self) -> dict[str, Any]:
-        """Those that decide what is landed. A change to any other needs only dbt to run again."""
+        """A change to any other needs only dbt to run again."""
         of_ids = {field: [self.columns.get(field), self.patterns.get(field)] for field in ID_FIELDS}
         return self.model_dump(exclude=set(StudyRules.model_fields)) | of_ids
 
     def rule_rows(self) -> Iterator[dict[str, str]]:
         """These rules in the columns of the seed."""
-        if self.immunotherapy is not None:
-            yield {"rule": "immunotherapy", "value": str(self.immunotherapy).lower()}
-        for rule in ("cancer_type", "tmb_assay", "date_order"):
-            if value := getattr(self, rule):
-                yield {"rule": rule, "value": value}
+        for rule in ("immunotherapy", "simulated", "cancer_type", "tmb_assay", "date_order", "collapse"):
+            if (value := getattr(self, rule)) is not None:
+                yield {"rule": rule, "value": str(value).lower() if isinstance(value, bool) else value}
         for other in self.overlaps:
             yield {"rule": "overlaps", "term": other}
         for rule, by_field in (("column", self.columns), ("pattern", self.patterns)):

@@ -4,6 +4,8 @@ from typing import Literal
 
 from oncohort.orchestration.settings.rules import StudyRules
 
+EXOME = "exome"
+
 
 class TableStudy(StudyRules):
     source: Literal["table"]
@@ -13,4 +15,8 @@ class TableStudy(StudyRules):
     maf: str | None = None
     #: The genes that the MAF's assay covers, or "exome".
     panel: str | None = None
+    #: Which samples were sequenced: all in the table, or only those with a row in the MAF.
+    sequenced: Literal["all", "in_maf"] = "all"
     expression: str | None = None
+    #: Whether to take log2 of the expression values.
+    log2: bool = False

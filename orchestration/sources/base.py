@@ -9,9 +9,9 @@ from oncohort.analytics.workspace import Workspace
 from oncohort.orchestration.download import Downloader
 from oncohort.orchestration.landing import Landing
 from oncohort.orchestration.settings import Settings
-from oncohort.orchestration.settings.rules import StudyRules
+from oncohort.orchestration.settings.base import SourceSettings
 
-StudyT = TypeVar("StudyT", bound=StudyRules)
+StudyT = TypeVar("StudyT", bound=SourceSettings)
 
 
 class Source(ABC, Generic[StudyT]):
@@ -26,11 +26,10 @@ class Source(ABC, Generic[StudyT]):
         self.raw = workspace.raw / study_id
 
     @property
-    @abstractmethod
     def uses_network(self) -> bool:
         """Whether `download` has anything to do."""
+        return False
 
-    @abstractmethod
     def download(self) -> None:
         """Bring `self.raw` up to date, fetching nothing that is there already."""
 
@@ -48,3 +47,16 @@ class Source(ABC, Generic[StudyT]):
         if not path.exists():
             raise OncohortError(f"{path} does not exist.")
         return path
+
+    def local_paths(self, *stored: str | None) -> list[Path]:
+        """Those of some optional paths that are set."""
+        return [self.local_path(path) for path in stored if path is not None]
+
+    def downloaded(self, pattern: str) -> Path:
+        """A file of an earlier download. It can be absent only when offline."""
+        if file := next(self.raw.glob(pattern), None):
+            return file
+        raise OncohortError(
+            f"'{self.study_id}' has never been downloaded, and oncohort is offline. "
+            "Refresh with a network, or add it from files on disk."
+        )

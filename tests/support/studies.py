@@ -49,9 +49,9 @@ class Curated:
     def __init__(self, root, entries, **sections):
         workspace = Workspace(root)
         settings = Settings.model_validate({"format_version": 1, "studies": entries, **sections})
-        for study_id in entries:
+        for study_id in settings.sources:
             studies.land(source_of(workspace, settings, study_id))
-        landed = studies.landed_studies(workspace, settings)
+        landed = studies.landed_sources(workspace, settings)
         self._curation = Curation(landed, settings_rows(settings, landed))
 
     @classmethod

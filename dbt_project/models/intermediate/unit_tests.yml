@@ -7,6 +7,10 @@ unit_tests:
       - input: source('settings', 'study_rules')
         rows:
           - {study_id: a, rule: column, field: sex, value: GENDER}
+      - input: source('landing', 'rules')
+        rows: []
+      - input: source('landing', 'patient_links')
+        rows: []
       - input: ref('study_rules')
         rows:
           - {study_id: a, rule: column, field: sex, value: SEX}

@@ -17,11 +17,28 @@ sources:
           - name: licence
           - name: version
       - name: subjects
-        description: One row per patient, and one per sample.
+        description: One row per patient, and one per sample. Of otherwise equal samples the lowest `preference` is the index.
         columns:
           - name: study_id
           - name: patient_id
           - name: sample_id
+          - name: preference
+      - name: patient_links
+        description: One row per sample whose patient the source says is from another study.
+        columns:
+          - name: study_id
+          - name: patient_id
+          - name: sample_id
+          - name: other_study_id
+          - name: other_patient_id
+      - name: rules
+        description: What holds for every study of a source, in the columns of the `study_rules` seed.
+        columns:
+          - name: study_id
+          - name: rule
+          - name: field
+          - name: term
+          - name: value
       - name: attributes
         description: One row per clinical column, with its display name.
         columns:
@@ -126,10 +143,12 @@ sources:
           - name: description
           - name: status
       - name: expression_features
-        description: One row per row of the expression matrix.
+        description: One row per row of a matrix. `gene` holds symbols joined by `///`, or an Entrez or Ensembl ID.
         columns:
           - name: study_id
           - name: feature_id
+          - name: platform
+          - name: label
           - name: gene
           - name: entrez_id
       - name: expression
@@ -139,6 +158,21 @@ sources:
           - name: feature_id
           - name: sample_id
           - name: value
+      - name: expression_scales
+        description: One row per matrix, with what was done to its values.
+        columns:
+          - name: study_id
+          - name: platform
+          - name: scale
+      - name: gene_reference
+        description: One row per gene of HGNC. Other symbols are joined by bars or commas.
+        columns:
+          - name: study_id
+          - name: symbol
+          - name: previous_symbols
+          - name: aliases
+          - name: entrez_id
+          - name: ensembl_id
       - name: issues
         description: One row per finding of the reader.
         columns:

@@ -12,4 +12,4 @@ models:
   - name: stg_expression
     description: One row per feature and sample, typed.
   - name: stg_expression_features
-    description: One row per row of an expression matrix.
+    description: One row per row of an expression matrix and gene that it names.

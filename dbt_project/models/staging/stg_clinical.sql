@@ -1,8 +1,14 @@
-with clinical as (
+with sources as (
+    select * from {{ source('landing', 'clinical') }}
+    union all by name
+    select * from {{ ref('stg_gdc_clinical') }}
+),
+
+clinical as (
     select
         *,
         {{ known('value') }} as known_value
-    from {{ source('landing', 'clinical') }}
+    from sources
     where value is not null
 )
 

@@ -1,5 +1,6 @@
 select distinct
     study_id,
     patient_id,
-    sample_id
+    sample_id,
+    cast(preference as integer) as preference
 from {{ source('landing', 'subjects') }}

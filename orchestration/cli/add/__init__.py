@@ -3,8 +3,13 @@
 import typer
 
 from oncohort.orchestration.cli.add.cbioportal import cbioportal
+from oncohort.orchestration.cli.add.geo import geo
+from oncohort.orchestration.cli.add.hgnc import hgnc
+from oncohort.orchestration.cli.add.table import table
+from oncohort.orchestration.cli.add.tcga import tcga
 
 add = typer.Typer(
     help="Add a study. `oncohort refresh` then loads it.", no_args_is_help=True, rich_markup_mode=None
 )
-add.command()(cbioportal)
+for command in (cbioportal, tcga, geo, table, hgnc):
+    add.command()(command)

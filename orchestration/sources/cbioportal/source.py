@@ -70,12 +70,7 @@ class CBioPortalSource(Source[CBioPortalStudy]):
     def _study_path(self) -> Path:
         if self.study.path is not None:
             return self.local_path(self.study.path)
-        if not self._tarball.exists():
-            raise OncohortError(
-                f"'{self.study_id}' has never been downloaded, and oncohort is offline. "
-                "Refresh with a network, or add the study by its tarball or folder."
-            )
-        return self._tarball
+        return self.downloaded(self._tarball.name)
 
     def _open(self, path: Path) -> AbstractContextManager[StudyFolder]:
         name = self.url if self.study.path is None else str(path)

@@ -26,9 +26,12 @@ def landed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
     return {
         study.study_id.removeprefix("simulated_"): Landed(
-            source(folder, path=str(study.path), panels=study.panels and str(study.panels)).land
+            source(
+                folder, **{key: str(study.entry[key]) for key in study.entry.keys() & {"path", "panels"}}
+            ).land
         )
         for study in write_demo_studies(folder, sizes=SMALL)
+        if study.entry["source"] == "cbioportal"
     }
 
 

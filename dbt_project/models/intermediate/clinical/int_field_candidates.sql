@@ -112,7 +112,8 @@ select
     coalesce(fields.kind, parts.kind) as kind,
     coalesce(fields.field, parts.part) as vocabulary,
     fields.minimum,
-    fields.maximum
+    fields.maximum,
+    fields.other_unit
 from candidates
 left join {{ ref('fields') }} as fields using (field)
 left join {{ ref('endpoint_parts') }} as parts

@@ -3,11 +3,25 @@ with readings as (
         candidates.*,
         clinical.value,
         clinical.n_values,
-        clinical.numeric_value,
-        clinical.bound,
-        {{ term('clinical.value') }} as term
+        nullif(regexp_extract(clinical.value, patterns.value, 1), '') as kept_part,
+        coalesce(kept_part, clinical.value) as text,
+        case
+            when candidates.kind = 'day' and dates.day is not null then dates.day
+            when kept_part is null then clinical.numeric_value
+            else {{ number_in('kept_part') }}
+        end as numeric_value,
+        if(kept_part is null, clinical.bound, {{ bound_in('kept_part') }}) as bound,
+        {{ term('text') }} as term
     from {{ ref('int_field_candidates') }} as candidates
-    inner join {{ ref('int_clinical_readings') }} as clinical using (study_id, attribute)
+    inner join {{ ref('int_clinical_readings') }} as clinical
+        on candidates.study_id = clinical.study_id and candidates.attribute = clinical.attribute
+    left join {{ ref('int_date_readings') }} as dates
+        on clinical.study_id = dates.study_id and clinical.value = dates.value
+    left join {{ ref('int_study_rules') }} as patterns
+        on
+            candidates.study_id = patterns.study_id
+            and candidates.field = patterns.field
+            and patterns.rule = 'pattern'
 ),
 
 matches as (
@@ -23,7 +37,7 @@ matches as (
     where
         rules.rule = 'value'
         and (
-            lower(rules.term) = lower(readings.value)
+            lower(rules.term) = lower(readings.text)
             or try_cast(rules.term as double) = readings.numeric_value
         )
     union all
@@ -36,7 +50,7 @@ matches as (
         if(terms.meaning = 'yes', readings.yes_means, readings.no_means) as meaning
     from readings
     inner join {{ ref('field_terms') }} as terms on terms.vocabulary = 'yes_no'
-    where readings.yes_means is not null and regexp_full_match(lower(readings.value), terms.pattern)
+    where readings.yes_means is not null and regexp_full_match(lower(readings.text), terms.pattern)
     union all
     select
         readings.study_id,
@@ -78,23 +92,41 @@ numbers as (
     left join best_matches using (study_id, field, attribute, value)
 ),
 
+-- A whole column's range tells its unit. One that has only 0 and 1 is a code, not a percentage.
+units as (
+    select
+        study_id,
+        field,
+        attribute,
+        case
+            when kind = 'fraction' and max(number) > 1 then 100
+            when median(number) > 2 * maximum then coalesce(other_unit, 1)
+            when kind != 'percent' or max(number) != max(least(number, 1)) or max(number) = 0 then 1
+            when sum(n_values) < 10 or bool_or(contains(value, '%') or is_matched) then 1
+            when bool_or(number not in (0, 1)) then 0.01
+        end as divisor
+    from numbers
+    where number is not null
+    group by study_id, field, attribute, kind, maximum, other_unit
+),
+
 scaled as (
     select
-        * exclude (number),
-        number
-        / if(kind = 'fraction' and max(number) over (partition by study_id, field, attribute) > 1, 100, 1)
-            as number
+        numbers.* exclude (number),  -- noqa: RF02
+        units.divisor,
+        if(units.divisor = 1, numbers.number, round(numbers.number / units.divisor, 9)) as number
     from numbers
+    left join units using (study_id, field, attribute)
 ),
 
 understood as (
     select
         *,
         case
-            when kind = 'text' and not is_matched then value
+            when kind = 'text' and not is_matched then text
             when kind = 'open_category' and not is_matched and regexp_matches(term, '\pL')
-                then lower({{ column_key('value') }})
-            when kind like '%category' then meaning
+                then lower({{ column_key('text') }})
+            when kind like '%category' or kind = 'text' then meaning
         end as text_value,
         case
             when kind like '%category' or kind = 'text' then null
@@ -113,6 +145,7 @@ select
     n_values,
     text_value,
     number_value,
+    divisor,
     if(number_value is null, null, number_bound) as bound,
     text_value is not null or number_value is not null as is_understood,
     is_matched and meaning is null as means_unknown

@@ -22,6 +22,7 @@ select
     {% for field in ['tmb_per_mb', 'pdl1_percent', 'purity'] %}
         any_value(sample_values.number_value) filter (sample_values.field = '{{ field }}') as {{ field }},
     {% endfor %}
+    subjects.preference,
     subjects.patient_id
 from {{ ref('stg_subjects') }} as subjects
 left join sample_values using (study_id, sample_id)

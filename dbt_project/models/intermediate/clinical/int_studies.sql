@@ -1,8 +1,20 @@
-with landed as (
+with declared as (
     select
-        *,
-        {{ term('cancer_type') }} as cancer_term
-    from {{ source('landing', 'study') }}
+        study_id,
+        any_value(value) filter (rule = 'cancer_type') as cancer_type,
+        any_value(value) filter (rule = 'simulated') as is_simulated
+    from {{ ref('int_study_rules') }}
+    group by all
+),
+
+landed as (
+    select
+        study.* exclude (cancer_type, is_simulated),  -- noqa: RF02
+        coalesce(declared.cancer_type, study.cancer_type) as cancer_type,
+        coalesce(declared.is_simulated, study.is_simulated) as is_simulated,
+        {{ term('coalesce(declared.cancer_type, study.cancer_type)') }} as cancer_term
+    from {{ source('landing', 'study') }} as study
+    left join declared using (study_id)
 ),
 
 cancer_types as (

@@ -88,6 +88,7 @@ select
             panels.sample_type is distinct from 'primary',
             panels.panel_id is not null,
             panel_sizes.n_genes desc,
+            panels.preference asc,
             panels.sample_id asc
     ) = 1 as is_index_sample
 from panels

@@ -1,7 +1,7 @@
 -- A genomic file can name a TCGA sample by the longer barcode of its aliquot.
 with used as (
     {% for table in [
-        'mutations', 'copy_number', 'segments', 'structural_variants', 'expression', 'sample_lists'
+        'mutations', 'copy_number', 'segments', 'structural_variants', 'sample_lists'
     ] %}
         select distinct
             study_id,

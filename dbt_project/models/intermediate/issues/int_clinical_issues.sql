@@ -14,6 +14,34 @@ with unrecognised as (
     group by readings.study_id, readings.field, readings.attribute
 ),
 
+other_units as (
+    select distinct
+        readings.study_id,
+        'unit_converted' as kind,
+        format(
+            '{} is multiplied by {:.3g} to give {}: its range shows that it is in another unit.',
+            readings.attribute, 1 / readings.divisor, readings.field
+        ) as detail,
+        'note' as severity
+    from {{ ref('int_field_readings') }} as readings
+    inner join {{ ref('field_sources') }} using (study_id, field, attribute)
+    where readings.divisor != 1
+),
+
+ambiguous_dates as (
+    select
+        study_id,
+        'ambiguous_dates' as kind,
+        format(
+            'Dates that could have the day or the month first are left unknown ({}). '
+            || 'Set `date_order` to day_first or month_first for the study.', {{ examples('value') }}
+        ) as detail,
+        'warning' as severity
+    from {{ ref('int_date_readings') }}
+    where is_ambiguous
+    group by study_id
+),
+
 absent_columns as (
     select
         rules.study_id,
@@ -45,6 +73,10 @@ unused_benefit as (
 )
 
 select * from unrecognised
+union all by name
+select * from other_units
+union all by name
+select * from ambiguous_dates
 union all by name
 select * from absent_columns
 union all by name

@@ -89,12 +89,69 @@ matrix_rows as (
         'expression' as data_kind,
         source_gene
     from {{ ref('stg_expression_features') }}
+    where source_gene is not null
     union all
     select distinct
         study_id,
         'copy number' as data_kind,
         source_gene
     from {{ ref('stg_copy_number') }}
+),
+
+unmapped_rows as (
+    select
+        study_id,
+        if(count(gene) = 0, 'probes_not_mapped', 'row_without_gene') as kind,
+        if(
+            count(gene) = 0,
+            format(
+                'None of the {} probes of {} is mapped to a gene, so their values are in probe_expression. '
+                || 'Give a map with --platform FILE or, for Entrez and Ensembl IDs, run `oncohort add hgnc`.',
+                count(*), coalesce(platform, 'the matrix')
+            ),
+            format(
+                '{} of the {} rows of expression have no usable gene symbol, and are left out.',
+                count(*) - count(gene), count(distinct feature_id)
+            )
+        ) as detail,
+        if(count(gene) = 0, 'warning', 'note') as severity,
+        count(*) - count(gene) as n_affected
+    from {{ ref('expression_features') }}
+    group by study_id, platform
+    having count(gene) < count(*)
+),
+
+used_symbols as (
+    select distinct
+        study_id,
+        source_gene
+    from {{ ref('mutations') }}
+    union
+    select
+        study_id,
+        gene as source_gene
+    from {{ ref('panel_genes') }}
+    union
+    select
+        study_id,
+        source_gene
+    from matrix_rows
+),
+
+ambiguous_symbols as (
+    select
+        used_symbols.study_id,
+        'ambiguous_gene_symbol' as kind,
+        format(
+            'Symbols that fit several genes stay as they are ({}: {}).', count(*),
+            {{ examples("symbols.source_gene || ' is ' || array_to_string(symbols.rivals, ' or ')") }}
+        ) as detail,
+        'note' as severity,
+        count(*) as n_affected
+    from used_symbols
+    inner join {{ ref('int_gene_symbols') }} as symbols using (source_gene)
+    where symbols.rivals is not null
+    group by used_symbols.study_id
 ),
 
 rows_without_gene as (
@@ -130,6 +187,10 @@ union all by name
 select * from unknown_panels
 union all by name
 select * from unlisted_samples
+union all by name
+select * from unmapped_rows
+union all by name
+select * from ambiguous_symbols
 union all by name
 select * from rows_without_gene
 union all by name

@@ -4,6 +4,8 @@ with reasons (exclusion, severity, reason) as (
     ('times_only_for_censored', 'warning', 'it has no time for any patient with an event'),
     ('status_conflicts_with_dates', 'warning', 'the status contradicts the day of the event'),
     ('negative_time', 'warning', 'the time is negative'),
+    ('implausible_time', 'warning', 'the time is over 100 years, so its unit may be wrong'),
+    ('unreadable_date', 'warning', 'the date of the event is not understood'),
     ('missing_time', 'note', 'the time is missing'),
     ('missing_status', 'note', 'the status is missing or not understood')
 ),
@@ -22,6 +24,22 @@ excluded_endpoints as (
     from {{ ref('int_endpoints') }} as endpoints
     inner join reasons using (exclusion)
     group by endpoints.study_id, endpoints.endpoint, endpoints.exclusion, reasons.severity, reasons.reason
+),
+
+vital_conflicts as (
+    select
+        study_id,
+        'vital_status_conflict' as kind,
+        format(
+            'OS is left out for {} of the patients ({}), who are in conflict: {}.',
+            count(*), {{ examples('patient_id') }}, conflict
+        ) as detail,
+        'warning' as severity,
+        if(count(*) = 1, any_value(patient_id), null) as patient_id,
+        count(*) as n_affected
+    from {{ ref('stg_gdc_cases') }}
+    where conflict is not null and not has_curated_os
+    group by study_id, conflict
 ),
 
 benefit_conflicts as (
@@ -48,5 +66,7 @@ benefit_conflicts as (
 )
 
 select * from excluded_endpoints
+union all by name
+select * from vital_conflicts
 union all by name
 select * from benefit_conflicts

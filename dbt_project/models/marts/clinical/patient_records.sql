@@ -21,6 +21,7 @@ select
     {% endfor %}
     index_samples.sample_id,
     index_samples.sample_type,
+    coalesce(index_samples.is_sequenced, false) as is_sequenced,
     index_samples.panel_id,
     index_samples.tmb_per_mb,
     index_samples.tmb_assay,

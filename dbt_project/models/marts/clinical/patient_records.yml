@@ -45,6 +45,8 @@ models:
         description: The index sample; null if the patient has no sample.
       - name: sample_type
         description: primary, metastasis, recurrence, tumor or normal.
+      - name: is_sequenced
+        description: Whether the index sample was sequenced for mutations.
       - name: panel_id
         description: The gene panel, in upper case; null for an exome or genome.
       - name: tmb_per_mb

@@ -6,6 +6,7 @@ select
     endpoints.event,
     coalesce(
         rules.value,
+        endpoints.start_origin,
         if(studies.is_immunotherapy and endpoints.endpoint = 'PFS', 'treatment_start', 'unspecified')
     ) as time_origin
 from {{ ref('int_endpoints') }} as endpoints

@@ -2,50 +2,43 @@ with studies as (
     {{ studies_to_build() }}
 ),
 
-features as (
-    select
+used as (
+    select distinct
         features.study_id,
         features.feature_id,
-        studies.build_key,
-        coalesce(symbols.gene, features.source_gene) as gene,
-        count(*)
-            over (partition by features.study_id, coalesce(symbols.gene, features.source_gene))
-            as n_of_gene
-    from {{ ref('stg_expression_features') }} as features
-    inner join studies using (study_id)
-    left join {{ ref('int_gene_symbols') }} as symbols using (source_gene)
-    where not {{ is_date('features.source_gene') }}
+        features.gene,
+        features.build_key,
+        count(*) over (partition by features.study_id, features.platform, features.gene) > 1 as is_averaged
+    from {{ ref('expression_features') }} as features
+    semi join studies using (study_id)
+    where features.is_used
 ),
 
-spreads as (
+cells as not materialized (
     select
         cells.study_id,
-        cells.feature_id,
-        quantile_cont(cells.value, 0.75) - quantile_cont(cells.value, 0.25) as iqr
+        names.sample_id,
+        used.gene,
+        cells.value,
+        used.build_key,
+        used.is_averaged
     from {{ ref('stg_expression') }} as cells
-    inner join features using (study_id, feature_id)
-    where features.n_of_gene > 1
-    group by all
-),
-
-chosen as (
-    select features.*
-    from features
-    left join spreads using (study_id, feature_id)
-    qualify
-        row_number() over (
-            partition by features.study_id, features.gene order by spreads.iqr desc, features.feature_id asc
-        ) = 1
+    inner join used using (study_id, feature_id)
+    inner join {{ ref('int_sample_names') }} as names
+        on cells.study_id = names.study_id and cells.sample_id = names.source_sample_id
+    where cells.value is not null
 )
 
+-- Apart, so that the millions of values that need no mean are not grouped.
+select * exclude (is_averaged) from cells
+where not is_averaged
+union all
 select
-    cells.study_id,
-    names.sample_id,
-    chosen.gene,
-    cells.value,
-    chosen.build_key
-from {{ ref('stg_expression') }} as cells
-inner join chosen using (study_id, feature_id)
-inner join {{ ref('int_sample_names') }} as names
-    on cells.study_id = names.study_id and cells.sample_id = names.source_sample_id
-where cells.value is not null
+    study_id,
+    sample_id,
+    gene,
+    avg(value) as value,
+    build_key
+from cells
+where is_averaged
+group by all

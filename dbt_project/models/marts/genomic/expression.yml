@@ -3,8 +3,7 @@ version: 2
 models:
   - name: expression
     description: >-
-      One row per study, sample and gene. Of several rows for a gene, the one with the largest interquartile
-      range is kept.
+      One row per study, sample and gene. `expression_features` tells which probe stands for a gene.
     columns:
       - name: study_id
         description: The study, by its source's own ID.
@@ -13,4 +12,4 @@ models:
       - name: gene
         description: The gene's current symbol.
       - name: value
-        description: On the study's own scale, which differs between studies.
+        description: On the scale that `expression_scales` gives, which differs between studies.

@@ -7,12 +7,13 @@ calls as (
         calls.* exclude (sample_id),  -- noqa: RF02
         studies.build_key,
         names.sample_id,
-        coalesce(symbols.gene, calls.source_gene) as gene
+        coalesce(symbols.gene, calls.source_gene, ids.gene) as gene
     from {{ ref('stg_mutations') }} as calls
     inner join studies on calls.study_id = studies.study_id
     left join {{ ref('int_sample_names') }} as names
         on calls.study_id = names.study_id and calls.sample_id = names.source_sample_id
     left join {{ ref('int_gene_symbols') }} as symbols on calls.source_gene = symbols.source_gene
+    left join {{ ref('int_gene_ids') }} as ids on cast(calls.entrez_id as varchar) = ids.gene_id
 ),
 
 flagged as (

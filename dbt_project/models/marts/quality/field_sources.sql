@@ -27,7 +27,8 @@ select
     cast(n_understood as bigint) as n_understood
 from judged
 -- A column such as RESPONSE can be either of two fields, and is read only as the one that it fits.
-where is_good or priority < 0 or (not is_good_for_a_field and n_unknown < n_values)
+-- A name of priority 9, such as TISSUE, often holds something else.
+where is_good or priority < 0 or (priority < 9 and not is_good_for_a_field and n_unknown < n_values)
 qualify
     row_number()
         over (

@@ -36,6 +36,7 @@ inner join carriers using (change)
 where
     not one.is_global
     and one.study_id != other.study_id
+    and one.person_key != other.person_key
     and (other.is_global or one.study_id < other.study_id)
 group by all
 -- In large cohorts strangers share two hotspots by chance.

@@ -1,0 +1,5 @@
+select
+    study_id,
+    platform,
+    scale
+from {{ source('landing', 'expression_scales') }}

@@ -1,0 +1,30 @@
+version: 2
+
+models:
+  - name: stg_gdc_cases
+    description: One row per case, with its age and overall survival as far as its records agree.
+  - name: stg_gdc_clinical
+    description: The cases in the shape of the landed clinical table, with one value per attribute.
+
+unit_tests:
+  - name: follow_up_is_the_day_of_death_or_the_last_day_known
+    model: stg_gdc_cases
+    given:
+      - input: source('landing', 'gdc_records')
+        format: csv
+        rows: |
+          study_id,patient_id,attribute,value
+          a,living,vital_status,Alive
+          a,living,days_to_follow_up,100
+          a,living,days_to_follow_up,900
+          a,died_later,vital_status,Alive
+          a,died_later,days_to_last_follow_up,2651
+          a,died_later,vital_status,Dead
+          a,died_later,days_to_death,6972
+          a,undated,vital_status,Dead
+          a,undated,days_to_last_follow_up,30
+    expect:
+      rows:
+        - {patient_id: living, os_days: 900, is_dead: false, conflict: null}
+        - {patient_id: died_later, os_days: 6972, is_dead: true, conflict: null}
+        - {patient_id: undated, os_days: 30, is_dead: true, conflict: dead with no day of death}

@@ -1,0 +1,5 @@
+"""`python -m oncohort.orchestration` is the `oncohort` command."""
+
+from oncohort.orchestration.cli import main
+
+main()

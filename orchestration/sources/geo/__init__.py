@@ -1,0 +1,1 @@
+"""GEO series, by accession or from a folder."""

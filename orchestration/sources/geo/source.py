@@ -1,0 +1,131 @@
+"""From a series' files to its landing."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from oncohort.analytics.errors import OncohortError
+from oncohort.orchestration.files import visible_files
+from oncohort.orchestration.landing import Landing
+from oncohort.orchestration.readers.expression import Matrix, land_matrix, on_log_scale
+from oncohort.orchestration.readers.user_matrix import read_user_matrix
+from oncohort.orchestration.settings.geo import GeoStudy
+from oncohort.orchestration.sources.base import Source
+from oncohort.orchestration.sources.geo.client import GeoClient
+from oncohort.orchestration.sources.geo.folder import SeriesFolder
+from oncohort.orchestration.sources.geo.platforms import read_probe_map
+from oncohort.orchestration.sources.geo.samples import Samples
+from oncohort.orchestration.sources.geo.series_matrix import SeriesMatrix
+
+
+class GeoSource(Source[GeoStudy]):
+    @property
+    def uses_network(self) -> bool:
+        return self.study.path is None
+
+    def download(self) -> None:
+        client = GeoClient(self.downloader, self.services, self.study_id, self.raw)
+        matrices = client.fetch_matrices()
+        if self.study.expression:
+            return
+        if any(matrix.is_sequencing for matrix in matrices):
+            client.fetch_counts()
+        for matrix in matrices:
+            if not (matrix.is_sequencing or self.study.platform):
+                client.fetch_annotation(matrix.platform)
+
+    def input_files(self) -> list[Path]:
+        study = self.study
+        arrays = visible_files(self.local_path(study.cel)) if study.cel else []
+        return [
+            *self._folder().inputs(),
+            *self.local_paths(study.platform, study.expression, study.cdf),
+            *arrays,
+        ]
+
+    def land(self, landing: Landing) -> None:
+        folder = self._folder()
+        series = [SeriesMatrix(file) for file in folder.matrices]
+        self._land_description(series[0], landing)
+        samples = Samples(series, self.study)
+        samples.land(landing)
+        if self.study.expression or self.study.cel:
+            self._land_own_values(folder, series[0].platform, samples, landing)
+            return
+        kept = {sample: sample for sample in samples.kept}
+        n_landed = 0
+        for part in series:
+            matrix = part.values().of_samples(kept)
+            if matrix.values.size:
+                matrix = on_log_scale(matrix, self.study.log2)
+                genes = self._genes(matrix, part.platform, folder.annotations(part.platform))
+                land_matrix(matrix, landing, genes, part.platform)
+                n_landed += 1
+        if n_landed > 1:
+            detail = f"The samples are on {n_landed} platforms, whose values cannot be compared as they are."
+            landing.report("several_platforms", f"{detail} Choose one with --keep platform=GPL...")
+        elif not n_landed and folder.counts:
+            self._land_file(folder.counts[0], folder, "", samples, landing)
+        elif not n_landed:
+            landing.report(
+                "no_expression",
+                "The series matrix has no values, as is usual for RNA-seq. Give NCBI's counts or the "
+                "submitter's supplementary table with --expression FILE.",
+            )
+
+    def _folder(self) -> SeriesFolder:
+        path = (
+            self.local_path(self.study.path) if self.study.path else self.downloaded("*matrix.txt.gz").parent
+        )
+        return SeriesFolder(path, self.study_id)
+
+    def _land_description(self, series: SeriesMatrix, landing: Landing) -> None:
+        if (named := series.series("geo_accession")) and named[0] != self.study_id:
+            raise OncohortError(f"{series.name} is of {named[0]}, not of {self.study_id}.")
+        landing.write_row(
+            "study",
+            name=" ".join(series.series("title")),
+            description=" ".join(series.series("summary")),
+            citation=f"Gene Expression Omnibus, {self.study_id}",
+            pmid=",".join(series.series("pubmed_id")),
+            version=" ".join(series.series("last_update_date")),
+            licence="NCBI sets no terms on GEO's data; its submitters may hold rights in it.",
+        )
+
+    def _land_own_values(
+        self, folder: SeriesFolder, platform: str, samples: Samples, landing: Landing
+    ) -> None:
+        if self.study.expression:
+            self._land_file(self.local_path(self.study.expression), folder, platform, samples, landing)
+            return
+        from oncohort.orchestration.readers.affymetrix.rma import rma_of_folder
+
+        matrix = rma_of_folder(*self.local_paths(self.study.cel, self.study.cdf), samples.names(), landing)
+        land_matrix(matrix, landing, self._genes(matrix, platform, folder.annotations(platform)), platform)
+
+    def _land_file(
+        self, file: Path, folder: SeriesFolder, platform: str, samples: Samples, landing: Landing
+    ) -> None:
+        matrix = read_user_matrix(file, samples.names(), landing)
+        if "_raw_counts_" in file.name and self.study.log2 is None:
+            per_million = 1e6 * matrix.values / np.maximum(np.nansum(matrix.values, axis=0), 1)
+            matrix = replace(matrix, values=np.log2(per_million + 1), scale="log2(counts per million + 1)")
+        else:
+            matrix = on_log_scale(matrix, self.study.log2)
+        maps = [*folder.gene_tables, *(folder.annotations(platform) if platform else [])]
+        genes = self._genes(matrix, platform, maps)
+        land_matrix(matrix, landing, genes if any(genes) else matrix.features)
+
+    def _genes(self, matrix: Matrix, platform: str, candidates: list[Path]) -> list[str | None]:
+        """Each feature's genes, by the user's map or else the first file that knows any."""
+        for file in self.local_paths(self.study.platform) or candidates:
+            probe_map = read_probe_map(file, platform)
+            if any(genes := [probe_map.get(probe) for probe in matrix.features]):
+                return genes
+        if self.study.platform:
+            raise OncohortError(
+                f"{self.study.platform} gives a gene symbol for none of the probes of {platform}, "
+                f"such as {matrix.features[0]}. Is it of another platform?"
+            )
+        return [None] * len(matrix.features)
