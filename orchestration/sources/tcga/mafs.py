@@ -43,7 +43,7 @@ def _read(file: Path) -> Maf:
                 skip_rows=header.line_number,
                 column_names=[names.get(at, str(at)) for at in range(len(header.columns))],
             ),
-            pyarrow.csv.ParseOptions(header.delimiter),
+            pyarrow.csv.ParseOptions(delimiter=header.delimiter),
             pyarrow.csv.ConvertOptions(
                 include_columns=list(MAF),
                 include_missing_columns=True,
