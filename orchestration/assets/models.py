@@ -4,7 +4,7 @@ from typing import Any
 
 import dagster as dg
 
-from oncohort.analytics.models.specs import ModelSpec
+from oncohort.analytics.models.specs import DEFAULT_MODELS, ModelSpec
 from oncohort.analytics.warehouse import open_read_only
 from oncohort.orchestration.assets.resources import WorkspaceResource
 from oncohort.orchestration.console import say
@@ -31,3 +31,7 @@ def model_asset(spec: ModelSpec) -> dg.AssetsDefinition:
         return entry
 
     return model
+
+
+def model_assets() -> list[dg.AssetsDefinition]:
+    return [model_asset(spec) for spec in DEFAULT_MODELS.values()]

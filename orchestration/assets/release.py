@@ -5,13 +5,14 @@ from typing import Any
 
 import dagster as dg
 
+from oncohort.analytics.models.specs import DEFAULT_MODELS
 from oncohort.orchestration.assets.models import model_key
 from oncohort.orchestration.assets.resources import WorkspaceResource
 from oncohort.orchestration.contracts import mart_docs
 from oncohort.orchestration.pipeline.publish import publish
 
 
-def release_asset(model_names: Iterable[str]) -> dg.AssetsDefinition:
+def release_asset(model_names: Iterable[str] = DEFAULT_MODELS) -> dg.AssetsDefinition:
     inputs = {f"model_{name}": name for name in model_names}
 
     @dg.asset(

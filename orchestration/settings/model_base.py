@@ -1,0 +1,31 @@
+"""What the settings of every family of models have in common."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field
+
+from oncohort.orchestration.settings.base import Section
+
+
+def _check_name(name: str) -> str:
+    """The name is also a folder's."""
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,63}", name):
+        raise ValueError(f"'{name}' cannot name a model. Start with a letter, and use only a-z, 0-9 and _.")
+    return name
+
+
+ModelName = Annotated[str, AfterValidator(_check_name)]
+
+
+class ModelSettings(Section):
+    """A `[models.NAME]` table."""
+
+    kind: str
+    enabled: bool = True
+    #: The version that stays current, whatever is trained after it.
+    pin: int | None = Field(default=None, ge=1)
+
+    def definition(self) -> dict[str, Any]:
+        """What decides a version. Defaults are left out, so that a new option alone trains nothing."""
+        return self.model_dump(mode="json", exclude={"enabled", "pin"}, exclude_defaults=True)
