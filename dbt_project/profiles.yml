@@ -8,3 +8,5 @@ oncohort:
       threads: 1
       config_options:
         autoinstall_known_extensions: false
+        memory_limit: "{{ env_var('ONCOHORT_DUCKDB_MEMORY', '3GB') }}"
+        threads: "{{ env_var('ONCOHORT_DUCKDB_THREADS', '2') }}"

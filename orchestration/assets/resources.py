@@ -12,6 +12,7 @@ from dagster_dbt import DbtCliResource
 from packaging.version import Version
 
 from oncohort.analytics.workspace import Workspace
+from oncohort.orchestration.compute import computing_with
 from oncohort.orchestration.pipeline.lock import writing_to
 from oncohort.orchestration.settings import Settings
 from oncohort.orchestration.settings_file import load_settings
@@ -24,7 +25,7 @@ class WorkspaceResource(dg.ConfigurableResource):
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
-        with writing_to(self.workspace):
+        with writing_to(self.workspace), computing_with(self.settings().compute):
             yield self
 
     @property

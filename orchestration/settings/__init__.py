@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 
 from oncohort.orchestration.settings.base import GENE_REFERENCE, Section, SourceSettings, StudyId
 from oncohort.orchestration.settings.cbioportal import CBioPortalStudy
+from oncohort.orchestration.settings.compute import Compute
 from oncohort.orchestration.settings.geo import GeoStudy
 from oncohort.orchestration.settings.hgnc import GeneReference
 from oncohort.orchestration.settings.schedule import Schedule
@@ -41,6 +42,7 @@ class Settings(Section):
     schedule: Schedule = Schedule()
     persons: Persons = Persons()
     services: Services = Services()
+    compute: Compute = Compute()
     network: Network = Network()
     warehouse: Warehouse = Warehouse()
 

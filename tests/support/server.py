@@ -62,7 +62,10 @@ class Server:
         self._thread.join()
 
     def serve(self, path, *replies):
-        """Answer requests for a path with these replies in turn; the last one repeats."""
+        """Answer requests for a path with these replies in turn; the last one repeats.
+
+        A reply can also be a function of the request's body.
+        """
         self._replies[path] = list(replies)
 
     def statuses(self, path):
@@ -78,6 +81,7 @@ class _Handler(BaseHTTPRequestHandler):
         server = self.server.owner
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         reply = server._next_reply(self.path)
+        reply = reply(body) if callable(reply) else reply
         if self._client_has(reply):
             reply = Reply(status=304)
         server.requests.append(Request(self.command, self.path, dict(self.headers), body, reply.status))

@@ -63,10 +63,9 @@ class Curated:
             entries[study_id] = {"source": "cbioportal", "path": study_id, **parts.get("rules", {})}
         return cls(root, entries, **sections)
 
-    def rows(self, table, study_id, columns, where="true"):
-        query = (
-            f"select {columns} from {self._curation.ref(table)} where study_id = ? and ({where}) order by all"
-        )
+    def rows(self, table, study_id, columns, where="true", group=False):
+        query = f"select {columns} from {self._curation.ref(table)} where study_id = ? and ({where})"
+        query += f"{' group by all' if group else ''} order by all"
         return self._curation.connection.execute(query, [study_id]).fetchall()
 
     def value(self, table, study_id, expression, where="true"):

@@ -11,6 +11,8 @@ cases as (
         patient_id,
         bool_or(lower(value) = 'dead') filter (attribute = 'vital_status' and lower(value) in ('alive', 'dead'))
             as is_dead,
+        min(value) filter (attribute in ('gender', 'sex_at_birth') and lower(value) in ('female', 'male'))
+            as sex,
         max(number) filter (attribute = 'days_to_death') as death_day,
         -- The GDC has moved follow-up from one field to the other.
         max(number) filter (attribute in ('days_to_last_follow_up', 'days_to_follow_up')) as last_day,
@@ -31,6 +33,7 @@ select
     patient_id,
     if(is_age_hidden, '>89', cast(cast(age_years as integer) as varchar)) as age,
     coalesce(death_day, last_day) as os_days,
+    sex,
     is_dead,
     has_curated_os,
     case

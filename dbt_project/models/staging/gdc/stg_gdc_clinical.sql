@@ -78,6 +78,6 @@ union all
 select
     study_id,
     patient_id,
-    'AGE_YEARS' as attribute,
-    age as value
+    unnest(['AGE_YEARS', 'SEX']) as attribute,
+    unnest([age, sex]) as value
 from {{ ref('stg_gdc_cases') }}
