@@ -1,6 +1,7 @@
 """Read-only access to a published warehouse."""
 
 import os
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +20,29 @@ def connect(
 ) -> duckdb.DuckDBPyConnection:
     """Open a workspace's warehouse, read-only.
 
-    The connection stays on the release that it opened, and never blocks a refresh.
+    The connection stays on the release that it opened, and never blocks a refresh. `cohort_members` has the
+    cohorts that are saved now; in a release that is named, those that it was published with.
 
     Args:
         workspace: The folder. By default ONCOHORT_WORKSPACE, else the current folder.
         release: The ID of an earlier release. By default the current one.
     """
-    return open_read_only(find_release(Workspace.locate(workspace), release).warehouse_file)
+    home = Workspace.locate(workspace)
+    connection = open_read_only(find_release(home, release).warehouse_file)
+    if release is None:
+        for problem in show_saved_cohorts(connection, home):
+            warnings.warn(problem, stacklevel=2)
+    return connection
+
+
+def show_saved_cohorts(connection: duckdb.DuckDBPyConnection, workspace: Workspace) -> list[str]:
+    """Lay the saved cohorts over the release's `cohort_members`, and tell of those that cannot be read."""
+    from oncohort.analytics.cohorts.store import read_cohorts
+    from oncohort.analytics.cohorts.tables import create_cohort_members
+
+    cohorts, problems = read_cohorts(workspace)
+    create_cohort_members(connection, cohorts.values(), "temp view")
+    return problems
 
 
 def open_read_only(file: Path) -> duckdb.DuckDBPyConnection:

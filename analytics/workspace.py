@@ -26,6 +26,10 @@ class Workspace:
         return self.root / "oncohort.toml"
 
     @property
+    def cohorts(self) -> Path:
+        return self.root / "cohorts"
+
+    @property
     def raw(self) -> Path:
         return self.root / "raw"
 

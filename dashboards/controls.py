@@ -12,8 +12,8 @@ from oncohort.dashboards.snapshot import Snapshot
 
 
 def kept(key: str) -> dict[str, Any]:
-    """A widget's arguments for keeping its value across pages."""
-    return {"key": key, "persist_state": "session"}
+    """A widget's arguments for keeping its value in the address bar, under this key, and across pages."""
+    return {"key": key, "bind": "query-params"}
 
 
 def choose_studies(snapshot: Snapshot) -> list[str]:

@@ -6,10 +6,13 @@ goes through these, which write escaped HTML.
 
 from collections.abc import Collection, Iterable, Mapping
 from html import escape
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 import streamlit as st
+
+from oncohort.analytics import exports
+from oncohort.dashboards import downloads
 
 Tone = Literal["good", "warning", "info"]
 #: A table's cells, by heading. A cell is text, a whole number, a `Badge`, a `Captioned` or missing.
@@ -32,6 +35,10 @@ class Captioned(NamedTuple):
 
 def caption(text: str) -> None:
     st.html(f'<p class="oc-quiet">{_with_code(text)}</p>')
+
+
+def lead(headline: str, text: str) -> None:
+    st.html(f'<p class="oc-lead"><b>{escape(headline)}</b> <span class="oc-quiet">{escape(text)}</span></p>')
 
 
 def footer(text: str) -> None:
@@ -65,19 +72,59 @@ def figures(*tiles: tuple[str, str, str]) -> None:
     st.html(f'<dl class="oc-figures">{boxes}</dl>')
 
 
-def table(name: str, columns: Columns, *, numeric: Collection[str] = ()) -> None:
-    """A static table of columns by heading. `name` is for screen readers; `numeric` columns align right."""
+def chart(name: str, figure: exports.Chart, *, data: pd.DataFrame | None = None, **options: Any) -> None:
+    """A chart with its downloads: SVG, PNG and, given `data`, CSV. `options` are Streamlit's for a chart."""
+    with st.container(gap=None):
+        if isinstance(figure, dict):
+            st.vega_lite_chart(spec=figure, **{"width": "stretch"} | options)
+        else:
+            st.altair_chart(figure, **{"width": "stretch"} | options)  # type: ignore[call-overload]
+        table = {} if data is None else {"CSV": lambda: exports.to_csv(data)}
+        downloads.offer(name, SVG=lambda: exports.to_svg(figure), PNG=lambda: exports.to_png(figure), **table)
+
+
+def grid(name: str, rows: pd.DataFrame, *, data: pd.DataFrame | None = None, **options: Any) -> None:
+    """A long table that scrolls and sorts. Its CSV holds `data`, by default the rows that are shown."""
+    with st.container(gap=None):
+        st.dataframe(rows, **{"hide_index": True, "placeholder": ""} | options)
+        downloads.offer(name, CSV=lambda: exports.to_csv(rows if data is None else data))
+
+
+def table(
+    name: str, columns: Columns, *, numeric: Collection[str] = (), data: pd.DataFrame | None = None
+) -> None:
+    """A static table of columns by heading, of which the `numeric` ones align right.
+
+    `name` is for screen readers and the CSV file. That holds `data`, by default the cells that are shown.
+    """
+    rows = list(zip(*columns.values(), strict=True))
     styles = [' class="oc-number"' if heading in numeric else "" for heading in columns]
 
     def row(tag: str, values: Iterable[object]) -> str:
         cells = (f"<{tag}{style}>{_cell(value)}</{tag}>" for style, value in zip(styles, values, strict=True))
         return f"<tr>{''.join(cells)}</tr>"
 
-    body = "".join(row("td", values) for values in zip(*columns.values(), strict=True))
-    st.html(
-        f'<div class="oc-table"><table aria-label="{escape(name)}">'
-        f"<thead>{row('th', columns)}</thead><tbody>{body}</tbody></table></div>"
-    )
+    def csv() -> str:
+        if data is not None:
+            return exports.to_csv(data)
+        return exports.rows_to_csv([columns, *(map(_plain_cell, values) for values in rows)])
+
+    body = "".join(row("td", values) for values in rows)
+    with st.container(gap=None):
+        st.html(
+            f'<div class="oc-table"><table aria-label="{escape(name)}">'
+            f"<thead>{row('th', columns)}</thead><tbody>{body}</tbody></table></div>"
+        )
+        downloads.offer(name, CSV=csv)
+
+
+def _plain_cell(value: object) -> object:
+    match value:
+        case Badge(text, _):
+            return text
+        case Captioned(main, below):
+            return f"{_plain_cell(main)} ({below})" if _plain_cell(below) else _plain_cell(main)
+    return value if isinstance(value, str) or pd.notna([value])[0] else None
 
 
 def _cell(value: object) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.workspace import Workspace
 from oncohort.orchestration.cli.output import FormatOption, OutputOption, write_rows
 
 
@@ -18,9 +19,15 @@ def sql(
     """Query the warehouse, read-only."""
     import duckdb
 
-    from oncohort.analytics.warehouse import connect
+    from oncohort.analytics.releases import find_release
+    from oncohort.analytics.warehouse import open_read_only, show_saved_cohorts
 
-    with connect(release=release) as connection:
+    workspace = Workspace.locate()
+    with open_read_only(find_release(workspace, release).warehouse_file) as connection:
+        # Reading the saved cohorts takes time that other queries need not spend.
+        if release is None and "cohort_members" in query.lower():
+            for problem in show_saved_cohorts(connection, workspace):
+                typer.echo(f"Warning: {problem}", err=True)
         try:
             if not connection.extract_statements(query):
                 raise OncohortError("The query is empty.")

@@ -1,0 +1,160 @@
+"""Filters on what is known of the patient."""
+
+from dataclasses import dataclass
+
+from oncohort.analytics.cohorts.fields import FIELDS, value_label
+from oncohort.analytics.cohorts.limits import Limited
+from oncohort.analytics.cohorts.logic import Filter, bracketed, literal, literals
+from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.wording import mid_sentence
+
+#: Each record's value of each attribute: the patient's own, else the index sample's.
+ATTRIBUTE_VALUES = """\
+select distinct on (study_id, patient_id) study_id, patient_id, value, numeric_value, bound
+from clinical_attributes as given
+inner join patient_records as record using (study_id, patient_id)
+where attribute = {attribute} and value is not null
+    and coalesce(given.sample_id = record.sample_id, given.sample_id is null)
+order by study_id, patient_id, given.sample_id nulls first"""
+
+#: Each treatment that a record names, in a timeline or in a column about drugs.
+TREATMENTS = """\
+select study_id, patient_id, value as treatment
+from clinical_attributes
+where value is not null and numeric_value is null
+    and regexp_full_match(attribute, '(?i)((io|ici|icb)[_ ])?(drug|agent|regimen|treatment|(immuno)?therapy)s?([_ ](type|name|class))?')
+union all
+select study_id, patient_id, unnest(json_extract_string(details, [
+    'AGENT', 'agent', 'THERAPEUTIC_AGENT', 'therapeutic_agents', 'TREATMENT_TYPE', 'treatment_type', 'SUBTYPE'
+]))
+from timeline
+where upper(event_type) = 'TREATMENT'
+    and coalesce(details ->> 'treatment_or_therapy', 'yes') = 'yes'"""  # noqa: E501
+
+
+@dataclass(frozen=True)
+class _Valued(Limited):
+    """With neither values nor limits it asks only that the value is known."""
+
+    name: str
+    one_of: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.one_of and self.limits:
+            raise OncohortError(f"The filter on '{self.name}' takes values or limits, not both.")
+
+    def _label(self) -> str:
+        return self.name
+
+    def _values_in_words(self) -> list[str]:
+        return list(self.one_of)
+
+    def _is_one_of(self, text: str) -> str:
+        return f"lower({text}) in ({literals(value.lower() for value in self.one_of)})"
+
+    def describe(self) -> str:
+        values = " or ".join(self._values_in_words())
+        return f"{self._label()}: {values or self._limits_in_words() or 'known'}"
+
+    def describe_opposite(self) -> str:
+        wanted = " nor ".join(self._values_in_words()) or self._limits_in_words()
+        return f"{self._label()}: {f'not {wanted}' if wanted else 'unknown'}"
+
+
+@dataclass(frozen=True)
+class Field(_Valued):
+    """A curated column of `patient_records`: `Field("sex", "female")`, `Field("tmb_per_mb", at_least=10)`."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.name not in FIELDS:
+            raise OncohortError(f"There is no field '{self.name}'.{did_you_mean(self.name, FIELDS)}")
+        if self.limits and not FIELDS[self.name].edges:
+            raise OncohortError(f"'{self.name}' is not a number, so give its values and not limits.")
+        if FIELDS[self.name].edges and not all(v.replace(".", "", 1).isdecimal() for v in self.one_of):
+            raise OncohortError(f"'{self.name}' is a number, which {', '.join(self.one_of)} is not.")
+        if self._is_yes_or_no and not {"true", "false"}.issuperset(self.one_of):
+            raise OncohortError(f"'{self.name}' is True or False, not {', '.join(self.one_of)}.")
+
+    @property
+    def _is_yes_or_no(self) -> bool:
+        return "true" in FIELDS[self.name].order
+
+    def condition(self) -> str:
+        if self.limits:
+            return self._within_limits(self.name, FIELDS[self.name].bound)
+        if not self.one_of:
+            return f"{self.name} is not null"
+        if FIELDS[self.name].edges:
+            return f"{self.name} in ({', '.join(repr(float(value)) for value in self.one_of)})"
+        if self._is_yes_or_no:
+            return f"{self.name} in ({', '.join(self.one_of)})"
+        return self._is_one_of(self.name)
+
+    def _label(self) -> str:
+        return FIELDS[self.name].label
+
+    def _values_in_words(self) -> list[str]:
+        return [mid_sentence(value_label(self.name, value)) for value in self.one_of]
+
+
+@dataclass(frozen=True)
+class Attribute(_Valued):
+    """A column as the studies name it in `clinical_attributes`, of the patient or else the index sample."""
+
+    def condition(self) -> str:
+        values = ATTRIBUTE_VALUES.format(attribute=literal(self.name))
+        if self.limits:
+            return _looked_up(values, self._within_limits("numeric_value", "bound"))
+        if self.one_of:
+            return _looked_up(values, self._is_one_of("value"))
+        return f"coalesce({_looked_up(values, 'true')}, false)"
+
+
+@dataclass(frozen=True)
+class Treatment(Filter):
+    """A drug or kind of treatment whose name holds one of these texts. Unknown if no treatment is named."""
+
+    names: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not (self.names and all(self.names)):
+            raise OncohortError("Treatment needs a name.")
+
+    def condition(self) -> str:
+        tests = (f"contains(lower(treatment), {literal(name.lower())})" for name in self.names)
+        return _looked_up(TREATMENTS, " or ".join(tests))
+
+    def describe(self) -> str:
+        return f"Treated with {' or '.join(self.names)}"
+
+    def describe_opposite(self) -> str:
+        return f"Treated, but not with {' nor '.join(self.names)}"
+
+
+@dataclass(frozen=True)
+class Prediction(Limited):
+    """A model's probability. Without limits, whether it is above the outcome's rate in training."""
+
+    model: str
+
+    def condition(self) -> str:
+        test = self._within_limits("probability") if self.limits else "is_predicted_positive"
+        return _looked_up(f"from predictions where model = {literal(self.model)}", test)
+
+    def describe(self) -> str:
+        wanted = f"probability {self._limits_in_words()}" if self.limits else "more likely"
+        return f"Predicted by {self.model}: {wanted}"
+
+    def describe_opposite(self) -> str:
+        return super().describe_opposite() if self.limits else f"Predicted by {self.model}: less likely"
+
+
+def _looked_up(rows: str, test: str) -> str:
+    """Whether any of the record's rows passes the test; null if none can tell."""
+    return bracketed(
+        f"select bool_or({test})\nfrom {bracketed(rows)} as found\n"
+        "where found.study_id = patient_records.study_id and found.patient_id = patient_records.patient_id"
+    )

@@ -1,0 +1,165 @@
+"""A cohort, its SQL, and the filters that name persons outright."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from textwrap import indent
+from typing import TYPE_CHECKING
+
+import duckdb
+
+from oncohort.analytics.cohorts.checked import Checked
+from oncohort.analytics.cohorts.clinical import Prediction
+from oncohort.analytics.cohorts.logic import Filter, bracketed, literals
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.wording import counted, mid_sentence
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_FILTERS = 200
+MOST_IDS = 500_000
+KEY = "study_id, patient_id, person_id"
+
+PERSON_RULE = (
+    "A person is in a cohort if one of their records meets every filter. Of several such records one stands "
+    "for them: with known durable benefit first, then the longest follow-up, then a sequenced sample."
+)
+_BEST_RECORD = (
+    "durable_benefit is null, round(follow_up_months, 1) desc, is_sequenced desc, study_id, patient_id"
+)
+
+#: Every name of each record: its patient's and samples' IDs, with and without the study's before them.
+RECORD_NAMES = """\
+select study_id, patient_id, person_id,
+    unnest([patient_id, sample_id, study_id || ':' || patient_id, study_id || ':' || sample_id]) as id
+from patients
+left join samples using (study_id, patient_id)"""
+
+
+@dataclass(frozen=True)
+class Cohort(Checked):
+    """The persons who meet every step. With no step, everyone."""
+
+    steps: tuple[Filter, ...] = ()
+    name: str = ""
+    description: str = ""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if sum(1 for _ in self.filters()) > MOST_FILTERS:
+            raise OncohortError(f"A cohort can have at most {MOST_FILTERS} filters.")
+
+    def where(self, *steps: Filter) -> "Cohort":
+        """This cohort with more steps."""
+        return replace(self, steps=(*self.steps, *steps))
+
+    def filters(self) -> Iterator[Filter]:
+        """Every filter, however deep."""
+        return (found for step in self.steps for found in step.walk())
+
+    @property
+    def uses_predictions(self) -> bool:
+        """Such a cohort cannot train a model."""
+        return any(isinstance(found, Prediction) for found in self.filters())
+
+    def describe(self) -> str:
+        return "; ".join(step.describe() for step in self.steps) or "Everyone"
+
+    def records_sql(self, columns: str = KEY) -> str:
+        """Every record that meets the steps, for an analysis that picks a person's record by its outcome."""
+        query = self._matching_sql(columns)
+        named = [found.records_sql() for step in self.steps for found in _person_sets(step)]
+        if not named:
+            return query
+        is_named = "\nor ".join(f"({KEY}) in {bracketed(records)}" for records in named)
+        return (
+            f"{query}\n-- Of a person's records, those that were named come before the others.\n"
+            f"qualify rank() over (partition by person_id order by {bracketed(is_named)} desc) = 1"
+        )
+
+    def sql(self, columns: str = KEY) -> str:
+        """One row of `patient_records` per person: the rows that `cohort_members` holds."""
+        return (
+            f"select {columns}\nfrom {bracketed(self.records_sql('*'))}\n-- One record per person.\n"
+            f"qualify row_number() over (\n    partition by person_id\n    order by {_BEST_RECORD}\n) = 1"
+        )
+
+    def members(self, connection: duckdb.DuckDBPyConnection) -> "pd.DataFrame":
+        """One whole row of `patient_records` per person."""
+        return connection.execute(f"{self.sql('*')}\norder by study_id, patient_id").df()
+
+    def count(self, connection: duckdb.DuckDBPyConnection) -> int:
+        """The number of persons."""
+        return int(connection.execute(self._matching_sql("count(distinct person_id)")).fetchall()[0][0])
+
+    def _matching_sql(self, columns: str) -> str:
+        tests = [
+            f"-- {' '.join(step.describe().split())}\n{'and ' * bool(at)}{step.condition()}"
+            for at, step in enumerate(self.steps)
+        ]
+        where = "\nwhere\n" + indent("\n".join(tests), "    ") if tests else ""
+        return f"select {columns}\nfrom patient_records{where}"
+
+
+@dataclass(frozen=True)
+class _PersonSet(Filter):
+    """Holds for each of a person's records or for none, so that leaving a person out leaves them all out."""
+
+    @abstractmethod
+    def records_sql(self) -> str: ...
+
+    def _persons_sql(self) -> str:
+        return f"select person_id from {bracketed(self.records_sql())}"
+
+    def condition(self) -> str:
+        return f"person_id in {bracketed(self._persons_sql())}"
+
+    def describe_opposite(self) -> str:
+        return f"Not {mid_sentence(self.describe())}"
+
+
+@dataclass(frozen=True)
+class Ids(_PersonSet):
+    """Patient or sample IDs, in any letter case. `STUDY:ID` tells apart the studies that use one ID."""
+
+    ids: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if len(self.ids) > MOST_IDS:
+            raise OncohortError(f"A list can hold at most {MOST_IDS:,} IDs.")
+
+    def records_sql(self) -> str:
+        listed = f"select unnest([{literals(name.lower() for name in self.ids)}]::text[])"
+        return f"select {KEY}\nfrom {bracketed(RECORD_NAMES)}\nwhere lower(id) in ({listed})"
+
+    def describe(self) -> str:
+        return f"In a list of {counted(len(self.ids), 'ID')}"
+
+
+@dataclass(frozen=True)
+class Within(_PersonSet):
+    """The persons of another cohort. It holds that cohort's steps, and does not follow later changes."""
+
+    cohort: Cohort
+
+    def records_sql(self) -> str:
+        return self.cohort.records_sql()
+
+    def _persons_sql(self) -> str:
+        return self.cohort._matching_sql("person_id")
+
+    def describe(self) -> str:
+        return f"In the cohort {self.cohort.name or f'({self.cohort.describe()})'}"
+
+    def parts(self) -> tuple[Filter, ...]:
+        return self.cohort.steps
+
+
+def _person_sets(step: Filter) -> Iterator[_PersonSet]:
+    if isinstance(step, _PersonSet):
+        yield step
+    else:
+        for part in step.parts():
+            yield from _person_sets(part)

@@ -1,0 +1,38 @@
+"""Taking a study's patients out of the saved lists of IDs."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+from oncohort.analytics.cohorts.checked import Checked
+from oncohort.analytics.cohorts.definition import RECORD_NAMES, Ids
+from oncohort.analytics.cohorts.store import read_cohorts, write_cohort
+from oncohort.analytics.releases import kept_releases
+from oncohort.analytics.warehouse import open_read_only
+from oncohort.analytics.workspace import Workspace
+
+_OWN_IDS = f"select lower(id) from ({RECORD_NAMES}) group by all having bool_and(study_id = ?)"
+
+
+def erase_ids_of_study(workspace: Workspace, study_id: str) -> None:
+    """Run while the releases still hold the study. An ID that another study also uses is that one's too."""
+    own: set[str] = set()
+    for release in kept_releases(workspace):
+        if study_id in release.studies:
+            with open_read_only(release.warehouse_file) as connection:
+                own.update(name for (name,) in connection.execute(_OWN_IDS, [study_id]).fetchall())
+    prefix = f"{study_id.lower()}:"
+
+    def erased(value: Any) -> Any:
+        if isinstance(value, Ids):
+            return Ids(
+                tuple(n for n in value.ids if n.lower() not in own and not n.lower().startswith(prefix))
+            )
+        if isinstance(value, Checked):
+            return replace(
+                value, **{field.name: erased(getattr(value, field.name)) for field in fields(value)}
+            )
+        return tuple(map(erased, value)) if isinstance(value, tuple) else value
+
+    for file, cohort in read_cohorts(workspace)[0].items():
+        if (cleaned := erased(cohort)) != cohort:
+            write_cohort(file, cleaned)

@@ -1,0 +1,113 @@
+"""What a filter is, and how filters combine.
+
+A filter is a SQL condition on a row of `patient_records`. It is null where the record cannot tell, and so
+is its negation: "not KRAS mutated" leaves out a sample whose panel lacks KRAS.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from textwrap import indent
+from typing import ClassVar
+
+from oncohort.analytics.cohorts.checked import Checked
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.warehouse import sql_text
+from oncohort.analytics.wording import mid_sentence
+
+
+@dataclass(frozen=True)
+class Filter(Checked, ABC):
+    """Combine filters with `&`, `|` and `~`."""
+
+    @abstractmethod
+    def condition(self) -> str:
+        """SQL that needs no parentheses beside `and`, `or` and `not`."""
+
+    @abstractmethod
+    def describe(self) -> str: ...
+
+    def describe_opposite(self) -> str:
+        return f"Not ({self.describe()})"
+
+    def parts(self) -> tuple["Filter", ...]:
+        return ()
+
+    def walk(self) -> Iterator["Filter"]:
+        """This filter and every one inside it."""
+        yield self
+        for part in self.parts():
+            yield from part.walk()
+
+    def __and__(self, other: "Filter") -> "Filter":
+        return AllOf((*(self.filters if isinstance(self, AllOf) else [self]), other))
+
+    def __or__(self, other: "Filter") -> "Filter":
+        return AnyOf((*(self.filters if isinstance(self, AnyOf) else [self]), other))
+
+    def __invert__(self) -> "Filter":
+        return self.filter if isinstance(self, Not) else Not(self)
+
+
+@dataclass(frozen=True)
+class Not(Filter):
+    """Those known not to meet a filter."""
+
+    filter: Filter
+
+    def condition(self) -> str:
+        return f"not {self.filter.condition()}"
+
+    def describe(self) -> str:
+        return self.filter.describe_opposite()
+
+    def parts(self) -> tuple[Filter, ...]:
+        return (self.filter,)
+
+
+@dataclass(frozen=True)
+class _Joined(Filter):
+    filters: tuple[Filter, ...]
+    word: ClassVar[str]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.filters:
+            raise OncohortError(f"{type(self).__name__} needs at least one filter.")
+
+    def condition(self) -> str:
+        return bracketed(f"\n{self.word} ".join(part.condition() for part in self.filters))
+
+    def describe(self) -> str:
+        first, *rest = (
+            f"({part.describe()})" if isinstance(part, _Joined) else part.describe() for part in self.filters
+        )
+        return f" {self.word} ".join([first, *map(mid_sentence, rest)])
+
+    def parts(self) -> tuple[Filter, ...]:
+        return self.filters
+
+
+@dataclass(frozen=True)
+class AllOf(_Joined):
+    word = "and"
+
+
+@dataclass(frozen=True)
+class AnyOf(_Joined):
+    word = "or"
+
+
+def bracketed(sql: str) -> str:
+    return f"(\n{indent(sql, '    ')}\n)"
+
+
+def literal(text: str) -> str:
+    """A string on one line of SQL, so that indenting a query cannot change it."""
+    if text.splitlines() in ([], [text]):
+        return sql_text(text)
+    return f"decode(from_hex('{text.encode().hex()}'))"
+
+
+def literals(texts: Iterable[str]) -> str:
+    return ", ".join(map(literal, texts))

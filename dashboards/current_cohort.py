@@ -1,0 +1,103 @@
+"""The cohort that every page is about. The address bar holds it: by name if it is saved, else whole."""
+
+import streamlit as st
+
+from oncohort.analytics.cohorts import Cohort, load_cohort, saved_cohorts
+from oncohort.analytics.cohorts.encoding import from_token, to_token
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.wording import counted
+from oncohort.dashboards import elements
+from oncohort.dashboards.snapshot import Snapshot
+
+PARAMETER = "cohort"
+#: No saved name starts with it.
+_UNSAVED = "~"
+#: Servers refuse a much longer address.
+LONGEST_LINK = 30_000
+_TOO_LONG = f"{_UNSAVED}too-long-for-a-link"
+
+
+def bind_to_address() -> None:
+    """A hidden box in the frame of all pages, so that Streamlit keeps its text through links and history."""
+    with st.container(key="oc-hidden"):
+        st.text_input("The cohort in the address", key=PARAMETER, bind="query-params")
+
+
+def get(snapshot: Snapshot) -> Cohort:
+    """Everyone, until the user chooses."""
+    text = st.session_state.get(PARAMETER) or ""
+    if text == _TOO_LONG:
+        if _TOO_LONG not in st.session_state:
+            raise OncohortError("This cohort was too long for a link. Save it, and share that link.")
+        return Cohort(st.session_state[_TOO_LONG])
+    if text.startswith(_UNSAVED):
+        return from_token(text.removeprefix(_UNSAVED))
+    return load_cohort(text, snapshot.workspace) if text else Cohort()
+
+
+def change(cohort: Cohort) -> None:
+    """For a widget's callback."""
+    token = to_token(cohort)
+    if len(token) > LONGEST_LINK:
+        st.session_state[_TOO_LONG] = cohort.steps
+        st.session_state[PARAMETER] = _TOO_LONG
+    else:
+        st.session_state[PARAMETER] = f"{_UNSAVED}{token}" if cohort.steps else ""
+
+
+def open_saved(name: str) -> None:
+    """For a widget's callback. The empty name is everyone."""
+    st.session_state[PARAMETER] = name
+
+
+def saved_name() -> str | None:
+    """The current cohort's name, if it is a saved one and unchanged."""
+    text = st.session_state.get(PARAMETER) or _UNSAVED
+    return None if text.startswith(_UNSAVED) else str(text)
+
+
+def title(cohort: Cohort) -> str:
+    """For a chart or a sentence."""
+    return cohort.name if saved_name() else cohort.describe()
+
+
+def choose(snapshot: Snapshot) -> Cohort:
+    """A box of the saved cohorts. A link that cannot be read shows why, and then everyone."""
+    try:
+        cohort = get(snapshot)
+    except OncohortError as error:
+        elements.notes([f"{error} This page shows everyone instead."])
+        cohort = Cohort()
+    address = st.session_state.get(PARAMETER) or ""
+    chosen = (cohort.name if saved_name() else address) if cohort != Cohort() else ""
+    labels = {"": "Everyone"} | {name: name for name in saved_cohorts(snapshot.workspace)}
+    labels.setdefault(chosen, "Unsaved cohort")
+    st.session_state["cohort_box"] = chosen
+    st.selectbox(
+        "Cohort",
+        list(labels),
+        format_func=labels.__getitem__,
+        key="cohort_box",
+        on_change=lambda: open_saved(st.session_state["cohort_box"]),
+    )
+    return cohort
+
+
+def header(snapshot: Snapshot) -> Cohort | None:
+    """The top of a page about the current cohort. None, after saying why, if there is nobody to show."""
+    if snapshot.studies.empty:
+        elements.no_studies()
+        return None
+    box, words = st.columns([3, 7], vertical_alignment="bottom")
+    with box:
+        cohort = choose(snapshot)
+    n_persons = cohort.count(snapshot.connection)
+    with words:
+        filters = cohort.describe() if cohort.steps else "Add filters on the Cohort page to narrow it down."
+        elements.lead(counted(n_persons, "person"), filters)
+    if not n_persons:
+        elements.empty_state(
+            "Nobody is in this cohort", "Remove a filter on the Cohort page, or choose another."
+        )
+        return None
+    return cohort
