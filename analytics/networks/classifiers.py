@@ -1,43 +1,30 @@
-"""Naive Bayes and its tree-augmented form, as scikit-learn estimators."""
+"""Naive Bayes and its tree-augmented form, as scikit-learn estimators that learn and unlearn exactly."""
 
 from abc import ABC, abstractmethod
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, check_consistent_length
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils import check_consistent_length
 
 from oncohort.analytics.errors import did_you_mean
+from oncohort.analytics.networks.base import ExactClassifier
+from oncohort.analytics.networks.constraints import Edges, resolve
 from oncohort.analytics.networks.counts import PairCounts
-from oncohort.analytics.networks.encoding import (
-    NetworkError,
-    State,
-    as_frame,
-    encode_features,
-    encode_labels,
-    has_names,
-    observed_states,
-)
-from oncohort.analytics.networks.inference import class_log_posterior
-from oncohort.analytics.networks.structure import Forest, spanning_forest
-
-#: Classes times the square of all features' states: two classes leave room for 2,500 binary features.
-MAX_COUNTS = 50_000_000
+from oncohort.analytics.networks.encoding import NetworkError, as_labels, check_classes, check_prior
+from oncohort.analytics.networks.inference import Network
+from oncohort.analytics.networks.structure import Forest, heaviest_first, spanning_forest
 
 
-class NetworkClassifier(ClassifierMixin, BaseEstimator, ABC):
+class NetworkClassifier(ExactClassifier, ABC):
     """A network in which each feature depends on the class and on at most one other feature.
 
-    A feature's states are text, numbers or booleans. None, NaN and pd.NA are unknown, and so is a state
-    that `fit` never saw. A frame's columns are matched by name, and one that is absent is unknown.
+    It keeps counts alone, and its structure follows from them. So however rows were learned and
+    unlearned, it equals a fit on the rows that remain.
 
     Attributes:
-        classes_: In the order of `predict_proba`'s columns.
-        states_: Each feature's states, by name. The columns of an array are named x0, x1, ...
         arcs_: The (parent, child) arcs between features. The class is also a parent of every feature.
         mutual_information_: Between each feature and the class, in nats.
         conditional_mutual_information_: Between each two features given the class, in nats.
@@ -46,43 +33,26 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator, ABC):
     imaginary_sample_size: float
 
     @abstractmethod
-    def _learn_forest(self, counts: PairCounts, names: list[str]) -> Forest: ...
+    def _learn_forest(self, counts: PairCounts) -> Forest: ...
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from every value that is known; no row is dropped for a gap."""
-        if not (isinstance(self.imaginary_sample_size, Real) and 0 < self.imaginary_sample_size < np.inf):
-            raise NetworkError(f"imaginary_sample_size must be above 0, not {self.imaginary_sample_size!r}.")
-        frame = as_frame(X)
-        if frame.columns.empty:
-            raise NetworkError("A classifier needs at least one feature, and X has no columns.")
-        validate_data(self, frame, y, skip_check_array=True)
-        classes, labels = encode_labels(y)
-        check_consistent_length(frame, labels)
+        return self._learn(PairCounts.tally(*self._start(X, y)))
 
-        names = list(frame.columns) if has_names(frame) else [f"x{i}" for i in range(frame.shape[1])]
-        states = [observed_states(column) for _, column in frame.items()]
-        n_states = [len(known) for known in states]
-        if len(classes) * sum(n_states) ** 2 > MAX_COUNTS:
-            raise NetworkError(
-                f"The features have {sum(n_states):,} states in all, which is too many to count in pairs. "
-                f"'{names[np.argmax(n_states)]}' has {max(n_states):,}: bin measurements, and leave IDs out."
-            )
-        counts = PairCounts.tally(encode_features(frame, states), labels, n_states)
-        forest = self._learn_forest(counts, names)
-        return self._keep(classes, dict(zip(names, states, strict=True)), counts, forest)
+    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
+        """Learn from more rows, which may bring new states and classes.
 
-    def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
-        check_is_fitted(self, "classes_")
-        codes = encode_features(self._in_fitted_order(as_frame(X)), list(self.states_.values()))
-        return class_log_posterior(codes, self._counts, self._forest, self.imaginary_sample_size)
+        `classes` is needed only where the first rows are all of one class.
+        """
+        declared = [] if classes is None else as_labels(classes).tolist()
+        if not hasattr(self, "classes_"):
+            return self._learn(PairCounts.tally(*self._start(X, y), declared))
+        return self._learn(self._counts.plus(self._tally(X, y, declared)))
 
-    def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """The exact probability of each class, given what is known of each row."""
-        return np.exp(self.predict_log_proba(X))
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        most_probable = self.predict_log_proba(X).argmax(axis=1)
-        return self.classes_[most_probable]
+    def unlearn(self, X: Any, y: Any) -> Self:
+        """Forget rows, given as they were learned. To correct a row, learn the new and unlearn the old."""
+        forgotten = self._tally(X, y, [])
+        return self._learn(self._counts.minus(forgotten))
 
     @property
     def arcs_(self) -> list[tuple[str, str]]:
@@ -100,13 +70,7 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator, ABC):
         return pd.DataFrame(self._counts.conditional_mutual_information(), index=names, columns=names)
 
     def to_dict(self) -> dict[str, Any]:
-        """The fitted model as values that `json.dumps` takes."""
-        check_is_fitted(self, "classes_")
-        return {
-            "parameters": {name: np.asarray(value).item() for name, value in self.get_params().items()},
-            "has_feature_names": hasattr(self, "feature_names_in_"),
-            "classes": self.classes_.tolist(),
-            "states": list(self.states_.items()),
+        return super().to_dict() | {
             "forest": list(self._forest.items()),
             "class_counts": self._counts.classes.tolist(),
             "pair_counts": self._counts.pairs.ravel().tolist(),
@@ -114,34 +78,30 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
-        """The model that `to_dict` described."""
-        model, states, classes = cls(**stored["parameters"]), dict(stored["states"]), stored["classes"]
-        model.n_features_in_ = len(states)
-        if stored["has_feature_names"]:
-            model.feature_names_in_ = np.array(list(states), dtype=object)
-        n_states = [len(known) for known in states.values()]
-        pairs = np.reshape(stored["pair_counts"], (len(classes), sum(n_states), sum(n_states)))
-        counts = PairCounts(n_states, np.array(stored["class_counts"]), pairs.astype(np.int64))
-        return model._keep(np.array(classes), states, counts, dict(stored["forest"]))
+        model = super().from_dict(stored)
+        size = sum(map(len, model.states_.values()))
+        pairs = np.array(stored["pair_counts"], dtype=np.int64).reshape(len(model.classes_), size, size)
+        counts = PairCounts(model.states_, stored["classes"], np.array(stored["class_counts"]), pairs)
+        return model._keep(counts, dict(stored["forest"]))
 
-    def _keep(
-        self, classes: NDArray[Any], states: dict[str, list[State]], counts: PairCounts, forest: Forest
-    ) -> Self:
-        self.classes_, self.states_, self._counts, self._forest = classes, states, counts, forest
+    def _tally(self, X: Any, y: Any, declared: list[Any]) -> PairCounts:
+        frame = self._in_fitted_order(X)
+        check_consistent_length(frame, labels := as_labels(y))
+        return PairCounts.tally(frame, labels, declared)
+
+    def _learn(self, counts: PairCounts) -> Self:
+        check_prior(self.imaginary_sample_size)
+        check_classes(counts.labels)
+        return self._keep(counts, self._learn_forest(counts))
+
+    def _keep(self, counts: PairCounts, forest: Forest) -> Self:
+        label = len(forest)
+        parents = [(label,) if (other := forest[child]) is None else (label, other) for child in range(label)]
+        families: list[NDArray[np.int64]] = [counts.family(child, forest[child]) for child in range(label)]
+        self._network = Network([*parents, ()], [*families, counts.classes], self.imaginary_sample_size)
+        self.classes_, self.states_ = np.array(counts.labels), counts.states
+        self._counts, self._forest = counts, forest
         return self
-
-    def _in_fitted_order(self, frame: pd.DataFrame) -> pd.DataFrame:
-        if not (hasattr(self, "feature_names_in_") and has_names(frame)):
-            return validate_data(self, frame, reset=False, skip_check_array=True)
-        for name in frame.columns:
-            if name not in self.states_:
-                raise NetworkError(f"The model has no feature '{name}'.{did_you_mean(name, self.states_)}")
-        return frame.reindex(columns=list(self.states_))
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.categorical = tags.input_tags.string = tags.input_tags.allow_nan = True
-        return tags
 
 
 class NaiveBayes(NetworkClassifier):
@@ -149,13 +109,20 @@ class NaiveBayes(NetworkClassifier):
 
     Args:
         imaginary_sample_size: The weight, in rows, of the uniform prior on each probability table.
+        required: Pairs of features that are joined all the same.
+        forbidden: Pairs of features that may not be joined.
     """
 
-    def __init__(self, imaginary_sample_size: float = 1) -> None:
+    def __init__(
+        self, imaginary_sample_size: float = 1, *, required: Edges = (), forbidden: Edges = ()
+    ) -> None:
         self.imaginary_sample_size = imaginary_sample_size
+        self.required = required
+        self.forbidden = forbidden
 
-    def _learn_forest(self, counts: PairCounts, names: list[str]) -> Forest:
-        return dict.fromkeys(range(len(names)))
+    def _learn_forest(self, counts: PairCounts) -> Forest:
+        required, _ = resolve(self.required, self.forbidden, list(counts.states), is_directed=False)
+        return spanning_forest(counts, 0, required, [])
 
 
 class TreeAugmentedNB(NetworkClassifier):
@@ -167,14 +134,28 @@ class TreeAugmentedNB(NetworkClassifier):
     Args:
         root: The name or position of the feature that arcs point away from. By default the first.
         imaginary_sample_size: The weight, in rows, of the uniform prior on each probability table.
+        required: Pairs of features that must be joined. The root decides in which direction.
+        forbidden: Pairs of features that may not be joined, in either direction.
     """
 
-    def __init__(self, root: str | int | None = None, imaginary_sample_size: float = 1) -> None:
+    def __init__(
+        self,
+        root: str | int | None = None,
+        imaginary_sample_size: float = 1,
+        *,
+        required: Edges = (),
+        forbidden: Edges = (),
+    ) -> None:
         self.root = root
         self.imaginary_sample_size = imaginary_sample_size
+        self.required = required
+        self.forbidden = forbidden
 
-    def _learn_forest(self, counts: PairCounts, names: list[str]) -> Forest:
-        return spanning_forest(counts, self._root_position(names))
+    def _learn_forest(self, counts: PairCounts) -> Forest:
+        names = list(counts.states)
+        required, forbidden = resolve(self.required, self.forbidden, names, is_directed=False)
+        allowed = [pair for pair in heaviest_first(counts) if pair not in forbidden]
+        return spanning_forest(counts, self._root_position(names), required, allowed)
 
     def _root_position(self, names: list[str]) -> int:
         if self.root is None:

@@ -1,6 +1,7 @@
-"""From users' tables to integer codes."""
+"""From users' tables to integer codes, and checks of their settings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Sized
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.utils import assert_all_finite, check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
-from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.errors import OncohortError, did_you_mean
 
 #: True, 1 and 1.0 are one state, so a column keeps its meaning when a gap turns it into floats.
 State = str | float
@@ -35,8 +36,11 @@ def has_names(frame: pd.DataFrame) -> bool:
     return all(isinstance(name, str) for name in frame.columns)
 
 
-def encode_labels(y: Any) -> tuple[NDArray[Any], NDArray[np.intp]]:
-    """The classes in order, and each row's position among them."""
+def column_names(frame: pd.DataFrame) -> list[str]:
+    return list(frame.columns) if has_names(frame) else [f"x{i}" for i in range(frame.shape[1])]
+
+
+def as_labels(y: Any) -> NDArray[Any]:
     labels = column_or_1d(y.to_numpy() if isinstance(y, pd.Series) else y, warn=True)
     if n_unknown := pd.isna(labels).sum():
         raise NetworkError(f"Input y contains NaN: {n_unknown} rows have no class. Leave them out to fit.")
@@ -44,11 +48,34 @@ def encode_labels(y: Any) -> tuple[NDArray[Any], NDArray[np.intp]]:
         labels = np.array(labels.tolist())
     assert_all_finite(labels, input_name="y")
     check_classification_targets(labels)
-    classes, codes = np.unique(labels, return_inverse=True)
+    return labels
+
+
+def check_classes(classes: Sized) -> None:
     if len(classes) < 2:
         found = "one class only" if len(classes) else "no rows"
-        raise NetworkError(f"A classifier needs at least two classes, and y has {found}.")
-    return classes, codes
+        raise NetworkError(f"A classifier needs at least two classes, and it would have {found}.")
+
+
+def check_prior(imaginary_sample_size: Any) -> None:
+    if not (isinstance(imaginary_sample_size, Real) and 0 < float(imaginary_sample_size) < np.inf):
+        raise NetworkError(f"imaginary_sample_size must be above 0, not {imaginary_sample_size!r}.")
+
+
+def check_count(name: str, value: Any, least: int) -> int:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise NetworkError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+    return int(value)
+
+
+def check_choice(name: str, value: Any, choices: list[str]) -> None:
+    if value not in choices:
+        listed = " or ".join(map(repr, choices))
+        raise NetworkError(f"The {name} must be {listed}, not {value!r}.{did_you_mean(str(value), choices)}")
+
+
+def in_order(states: Iterable[State]) -> list[State]:
+    return sorted(set(states), key=lambda state: (isinstance(state, str), state))
 
 
 def observed_states(column: pd.Series) -> list[State]:
@@ -58,7 +85,7 @@ def observed_states(column: pd.Series) -> list[State]:
     for state in states:
         if not isinstance(state, str | int | float):
             raise NetworkError(f"Column '{column.name}' holds {state!r}, which is not text or a number.")
-    return sorted(states, key=lambda state: (isinstance(state, str), state))
+    return in_order(states)
 
 
 def encode_features(frame: pd.DataFrame, states: Sequence[Sequence[State]]) -> NDArray[np.int32]:

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from oncohort.analytics.networks.constraints import Pairs, cycle_error
 from oncohort.analytics.networks.counts import PairCounts
+from oncohort.analytics.networks.encoding import NetworkError
 
 #: Each feature's parent feature, or None. Parents come before their children.
 Forest = dict[int, int | None]
@@ -11,20 +13,34 @@ Forest = dict[int, int | None]
 WEIGHT_DECIMALS = 12
 
 
-def spanning_forest(counts: PairCounts, root: int) -> Forest:
-    """The maximum spanning forest on conditional mutual information, directed away from `root`.
+def heaviest_first(counts: PairCounts) -> Pairs:
+    """The pairs of features that vary together, by conditional mutual information; ties to earlier columns.
 
     A pair's weight is scaled by the share of rows that have both features, which makes it the gain in
     log-likelihood per row: otherwise chance would favour the pairs that are seldom seen together.
-    Ties go to the earlier columns, and a tree that lacks `root` starts from its first column.
     """
-    weights = counts.conditional_mutual_information() * counts.n_together() / counts.classes.sum()
+    weights = counts.conditional_mutual_information() * counts.n_together() / max(counts.classes.sum(), 1)
     candidates = np.argwhere(np.triu(counts.vary_together(), k=1))
-    heaviest_first = np.argsort(-weights[tuple(candidates.T)].round(WEIGHT_DECIMALS), kind="stable")
+    order = np.argsort(-weights[tuple(candidates.T)].round(WEIGHT_DECIMALS), kind="stable")
+    return [(first, second) for first, second in candidates[order].tolist()]
 
-    tree_of = np.arange(len(weights))
-    neighbours: list[list[int]] = [[] for _ in weights]
-    for first, second in candidates[heaviest_first].tolist():
+
+def spanning_forest(counts: PairCounts, root: int, required: Pairs, candidates: Pairs) -> Forest:
+    """The required pairs, then each candidate in turn that closes no cycle (Kruskal).
+
+    Arcs point away from `root`, and a tree that lacks it starts from its first column.
+    """
+    names = list(counts.states)
+    tree_of = np.arange(len(names))
+    neighbours: list[list[int]] = [[] for _ in names]
+    for turn, (first, second) in enumerate([*required, *candidates]):
+        if turn < len(required):
+            if tree_of[first] == tree_of[second]:
+                raise cycle_error(names[first], names[second])
+            if not counts.n_together()[first, second]:
+                raise NetworkError(
+                    f"No row has both '{names[first]}' and '{names[second]}', so an edge cannot be required."
+                )
         if tree_of[first] != tree_of[second]:
             tree_of[tree_of == tree_of[second]] = tree_of[first]
             neighbours[first].append(second)

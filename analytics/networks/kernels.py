@@ -1,0 +1,229 @@
+"""The compiled core of hill climbing. It is one file, because numba's cache watches only a function's own."""
+
+from collections.abc import Callable
+from math import lgamma, log
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit, types
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+#: Gains closer than this are ties, and a smaller one is no gain.
+TOLERANCE = 1e-8
+
+Bits = NDArray[np.uint64]
+Integers = NDArray[np.int64]
+#: By parent and child.
+Arcs = NDArray[np.bool_]
+
+
+class Problem(NamedTuple):
+    """A table's shape and a search's settings. One more node comes last, and has one state in every row."""
+
+    #: Where each node's states start, when all are numbered end to end; and then their number.
+    first_state: Integers
+    is_complete: NDArray[np.bool_]
+    n_log_n: NDArray[np.float64]
+    #: BDeu's; 0 stands for BIC.
+    imaginary_sample_size: float
+    required: Arcs
+    allowed: Arcs
+    max_parents: int
+    max_cells: int
+
+
+def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    """numba caches beside the source, else in the user's cache folder, and raises if it can write neither."""
+    try:
+        return njit(nogil=True, cache=True)(function)
+    except RuntimeError:
+        return njit(nogil=True)(function)
+
+
+@intrinsic
+def _ones(context: Any, word: Any) -> Any:
+    return types.int64(types.uint64), lambda context, builder, signature, words: builder.ctpop(words[0])
+
+
+@compiled
+def pack(states: NDArray[np.int32], rows: Integers, n_states: int) -> Bits:
+    """For each state, one bit for each of the rows. The state after the last collects the unknowns."""
+    bits = np.zeros((n_states + 1, (len(rows) + 63) // 64), dtype=np.uint64)
+    for position, row in enumerate(rows):
+        word, bit = position >> 6, np.uint64(1) << np.uint64(position & 63)
+        for node in range(states.shape[1]):
+            bits[states[row, node], word] |= bit
+    return bits
+
+
+@compiled
+def _fit(counts: Integers, n_log_n: NDArray[np.float64], prior: float) -> float:
+    """Of the child's counts under one combination of parents: the log-likelihood, or BDeu's marginal one."""
+    total, fit = 0, 0.0
+    for count in counts:
+        total += count
+        fit += lgamma(prior / len(counts) + count) - lgamma(prior / len(counts)) if prior else n_log_n[count]
+    return fit + (lgamma(prior) - lgamma(prior + total) if prior else -n_log_n[total])
+
+
+@compiled
+def gains(
+    bits: Bits, problem: Problem, child: int, parents: Integers, extras: Integers
+) -> NDArray[np.float64]:
+    """For each extra parent: the family's score less the child's alone, on the rows that have them all."""
+    first, prior, n_log_n = problem.first_state, problem.imaginary_sample_size, problem.n_log_n
+    n_words, n_states, n_combinations = bits.shape[1], first[child + 1] - first[child], 1
+    for parent in parents:
+        n_combinations *= first[parent + 1] - first[parent]
+    result, margins = np.zeros(len(extras)), np.zeros((len(extras), n_states), dtype=np.int64)
+    counts, rest = np.zeros(n_states, dtype=np.int64), np.zeros(n_states, dtype=np.int64)
+
+    # A depth-first walk over the parents' states, which passes over combinations that no row has.
+    masks = np.empty((len(parents) + 1, n_states, n_words), dtype=np.uint64)
+    totals, tried = np.zeros(n_states, dtype=np.int64), np.zeros(len(parents) + 1, dtype=np.int64)
+    for state in range(n_states):
+        for word in range(n_words):
+            masks[0, state, word] = bits[first[child] + state, word]
+            totals[state] += _ones(masks[0, state, word])
+    depth = 0
+    while depth >= 0:
+        if depth == len(parents):
+            for position, extra in enumerate(extras):
+                start, stop = first[extra], first[extra + 1]
+                for state in range(n_states):
+                    rest[state] = totals[state]
+                for given in range(start, stop):
+                    for state in range(n_states):
+                        count = 0
+                        if given == stop - 1 and problem.is_complete[extra]:
+                            count = rest[state]
+                        else:
+                            for word in range(n_words):
+                                count += _ones(masks[depth, state, word] & bits[given, word])
+                        counts[state] = count
+                        rest[state] -= count
+                        margins[position, state] += count
+                    result[position] += _fit(counts, n_log_n, prior / (n_combinations * (stop - start)))
+            depth -= 1
+        elif first[parents[depth]] + tried[depth] == first[parents[depth] + 1]:
+            tried[depth] = 0
+            depth -= 1
+        else:
+            given = first[parents[depth]] + tried[depth]
+            tried[depth] += 1
+            for state in range(n_states):
+                count = 0
+                for word in range(n_words):
+                    masks[depth + 1, state, word] = mask = masks[depth, state, word] & bits[given, word]
+                    count += _ones(mask)
+                totals[state] = count
+            if totals.sum():
+                depth += 1
+
+    for position, extra in enumerate(extras):
+        result[position] -= _fit(margins[position], n_log_n, prior)
+        if not prior:
+            n_added = (n_states - 1) * (n_combinations * (first[extra + 1] - first[extra]) - 1)
+            result[position] -= n_added * log(max(margins[position].sum(), 2)) / 2
+    return result
+
+
+@compiled
+def has_detour(arcs: Arcs, start: int, end: int) -> bool:
+    """Whether a path of two arcs or more leads from start to end."""
+    pending, is_seen, n_pending = np.empty(len(arcs), dtype=np.int64), np.zeros(len(arcs), dtype=np.bool_), 1
+    pending[0], is_seen[start], is_seen[end] = start, True, True
+    while n_pending:
+        n_pending -= 1
+        node = pending[n_pending]
+        if node != start and arcs[node, end]:
+            return True
+        for child in range(len(arcs)):
+            if arcs[node, child] and not is_seen[child]:
+                pending[n_pending], is_seen[child] = child, True
+                n_pending += 1
+    return False
+
+
+@compiled
+def _room(arcs: Arcs, problem: Problem, child: int) -> int:
+    """The most states that one more parent of the child may have."""
+    first, n_parents = problem.first_state, 0
+    room = problem.max_cells // (first[child + 1] - first[child])
+    for parent in range(len(arcs)):
+        if arcs[parent, child]:
+            room //= first[parent + 1] - first[parent]
+            n_parents += 1
+    return room if n_parents < problem.max_parents else 0
+
+
+@compiled
+def _rescore(bits: Bits, problem: Problem, arcs: Arcs, child: int, changes: NDArray[np.float64]) -> None:
+    """Note what adding or dropping each arc into the child would gain."""
+    first, room, n_nodes = problem.first_state, _room(arcs, problem, child), len(arcs)
+    parents, others, extras = (
+        np.empty(n_nodes, dtype=np.int64),
+        np.empty(n_nodes, dtype=np.int64),
+        np.full(n_nodes + 1, n_nodes),
+    )
+    n_parents, n_extras = 0, 1
+    for node in range(n_nodes):
+        changes[node, child] = -np.inf
+        if arcs[node, child]:
+            parents[n_parents] = node
+            n_parents += 1
+        elif problem.allowed[node, child] and first[node + 1] - first[node] <= room:
+            extras[n_extras] = node
+            n_extras += 1
+    scores = gains(bits, problem, child, parents[:n_parents], extras[:n_extras])
+    for position in range(1, n_extras):
+        changes[extras[position], child] = scores[position] - scores[0]
+    for dropped in range(n_parents):
+        if not problem.required[parents[dropped], child]:
+            for kept in range(n_parents - 1):
+                others[kept] = parents[kept + (kept >= dropped)]
+            without = gains(bits, problem, child, others[: n_parents - 1], extras[:1])[0]
+            changes[parents[dropped], child] = without - scores[0]
+
+
+@compiled
+def climb(bits: Bits, problem: Problem, arcs: Arcs, order: Integers) -> None:
+    """Add, drop or reverse the arc that gains most, until none gains. Ties go to nodes early in the order."""
+    changes = np.empty(arcs.shape)
+    for child in order:
+        _rescore(bits, problem, arcs, child, changes)
+    while True:
+        best, tail, head, is_reversal = TOLERANCE, -1, -1, False
+        for parent in order:
+            for child in order:
+                gain = changes[parent, child]
+                if arcs[parent, child]:
+                    if gain > best:
+                        best, tail, head, is_reversal = gain + TOLERANCE, parent, child, False
+                    gain += changes[child, parent]
+                    if gain > best and not has_detour(arcs, parent, child):
+                        best, tail, head, is_reversal = gain + TOLERANCE, parent, child, True
+                elif gain > best and not arcs[child, parent] and not has_detour(arcs, child, parent):
+                    best, tail, head, is_reversal = gain + TOLERANCE, parent, child, False
+        if tail < 0:
+            return
+        arcs[tail, head] = not arcs[tail, head]
+        _rescore(bits, problem, arcs, head, changes)
+        if is_reversal:
+            arcs[head, tail] = True
+            _rescore(bits, problem, arcs, tail, changes)
+
+
+@compiled
+def wander(problem: Problem, arcs: Arcs, steps: Integers) -> None:
+    """Melançon's chain, uniform over acyclic graphs: drop each step's arc, or add it if it may be."""
+    for step in range(len(steps)):
+        parent, child = steps[step, 0], steps[step, 1]
+        if arcs[parent, child]:
+            arcs[parent, child] = problem.required[parent, child]
+        elif problem.allowed[parent, child] and not arcs[child, parent]:
+            fits = problem.first_state[parent + 1] - problem.first_state[parent] <= _room(
+                arcs, problem, child
+            )
+            arcs[parent, child] = fits and not has_detour(arcs, child, parent)
