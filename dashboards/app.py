@@ -7,7 +7,7 @@ import streamlit as st
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.wording import moment
-from oncohort.dashboards import elements
+from oncohort.dashboards import current_cohort, elements
 from oncohort.dashboards.snapshot import Snapshot, open_snapshot
 from oncohort.dashboards.views import models, studies, survival
 
@@ -25,7 +25,9 @@ def main() -> None:
     st.set_page_config(page_icon=HERE / "icon.svg", layout="wide")
     st.logo(HERE / "logo.svg", size="large")
     st.html(HERE / "style.css")
-    st.navigation([_page(*page) for page in PAGES], position="top").run()
+    page = st.navigation([_page(*page) for page in PAGES], position="top")
+    current_cohort.bind_to_address()
+    page.run()
 
 
 def _page(title: str, icon: str, render: Callable[[Snapshot], None]) -> st.Page:

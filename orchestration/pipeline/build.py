@@ -26,7 +26,7 @@ def prepare_build(workspace: Workspace, settings: Settings) -> None:
         files.remove_tree(workspace.build_file.parent)
     workspace.build_file.parent.mkdir(parents=True, exist_ok=True)
     studies = landed_sources(workspace, settings)
-    files.write_json(_marker(workspace), {"inputs": release_fingerprint(settings, studies)})
+    files.write_json(_marker(workspace), {"inputs": release_fingerprint(workspace, settings, studies)})
     with duckdb.connect(workspace.build_file, config=DUCKDB_CONFIG) as connection:
         create_sources(connection, studies, settings_rows(settings, studies))
 

@@ -6,7 +6,10 @@ from importlib.metadata import version
 import duckdb
 import pyarrow as pa
 
+from oncohort.analytics.cohorts import saved_cohorts
+from oncohort.analytics.cohorts.encoding import to_json
 from oncohort.analytics.warehouse import sql_name, sql_text
+from oncohort.analytics.workspace import Workspace
 from oncohort.orchestration.contracts import landing_tables, settings_tables
 from oncohort.orchestration.files import code_fingerprint, fingerprint
 from oncohort.orchestration.pipeline.studies import LandedStudy
@@ -52,10 +55,11 @@ def settings_rows(settings: Settings, landed: list[LandedStudy]) -> dict[str, Ro
     }
 
 
-def release_fingerprint(settings: Settings, studies: list[LandedStudy]) -> str:
+def release_fingerprint(workspace: Workspace, settings: Settings, studies: list[LandedStudy]) -> str:
     """Changes with anything that could change a release."""
     code = code_fingerprint("oncohort.analytics", "oncohort.orchestration", "oncohort.dbt_project")
-    return fingerprint(settings_rows(settings, studies), code, version("oncohort"))
+    cohorts = [to_json(cohort) for cohort in saved_cohorts(workspace).values()]
+    return fingerprint(settings_rows(settings, studies), cohorts, code, version("oncohort"))
 
 
 def create_sources(

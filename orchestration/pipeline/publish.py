@@ -5,10 +5,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from oncohort.analytics.cohorts.store import read_cohorts
 from oncohort.analytics.releases import RECORD_FILE, WAREHOUSE_FILE, Release, current_release, kept_releases
 from oncohort.analytics.warehouse import open_read_only
 from oncohort.analytics.workspace import FORMAT_VERSION, Workspace
 from oncohort.orchestration import files
+from oncohort.orchestration.console import warn
 from oncohort.orchestration.pipeline.build import built_fingerprint
 from oncohort.orchestration.pipeline.changes import compare
 from oncohort.orchestration.pipeline.warehouse_file import write_warehouse
@@ -26,9 +28,14 @@ _STUDY_SUMMARY = """
 def publish(workspace: Workspace, models: dict[str, dict[str, Any]], keep: int) -> Release:
     """Make the build the current release, and delete all but the last `keep` releases."""
     fingerprint = built_fingerprint(workspace)
+    cohorts, problems = read_cohorts(workspace)
+    for problem in problems:
+        warn(problem)
     folder = workspace.releases / _next_release_id(workspace)
     with files.temporary_folder(workspace.scratch / "release") as draft:
-        write_warehouse(draft / WAREHOUSE_FILE, workspace.build_file, model_tables(workspace, models))
+        write_warehouse(
+            draft / WAREHOUSE_FILE, workspace.build_file, model_tables(workspace, models), cohorts.values()
+        )
         record: dict[str, Any] = {
             "format_version": FORMAT_VERSION,
             "release_id": folder.name,

@@ -1,5 +1,6 @@
 """Erasing a study from everything that oncohort wrote."""
 
+from oncohort.analytics.cohorts.erasing import erase_ids_of_study
 from oncohort.analytics.models.store import MODEL_FILE
 from oncohort.analytics.releases import RECORD_FILE, kept_releases
 from oncohort.analytics.workspace import Workspace
@@ -20,6 +21,7 @@ def purge_everywhere(workspace: Workspace, study_id: str) -> None:
         if is_listed or not (holding or is_downloaded or study_id in _studies_in_models(workspace)):
             delete_study(workspace, study_id)
         purge_study(workspace, study_id)
+        erase_ids_of_study(workspace, study_id)
         for folder in [workspace.raw / study_id, workspace.landing / study_id, *workspace.scratch.glob("*/")]:
             remove_tree(folder)
         if holding:

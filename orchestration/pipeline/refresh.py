@@ -59,7 +59,9 @@ def _may_have_changed(source: Source[Any]) -> bool:
 def _is_up_to_date(workspace: Workspace, settings: Settings, release: Release | None) -> bool:
     if release is None or not release.warehouse_file.exists():
         return False
-    if release.fingerprint != release_fingerprint(settings, studies.landed_sources(workspace, settings)):
+    if release.fingerprint != release_fingerprint(
+        workspace, settings, studies.landed_sources(workspace, settings)
+    ):
         return False
     from oncohort.orchestration.training import current_versions_are_intact
 

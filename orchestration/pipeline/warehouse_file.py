@@ -1,11 +1,14 @@
 """Writing a release's database: the documented tables and columns, each with its comment."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import duckdb
 import pandas as pd
 
+from oncohort.analytics.cohorts import Cohort
+from oncohort.analytics.cohorts.tables import create_cohort_members
 from oncohort.analytics.warehouse import DUCKDB_CONFIG, sql_name, sql_text
 from oncohort.orchestration.contracts import mart_docs, model_table_docs
 
@@ -13,7 +16,9 @@ from oncohort.orchestration.contracts import mart_docs, model_table_docs
 STORAGE_VERSION = "v1.0.0"
 
 
-def write_warehouse(file: Path, build_file: Path, model_rows: dict[str, pd.DataFrame]) -> None:
+def write_warehouse(
+    file: Path, build_file: Path, model_rows: dict[str, pd.DataFrame], cohorts: Iterable[Cohort]
+) -> None:
     config = DUCKDB_CONFIG | {"storage_compatibility_version": STORAGE_VERSION}
     with duckdb.connect(file, config=config) as connection:
         connection.execute(f"attach {sql_text(str(build_file))} as build (read_only)")
@@ -29,6 +34,7 @@ def write_warehouse(file: Path, build_file: Path, model_rows: dict[str, pd.DataF
         for table in model_table_docs():
             _insert_rows(connection, table, model_rows[table["name"]])
             _comment(connection, table, "table")
+        create_cohort_members(connection, cohorts, "table")
 
 
 def _copy_mart(connection: duckdb.DuckDBPyConnection, mart: dict[str, Any]) -> None:
