@@ -133,11 +133,12 @@ def _parse(text: str, file: Path) -> Settings:
     except ValidationError as error:
         problem = error.errors()[0]
         path = [str(part) for part in problem["loc"] if part != "[key]"]
-        # Below a study, pydantic names its source as if that were a table.
-        place = ".".join(path[:2] + path[3:] if path[:1] == ["studies"] else path)
+        # Below a study or model, pydantic names its source or kind as if that were a table.
+        tag = {"studies": "source", "models": "kind"}.get(path[0]) if path else None
+        place = ".".join(path[:2] + path[3:] if tag else path)
         cause = problem["msg"].removeprefix("Value error, ")
         if problem["type"] == "union_tag_not_found":
-            cause = "It needs a `source`."
+            cause = f"It needs a `{tag}`."
         elif problem["type"] == "union_tag_invalid":
-            cause = f"Its `source` should be one of {problem['ctx']['expected_tags']}."
+            cause = f"Its `{tag}` should be one of {problem['ctx']['expected_tags']}."
         raise OncohortError(f"{file}{f', at {place}' if place else ''}: {cause}") from None

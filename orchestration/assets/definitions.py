@@ -2,11 +2,10 @@
 
 import dagster as dg
 
-from oncohort.analytics.models.specs import DEFAULT_MODELS
 from oncohort.analytics.workspace import Workspace
 from oncohort.orchestration.assets.curation import curated_tables, dbt_sources
 from oncohort.orchestration.assets.landing import study_files, study_landing
-from oncohort.orchestration.assets.models import model_asset
+from oncohort.orchestration.assets.models import model_assets
 from oncohort.orchestration.assets.release import release_asset
 from oncohort.orchestration.assets.resources import LocalDbt, WorkspaceResource
 from oncohort.orchestration.pipeline.build import DBT_EXECUTABLE, parsed_manifest
@@ -24,8 +23,8 @@ def build_definitions(workspace: Workspace) -> dg.Definitions:
             study_landing,
             dbt_sources,
             curated_tables(parsed_manifest(workspace)),
-            *map(model_asset, DEFAULT_MODELS.values()),
-            release_asset(DEFAULT_MODELS),
+            *model_assets(),
+            release_asset(),
         ],
         jobs=[
             dg.define_asset_job(LAND_JOB, by_study),

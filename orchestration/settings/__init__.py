@@ -10,6 +10,7 @@ from oncohort.orchestration.settings.cbioportal import CBioPortalStudy
 from oncohort.orchestration.settings.compute import Compute
 from oncohort.orchestration.settings.geo import GeoStudy
 from oncohort.orchestration.settings.hgnc import GeneReference
+from oncohort.orchestration.settings.models import Models
 from oncohort.orchestration.settings.schedule import Schedule
 from oncohort.orchestration.settings.services import Network, Services
 from oncohort.orchestration.settings.table import TableStudy
@@ -39,6 +40,7 @@ class Settings(Section):
     format_version: int = Field(ge=1)
     studies: dict[StudyId, Study] = {}
     gene_reference: GeneReference | None = None
+    models: Models
     schedule: Schedule = Schedule()
     persons: Persons = Persons()
     services: Services = Services()
