@@ -5,17 +5,32 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from oncohort.analytics.errors import OncohortError
-    from oncohort.analytics.networks import NaiveBayes, TreeAugmentedNB
+    from oncohort.analytics.networks import BayesianNetworkClassifier, NaiveBayes, TreeAugmentedNB
+    from oncohort.analytics.networks.search import hill_climb, network_score
+    from oncohort.analytics.networks.strengths import edge_strengths
     from oncohort.analytics.warehouse import connect
 
-__all__ = ["NaiveBayes", "OncohortError", "TreeAugmentedNB", "connect"]
+__all__ = [
+    "BayesianNetworkClassifier",
+    "NaiveBayes",
+    "OncohortError",
+    "TreeAugmentedNB",
+    "connect",
+    "edge_strengths",
+    "hill_climb",
+    "network_score",
+]
 
 # Loaded on first use, so that a quick command does not wait for scikit-learn.
 _HOMES = {
+    "BayesianNetworkClassifier": "networks",
     "NaiveBayes": "networks",
     "OncohortError": "errors",
     "TreeAugmentedNB": "networks",
     "connect": "warehouse",
+    "edge_strengths": "networks.strengths",
+    "hill_climb": "networks.search",
+    "network_score": "networks.search",
 }
 
 
