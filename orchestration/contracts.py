@@ -41,9 +41,12 @@ def settings_tables() -> dict[str, list[str]]:
 def mart_docs() -> list[dict[str, Any]]:
     """The name, description and columns of each table that dbt builds for a release."""
     files = sorted((_MODELS / "marts").rglob("*.yml"))
-    return [mart for file in files for mart in _read(str(file.relative_to(_MODELS)))["models"]]
+    return [mart for file in files for mart in _read(str(file.relative_to(_MODELS))).get("models", [])]
 
 
+@cache
 def model_table_docs() -> list[dict[str, Any]]:
     """The same for the tables that Python writes after dbt; their columns also have a `data_type`."""
-    return [table for source in _read("model_tables.yml")["sources"] for table in source["tables"]]
+    files = sorted(_MODELS.rglob("model_tables.yml"))
+    sources = [source for file in files for source in _read(str(file.relative_to(_MODELS)))["sources"]]
+    return [table for source in sources for table in source["tables"]]

@@ -1,6 +1,6 @@
 """A trained model, ready to predict."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -8,7 +8,9 @@ import pandas as pd
 from oncohort.analytics.models.features import derive_features, input_fields
 from oncohort.analytics.models.kinds import Estimator, estimator_class, outcome_probability
 from oncohort.analytics.models.specs import ModelSpec
+from oncohort.analytics.models.store import Description, find_version
 from oncohort.analytics.networks.classifiers import NetworkClassifier
+from oncohort.analytics.workspace import Workspace
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,18 +19,7 @@ class TrainedModel:
 
     spec: ModelSpec
     estimator: Estimator
-    version: int
-    #: ISO 8601, in UTC.
-    trained_at: str
-    data_fingerprint: str
-    is_simulated: bool
-    n_patients: int
-    n_positive: int
-    training_studies: list[str]
-    #: Includes the training studies.
-    scored_studies: list[str]
-    #: Why its validation may flatter it, if there is a reason.
-    warning: str | None
+    info: Description
 
     @property
     def name(self) -> str:
@@ -50,7 +41,7 @@ class TrainedModel:
         unknown, and other columns are ignored.
         """
         probability = outcome_probability(self.estimator, derive_features(records, self.spec))
-        is_positive = probability > self.n_positive / self.n_patients
+        is_positive = probability > self.info.n_positive / self.info.n_patients
         return pd.DataFrame({"probability": probability, "is_predicted_positive": is_positive})
 
     def edges(self) -> pd.DataFrame:
@@ -62,12 +53,8 @@ class TrainedModel:
             arcs += [(parent, child, given_class.loc[parent, child]) for parent, child in network.arcs_]
         return pd.DataFrame(arcs, columns=["parent", "child", "weight"])
 
-    def to_dict(self) -> dict[str, Any]:
-        plain = {field.name: getattr(self, field.name) for field in fields(self)}
-        return plain | {"spec": self.spec.to_dict(), "estimator": self.estimator.to_dict()}
 
-    @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> "TrainedModel":
-        spec = ModelSpec.from_dict(stored["spec"])
-        estimator = estimator_class(spec.kind).from_dict(stored["estimator"])
-        return cls(**stored | {"spec": spec, "estimator": estimator})
+def load_model(workspace: Workspace, name: str) -> TrainedModel:
+    stored = find_version(workspace, name)
+    spec = ModelSpec.from_dict(stored.content["spec"])
+    return TrainedModel(spec, estimator_class(spec.kind).from_dict(stored.content["estimator"]), stored.info)

@@ -11,6 +11,12 @@ sources:
           - name: model
             data_type: varchar
             description: The model's name.
+          - name: family
+            data_type: varchar
+            description: What it is a model of; `patient` for the outcomes of patients.
+          - name: is_pinned
+            data_type: boolean
+            description: Whether the settings name the version that stays current.
           - name: is_trained
             data_type: boolean
             description: False if the model was skipped, and so has no current version.
@@ -30,12 +36,15 @@ sources:
           - name: is_current
             data_type: boolean
             description: Whether this version made the rows in `predictions`.
+          - name: family
+            data_type: varchar
+            description: What it is a model of; `patient` for the outcomes of patients.
           - name: kind
             data_type: varchar
-            description: The estimator, `naive_bayes` or `tan`.
+            description: The kind of model, as in the settings.
           - name: outcome
             data_type: varchar
-            description: The column of `patient_records` that it predicts.
+            description: What it predicts.
           - name: n_patients
             data_type: integer
             description: Persons learned from, each counted once.
@@ -51,9 +60,18 @@ sources:
           - name: trained_at
             data_type: timestamp
             description: When it was trained, in UTC.
+          - name: training_method
+            data_type: varchar
+            description: Whether it was trained from nothing, or updated from the version before.
+          - name: settings
+            data_type: varchar
+            description: Its table in the settings when it was trained, as JSON.
+          - name: exclusions
+            data_type: varchar
+            description: By reason, how many were left out when it was trained, as JSON.
           - name: data_fingerprint
             data_type: varchar
-            description: SHA-256 of the records that it learned from and scored.
+            description: SHA-256 of the records that it learned from and was validated on.
           - name: warning
             data_type: varchar
             description: Why its validation may flatter it; usually null.
@@ -178,6 +196,7 @@ sources:
 
       - name: predictions
         description: One row per current model and scored patient. For research, not for treating patients.
+        config: {meta: {current_only: true}}
         columns:
           - name: model
             data_type: varchar
@@ -191,6 +210,9 @@ sources:
           - name: patient_id
             data_type: varchar
             description: The patient's ID in that study.
+          - name: sample_id
+            data_type: varchar
+            description: The sample, for a model of samples; else null.
           - name: probability
             data_type: double
             description: The probability of the model's outcome.

@@ -1,37 +1,39 @@
-"""One asset per model."""
+"""One asset per family of models. It reads the settings when it runs, so a new model needs no restart."""
 
 from typing import Any
 
 import dagster as dg
 
-from oncohort.analytics.models.specs import DEFAULT_MODELS, ModelSpec
 from oncohort.analytics.warehouse import open_read_only
 from oncohort.orchestration.assets.resources import WorkspaceResource
 from oncohort.orchestration.console import say
-from oncohort.orchestration.training import train_model
+from oncohort.orchestration.training.families import FAMILIES
+from oncohort.orchestration.training.train import models_of, train_model
 
 
-def model_key(name: str) -> dg.AssetKey:
-    return dg.AssetKey(["models", name])
-
-
-def model_asset(spec: ModelSpec) -> dg.AssetsDefinition:
-    @dg.asset(
-        key=model_key(spec.name),
-        deps=["patient_records", "gene_status", "study_overlaps"],
-        group_name="models",
-        kinds={"python"},
-    )
-    def model(context: dg.AssetExecutionContext, home: WorkspaceResource) -> dict[str, Any]:
-        """The model's versions in models/, with their validation and predictions."""
-        with open_read_only(home.workspace.build_file) as connection:
-            entry = train_model(home.workspace, connection, spec)
-        say(f"{spec.name}: {entry['note']}")
-        context.add_output_metadata({"note": entry["note"]})
-        return entry
-
-    return model
+def family_key(family: str) -> dg.AssetKey:
+    return dg.AssetKey(["models", family])
 
 
 def model_assets() -> list[dg.AssetsDefinition]:
-    return [model_asset(spec) for spec in DEFAULT_MODELS.values()]
+    return [_asset(family, each.upstream) for family, each in FAMILIES.items() if each.upstream is not None]
+
+
+def train_family(context: dg.AssetExecutionContext, home: WorkspaceResource, family: str) -> dict[str, Any]:
+    """By name, the entry for the release of each of a family's models."""
+    entries = {}
+    with open_read_only(home.workspace.build_file) as connection:
+        for name, settings in models_of(family, home.settings().models).items():
+            entries[name] = train_model(home.workspace, connection, name, settings)
+            say(f"{name}: {entries[name]['note']}")
+    context.add_output_metadata({name: entry["note"] for name, entry in entries.items()})
+    return entries
+
+
+def _asset(family: str, upstream: tuple[str, ...]) -> dg.AssetsDefinition:
+    @dg.asset(key=family_key(family), deps=upstream, group_name="models", kinds={"python"})
+    def models(context: dg.AssetExecutionContext, home: WorkspaceResource) -> dict[str, Any]:
+        """Each model's versions in models/, with their validation and predictions."""
+        return train_family(context, home, family)
+
+    return models

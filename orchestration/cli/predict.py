@@ -21,7 +21,7 @@ def predict(
     output: OutputOption = None,
 ) -> None:
     """Estimate the outcome for one patient, or for each patient in a file."""
-    from oncohort.analytics.models.store import load_model
+    from oncohort.analytics.models.trained import load_model
     from oncohort.orchestration.console import say
     from oncohort.orchestration.new_patients import from_file, from_findings
 
@@ -29,14 +29,14 @@ def predict(
         raise OncohortError("Give either NAME=VALUE findings or --input, not both.")
     trained = load_model(Workspace.locate(), model)
     records = from_file(input, trained) if input else from_findings(findings or [], trained)
-    rows = trained.predict(records).assign(model=trained.name, version=trained.version)
-    rows = rows.assign(is_simulated=trained.is_simulated)
+    rows = trained.predict(records).assign(model=trained.name, version=trained.info.version)
+    rows = rows.assign(is_simulated=trained.info.is_simulated)
     if input:
         rows.insert(0, "patient_id", records["patient_id"])
     write_rows(list(rows.columns), rows.to_dict("split")["data"], format, output)
-    patients = "simulated patients" if trained.is_simulated else "patients"
+    patients = "simulated patients" if trained.info.is_simulated else "patients"
     say(
-        f"The probability of {trained.spec.outcome.replace('_', ' ')}, learned from {trained.n_patients:,} "
-        f"{patients} ({trained.n_positive / trained.n_patients:.0%} had it). "
+        f"The probability of {trained.spec.outcome.replace('_', ' ')}, learned from {trained.info.n_patients:,} "
+        f"{patients} ({trained.info.n_positive / trained.info.n_patients:.0%} had it). "
         "For research, not for treating patients."
     )

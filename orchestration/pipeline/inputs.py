@@ -59,7 +59,8 @@ def release_fingerprint(workspace: Workspace, settings: Settings, studies: list[
     """Changes with anything that could change a release."""
     code = code_fingerprint("oncohort.analytics", "oncohort.orchestration", "oncohort.dbt_project")
     cohorts = [to_json(cohort) for cohort in saved_cohorts(workspace).values()]
-    return fingerprint(settings_rows(settings, studies), cohorts, code, version("oncohort"))
+    models = {name: model.model_dump(mode="json") for name, model in settings.models.items()}
+    return fingerprint(settings_rows(settings, studies), cohorts, models, code, version("oncohort"))
 
 
 def create_sources(

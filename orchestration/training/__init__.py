@@ -1,7 +1,6 @@
 """Training models on the marts, keeping their versions, and laying them out as tables."""
 
 from oncohort.orchestration.training.tables import model_tables
-from oncohort.orchestration.training.train import train_model
 from oncohort.orchestration.training.versions import current_versions_are_intact, purge_study
 
-__all__ = ["current_versions_are_intact", "model_tables", "purge_study", "train_model"]
+__all__ = ["current_versions_are_intact", "model_tables", "purge_study"]

@@ -1,66 +1,61 @@
 """The warehouse's model tables, from the stored versions."""
 
+import json
 from collections.abc import Iterator
+from dataclasses import asdict
 from datetime import datetime
-from importlib.resources import files
 from typing import Any
 
 import pandas as pd
-import yaml
 
-from oncohort.analytics.models.trained import TrainedModel
+from oncohort.analytics.models.store import VersionInfo
 from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration.training.versions import intact_versions
+from oncohort.orchestration.contracts import model_table_docs
+from oncohort.orchestration.training.versions import intact_versions, read_current_tables
 
 
 def model_tables(workspace: Workspace, entries: dict[str, dict[str, Any]]) -> dict[str, pd.DataFrame]:
-    """The rows of each table in model_tables.yml, for the models' entries that `train_model` gave."""
-    columns = declared_columns()
+    """The rows of each table that a model_tables.yml declares, for the entries that `train_model` gave."""
+    columns = {table["name"]: [column["name"] for column in table["columns"]] for table in model_table_docs()}
     parts: dict[str, list[pd.DataFrame]] = {table: [] for table in columns}
     for name, entry in entries.items():
         for table, rows in _rows_of_model(workspace, name, entry):
             if not rows.empty:
-                parts[table].append(rows.assign(model=name)[columns[table]])
-    return {
-        table: pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=columns[table])
-        for table, frames in parts.items()
-    }
+                parts[table].append(rows.assign(model=name).filter(columns[table]))
+    return {table: _stack(frames, columns[table]) for table, frames in parts.items()}
 
 
-def declared_columns() -> dict[str, list[str]]:
-    declaration = files("oncohort.dbt_project") / "models" / "model_tables.yml"
-    (source,) = yaml.safe_load(declaration.read_text(encoding="utf-8"))["sources"]
-    return {table["name"]: [column["name"] for column in table["columns"]] for table in source["tables"]}
+def _stack(frames: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
+    rows = pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
+    return rows.assign(**{column: None for column in columns if column not in rows})[columns]
 
 
 def _rows_of_model(
     workspace: Workspace, name: str, entry: dict[str, Any]
 ) -> Iterator[tuple[str, pd.DataFrame]]:
-    yield (
-        "model_status",
-        pd.DataFrame([{"is_trained": entry["current"] is not None, "detail": entry["note"]}]),
-    )
-    yield "model_exclusions", pd.DataFrame(entry.get("exclusions", []))
+    status = entry | {"is_trained": entry["current"] is not None, "detail": entry["note"]}
+    yield "model_status", pd.DataFrame([status])
+    yield "model_exclusions", pd.DataFrame(entry["exclusions"])
+    metas = {table["name"]: table.get("config", {}).get("meta", {}) for table in model_table_docs()}
     for stored in intact_versions(workspace, name, entry["versions"]):
-        version = stored.model.version
-        is_current = version == entry["current"]
-        yield "model_versions", pd.DataFrame([_describe(stored.model) | {"is_current": is_current}])
-        for table in ["model_metrics", "model_baselines", "model_edges"]:
-            yield table, stored.table(table).assign(version=version)
-        if is_current:
-            yield "predictions", stored.table("predictions").assign(version=version)
+        is_current = stored.info.version == entry["current"]
+        yield "model_versions", pd.DataFrame([_describe(stored.info) | {"is_current": is_current}])
+        fresh = read_current_tables(workspace, name) if is_current else {}
+        for table, meta in metas.items():
+            if table in {*stored.table_names, *fresh} and (is_current or not meta.get("current_only")):
+                rows = fresh[table] if table in fresh else stored.table(table)
+                # Rows that name a version are about an earlier one, as prospective metrics are.
+                version = (
+                    rows["version"].fillna(stored.info.version) if "version" in rows else stored.info.version
+                )
+                yield table, rows.assign(version=version)
 
 
-def _describe(model: TrainedModel) -> dict[str, Any]:
-    return {
-        "version": model.version,
-        "kind": model.spec.kind,
-        "outcome": model.spec.outcome,
-        "n_patients": model.n_patients,
-        "n_positive": model.n_positive,
-        "training_studies": ", ".join(model.training_studies),
-        "is_simulated": model.is_simulated,
-        "trained_at": datetime.fromisoformat(model.trained_at).replace(tzinfo=None),
-        "data_fingerprint": model.data_fingerprint,
-        "warning": model.warning,
+def _describe(info: VersionInfo) -> dict[str, Any]:
+    return asdict(info) | {
+        "kind": info.settings["kind"],
+        "settings": json.dumps(info.settings),
+        "exclusions": json.dumps(info.exclusions),
+        "training_studies": ", ".join(info.training_studies),
+        "trained_at": datetime.fromisoformat(info.trained_at).replace(tzinfo=None),
     }

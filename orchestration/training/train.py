@@ -1,118 +1,108 @@
-"""Bringing one model up to date with the marts."""
+"""Bringing models up to date with the build."""
 
-import json
+from contextlib import suppress
+from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
 import duckdb
+import pandas as pd
 
-from oncohort.analytics.models.dataset import (
-    MIN_PATIENTS,
-    MIN_PER_CLASS,
-    Dataset,
-    independent_outcomes,
-    is_enough,
-    load_dataset,
-)
-from oncohort.analytics.models.evaluation import evaluate
-from oncohort.analytics.models.specs import ModelSpec
-from oncohort.analytics.models.trained import TrainedModel
-from oncohort.analytics.models.validation import fit_on
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.models.store import StoredVersion, VersionInfo
 from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration.training.versions import (
-    StoredVersion,
-    delete_orphans,
-    intact_versions,
-    published_numbers,
-    record_published,
-    write_version,
-)
+from oncohort.orchestration.settings.model_base import ModelSettings
+from oncohort.orchestration.training import versions
+from oncohort.orchestration.training.families import FAMILIES
+from oncohort.orchestration.training.trainer import Tables, Trainer
+
+
+def models_of(family: str, models: dict[str, Any]) -> dict[str, Any]:
+    """Those of the settings' models that this family trains."""
+    settings_class = FAMILIES[family].settings_class
+    return {name: each for name, each in models.items() if isinstance(each, settings_class) and each.enabled}
 
 
 def train_model(
-    workspace: Workspace, connection: duckdb.DuckDBPyConnection, spec: ModelSpec
+    workspace: Workspace, connection: duckdb.DuckDBPyConnection, name: str, settings: ModelSettings
 ) -> dict[str, Any]:
     """Train a new version unless the latest still holds, and return the model's entry for the release.
 
-    The entry has `versions`, `current` (None if the model was skipped), a one-line `note`, and `exclusions`.
-    Exclusions are not part of a version, so that a study of another cancer makes no new one.
+    The entry has `family`, `versions`, `current` (None if the model was skipped), `is_pinned`, a one-line
+    `note`, and `exclusions`, which are today's: a study of another cancer makes no new version.
     """
-    record_published(workspace)
-    delete_orphans(workspace, spec.name)
-    published = published_numbers(workspace, spec.name)
-    versions = intact_versions(workspace, spec.name, published)
-    dataset = load_dataset(connection, spec)
-
-    if is_enough(dataset.training):
-        if not (versions and _still_holds(versions[-1].model, spec, dataset)):
-            versions.append(_train_version(workspace, spec, dataset, max(published, default=0) + 1))
-        current, note = versions[-1].model.version, _summary(versions[-1])
-    else:
-        current, note = None, _reason_to_skip(spec, dataset)
-    return {
-        "versions": [version.model.version for version in versions],
-        "current": current,
-        "note": note,
-        "exclusions": dataset.exclusions.to_dict("records"),
-    }
-
-
-def _still_holds(model: TrainedModel, spec: ModelSpec, dataset: Dataset) -> bool:
-    # Compared as they are stored, where a tuple and a list are the same.
-    before, now = (json.dumps(each.to_dict(), sort_keys=True) for each in (model.spec, spec))
-    return before == now and model.data_fingerprint == dataset.fingerprint()
-
-
-def _train_version(workspace: Workspace, spec: ModelSpec, dataset: Dataset, version: int) -> StoredVersion:
-    training = dataset.training
-    model = TrainedModel(
-        spec=spec,
-        estimator=fit_on(spec, dataset, training),
-        version=version,
-        trained_at=datetime.now(UTC).isoformat(timespec="seconds"),
-        data_fingerprint=dataset.fingerprint(),
-        is_simulated=dataset.is_simulated,
-        n_patients=len(training),
-        n_positive=int(training["outcome"].sum()),
-        training_studies=sorted(set(training["study_id"])),
-        scored_studies=sorted(set(dataset.records["study_id"])),
-        warning=_overlap_warning(dataset),
-    )
-    evaluation = evaluate(spec, dataset, model.estimator)
-    tables = {
-        "model_metrics": evaluation.metrics,
-        "model_baselines": evaluation.baselines,
-        "model_edges": model.edges(),
-        "predictions": evaluation.predictions,
-    }
-    return write_version(workspace, model, tables)
-
-
-def _overlap_warning(dataset: Dataset) -> str | None:
-    studies = set(dataset.training["study_id"])
-    pooled = [
-        f"{one} and {other}" for one, other in dataset.overlaps if one < other and {one, other} <= studies
+    (family,) = (key for key, each in FAMILIES.items() if isinstance(settings, each.settings_class))
+    trainer = FAMILIES[family](workspace, connection, name, settings)
+    versions.record_published(workspace)
+    versions.delete_orphans(workspace, name)
+    published = versions.published_numbers(workspace, name)
+    kept = [
+        each for each in versions.intact_versions(workspace, name, published) if each.info.family == family
     ]
-    if not pooled:
-        return None
-    return f"cross-validation may be optimistic, as it pools overlapping studies ({'; '.join(pooled)})"
+
+    exclusions, current, note = pd.DataFrame(), None, ""
+    try:
+        exclusions = trainer.exclusions()
+        fingerprint, latest = trainer.data_fingerprint(), kept[-1] if kept else None
+        if not (latest and _still_holds(latest.info, settings, fingerprint)):
+            number = max(published, default=0) + 1
+            kept.append(_train_version(trainer, family, latest, number, fingerprint))
+        current, note = kept[-1], _note(kept[-1].info)
+    except OncohortError as error:
+        note = f"skipped: {str(error).rstrip('.')}"
+    if settings.pin is not None:
+        current, note = _pinned(settings.pin, kept)
+
+    tables: Tables = {}
+    if current:
+        # A pinned version stays in use even when its cohort is gone.
+        with suppress(OncohortError):
+            tables = trainer.current_tables(current)
+    versions.write_current_tables(workspace, name, tables)
+    return {
+        "family": family,
+        "versions": [each.info.version for each in kept],
+        "current": current.info.version if current else None,
+        "is_pinned": settings.pin is not None,
+        "note": note,
+        "exclusions": exclusions.to_dict("records"),
+    }
 
 
-def _summary(version: StoredVersion) -> str:
-    model, metrics = version.model, version.table("model_metrics")
-    auc = metrics.query("scheme == 'cross_validation' and cohort == 'all' and metric == 'auc'").iloc[0]
-    patients = "simulated patients" if model.is_simulated else "patients"
-    summary = (
-        f"version {model.version}, {model.n_patients:,} {patients}, "
-        f"cross-validated AUC {auc['value']:.2f} ({auc['lower']:.2f} to {auc['upper']:.2f})"
+def _still_holds(info: VersionInfo, settings: ModelSettings, fingerprint: str) -> bool:
+    return info.settings == _definition(settings) and info.data_fingerprint == fingerprint
+
+
+def _definition(settings: ModelSettings) -> dict[str, Any]:
+    return {"kind": settings.kind} | settings.definition()
+
+
+def _train_version(
+    trainer: Trainer[Any], family: str, latest: StoredVersion | None, number: int, fingerprint: str
+) -> StoredVersion:
+    trained = trainer.train(latest)
+    by_reason = trainer.exclusions().groupby("reason")["n_patients"].sum()
+    info = VersionInfo(
+        **asdict(trained.description),
+        name=trainer.name,
+        version=number,
+        family=family,
+        settings=_definition(trainer.settings),
+        trained_at=datetime.now(UTC).isoformat(timespec="seconds"),
+        data_fingerprint=fingerprint,
+        exclusions={str(reason): int(n) for reason, n in by_reason.items()},
     )
-    return f"{summary}; {model.warning}" if model.warning else summary
+    return versions.write_version(trainer.workspace, info, trained.content, trained.tables)
 
 
-def _reason_to_skip(spec: ModelSpec, dataset: Dataset) -> str:
-    outcome = independent_outcomes(dataset.training)
-    return (
-        f"skipped: it needs {MIN_PATIENTS} {spec.cancer_type} immunotherapy patients "
-        f"with known {spec.outcome} (at least {MIN_PER_CLASS} with and {MIN_PER_CLASS} without), "
-        f"and found {len(outcome)} ({outcome.sum()} with, {(~outcome).sum()} without)"
-    )
+def _pinned(pin: int, kept: list[StoredVersion]) -> tuple[StoredVersion | None, str]:
+    for stored in kept:
+        if stored.info.version == pin:
+            later = "" if stored is kept[-1] else f" (the latest is version {kept[-1].info.version})"
+            return stored, f"pinned to {_note(stored.info)}{later}"
+    numbers = ", ".join(str(stored.info.version) for stored in kept) or "none"
+    return None, f"skipped: it is pinned to version {pin}, which is not among its versions ({numbers})"
+
+
+def _note(info: VersionInfo) -> str:
+    return "; ".join(filter(None, [f"version {info.version}, {info.summary}", info.warning]))

@@ -1,55 +1,59 @@
 """Writing, checking and deleting the versions in models/<name>/."""
 
-import hashlib
 import json
 import shutil
-from dataclasses import dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from oncohort.analytics.models.store import MODEL_FILE, DamagedModelError, read_model, version_folder
-from oncohort.analytics.models.trained import TrainedModel
+from oncohort.analytics.models.store import (
+    CONTENT_FILE,
+    MODEL_FILE,
+    DamagedModelError,
+    StoredVersion,
+    VersionInfo,
+    version_folder,
+)
 from oncohort.analytics.releases import kept_releases
 from oncohort.analytics.workspace import FORMAT_VERSION, Workspace
+from oncohort.orchestration.files import checksum, remove_tree
 
 CHECKSUM_FILE = "checksums.json"
 #: Holds an empty file for each number that a release has named. It outlives both releases and versions.
 PUBLISHED_FOLDER = ".published"
 
 
-@dataclass(frozen=True)
-class StoredVersion:
-    folder: Path
-    model: TrainedModel
-
-    def table(self, name: str) -> pd.DataFrame:
-        """This version's rows of a warehouse table, without the `model` and `version` columns."""
-        return pd.read_parquet(self.folder / f"{name}.parquet")
-
-
 def write_version(
-    workspace: Workspace, model: TrainedModel, tables: dict[str, pd.DataFrame]
+    workspace: Workspace, info: VersionInfo, content: dict[str, Any], tables: dict[str, pd.DataFrame]
 ) -> StoredVersion:
     """Store a version whole or not at all."""
-    folder = version_folder(workspace, model.name, model.version)
+    folder = version_folder(workspace, info.name, info.version)
     partial = folder.with_suffix(".partial")
-    partial.mkdir(parents=True)
-    stored = {"format_version": FORMAT_VERSION, "model": model.to_dict()}
+    _write_tables(partial, tables)
+    stored = {"format_version": FORMAT_VERSION, "model": asdict(info)}
     (partial / MODEL_FILE).write_text(json.dumps(stored), encoding="utf-8")
-    for name, rows in tables.items():
-        rows.to_parquet(partial / f"{name}.parquet", index=False)
-    checksums = {file.name: _checksum(file) for file in sorted(partial.iterdir())}
+    (partial / CONTENT_FILE).write_text(json.dumps(content), encoding="utf-8")
+    checksums = {file.name: checksum(file) for file in sorted(partial.iterdir())}
     (partial / CHECKSUM_FILE).write_text(json.dumps(checksums), encoding="utf-8")
-    return StoredVersion(partial.rename(folder), model)
+    return StoredVersion(partial.rename(folder), info)
+
+
+def write_current_tables(workspace: Workspace, name: str, tables: dict[str, pd.DataFrame]) -> None:
+    """Hand rows to the publisher that are worked out anew for each release, and are part of no version."""
+    remove_tree(_current_folder(workspace, name))
+    _write_tables(_current_folder(workspace, name), tables)
+
+
+def read_current_tables(workspace: Workspace, name: str) -> dict[str, pd.DataFrame]:
+    return {file.stem: pd.read_parquet(file) for file in _current_folder(workspace, name).glob("*.parquet")}
 
 
 def intact_versions(workspace: Workspace, name: str, versions: list[int]) -> list[StoredVersion]:
     """Those of the versions whose files are all there, as they were written."""
-    folders = [version_folder(workspace, name, version) for version in versions]
-    readable = [StoredVersion(folder, model) for folder in folders if (model := _read_if_whole(folder))]
-    return [version for version in readable if _matches_checksums(version.folder)]
+    found = (_read_if_whole(version_folder(workspace, name, version)) for version in versions)
+    return [stored for stored in found if stored and _matches_checksums(stored.folder)]
 
 
 def current_versions_are_intact(workspace: Workspace, entries: dict[str, dict[str, Any]]) -> bool:
@@ -84,14 +88,14 @@ def purge_study(workspace: Workspace, study_id: str) -> None:
     """Delete every version that learned from or scored the study, or that is too damaged to tell."""
     record_published(workspace)
     for folder in list(workspace.models.glob("*/[0-9]*/")):
-        model = _read_if_whole(folder)
-        if model is None or study_id in model.scored_studies:
+        stored = _read_if_whole(folder)
+        if stored is None or study_id in stored.info.scored_studies:
             shutil.rmtree(folder)
 
 
-def _read_if_whole(folder: Path) -> TrainedModel | None:
+def _read_if_whole(folder: Path) -> StoredVersion | None:
     try:
-        return read_model(folder)
+        return StoredVersion.read(folder)
     except DamagedModelError:
         return None
 
@@ -99,10 +103,16 @@ def _read_if_whole(folder: Path) -> TrainedModel | None:
 def _matches_checksums(folder: Path) -> bool:
     try:
         expected = json.loads((folder / CHECKSUM_FILE).read_text(encoding="utf-8"))
-        return all(_checksum(folder / name) == checksum for name, checksum in expected.items())
+        return all(checksum(folder / name) == written for name, written in expected.items())
     except (FileNotFoundError, ValueError):
         return False
 
 
-def _checksum(file: Path) -> str:
-    return hashlib.sha256(file.read_bytes()).hexdigest()
+def _current_folder(workspace: Workspace, name: str) -> Path:
+    return workspace.scratch / "current_tables" / name
+
+
+def _write_tables(folder: Path, tables: dict[str, pd.DataFrame]) -> None:
+    folder.mkdir(parents=True)
+    for name, rows in tables.items():
+        rows.to_parquet(folder / f"{name}.parquet", index=False)
