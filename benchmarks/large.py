@@ -20,7 +20,8 @@ _MACROS = """
     create macro patient(n) as getvariable('study') || '-' || n;
 """
 _PATIENTS = """
-    select patient(n) as PATIENT_ID, pick(n, 1, ['Female', 'Male']) as SEX, 30 + floor(58 * draw(n, 2))::int as AGE,
+    select patient(n) as PATIENT_ID, pick(n, 1, ['Female', 'Male']) as SEX,
+        30 + floor(58 * draw(n, 2))::int as AGE,
         pick(n, 3, ['Never', 'Former', 'Current']) as SMOKING_STATUS, 'Center ' || n % 19 as CENTER,
         pick(n, 4, ['White', 'Black', 'Asian', 'Other', 'Unknown']) as RACE,
         round(-30 * ln(1 - draw(n, 5)), 2) as OS_MONTHS, pick(n, 6, ['1:DECEASED', '0:LIVING']) as OS_STATUS,
@@ -30,14 +31,17 @@ _PATIENTS = """
 _SAMPLES = """
     select patient(n) as PATIENT_ID, patient(n) || '-T' as SAMPLE_ID,
         pick(n, 8, ['LUAD', 'LUSC', 'SKCM', 'IDC', 'COAD', 'PRAD', 'PAAD', 'GBM']) as ONCOTREE_CODE,
-        pick(n, 9, ['Primary', 'Metastasis']) as SAMPLE_TYPE, round(20 * draw(n, 10) ^ 2, 2) as TMB_NONSYNONYMOUS,
+        pick(n, 9, ['Primary', 'Metastasis']) as SAMPLE_TYPE,
+        round(20 * draw(n, 10) ^ 2, 2) as TMB_NONSYNONYMOUS,
         if({n_panels} > 0, 'PANEL' || n % greatest({n_panels}, 1), 'WES') as GENE_PANEL
     from range({n}) as numbers (n)
 """
 _CALLS = """
-    select getvariable('genes')[1 + floor({n_genes} * draw(n, 11) ^ 2)::int] as Hugo_Symbol, 'GRCh37' as NCBI_Build,
-        1 + hash(Hugo_Symbol) % 22 as Chromosome, 1000000 + 3 * floor(900 * draw(n, 12))::int as Start_Position,
-        Start_Position as End_Position, 'C' as Reference_Allele, 'T' as Tumor_Seq_Allele2, 'SNP' as Variant_Type,
+    select getvariable('genes')[1 + floor({n_genes} * draw(n, 11) ^ 2)::int] as Hugo_Symbol,
+        'GRCh37' as NCBI_Build, 1 + hash(Hugo_Symbol) % 22 as Chromosome,
+        1000000 + 3 * floor(900 * draw(n, 12))::int as Start_Position,
+        Start_Position as End_Position,
+        'C' as Reference_Allele, 'T' as Tumor_Seq_Allele2, 'SNP' as Variant_Type,
         pick(n, 13, ['Missense_Mutation', 'Missense_Mutation', 'Nonsense_Mutation', 'Silent'])
             as Variant_Classification,
         patient(floor({n} * draw(n, 14))::int) || '-T' as Tumor_Sample_Barcode,

@@ -26,7 +26,8 @@ select
     -- Among symbols, a number is one that a spreadsheet took for a date.
     case
         when name = entrez_id or regexp_matches(name, '^ENSG[0-9]+') then split_part(name, '.', 1)
-        when avg(cast(regexp_full_match(name, '[0-9]+') as integer)) over (partition by study_id) > 0.5 then name
+        when avg(cast(regexp_full_match(name, '[0-9]+') as integer)) over (partition by study_id) > 0.5
+            then name
     end as gene_id,
     if(
         gene_id is null and not regexp_matches(name, '_(at|st)$|^(ILMN_|A_[0-9]+_P)[0-9]+$|^\?'),

@@ -14,8 +14,9 @@ readings as (
         study_id,
         value,
         contains(text, '.') as has_dots,
-        trim(regexp_replace(regexp_replace(text, '([0-9])(st|nd|rd|th)', '\1'), '[-/., ]+', ' ', 'g')) as spaced,
-        if(regexp_matches(spaced, ' [0-9]{4}$'), '%Y', '%y') = '%Y' as has_century,
+        trim(regexp_replace(regexp_replace(text, '([0-9])(st|nd|rd|th)', '\1'), '[-/., ]+', ' ', 'g'))
+            as spaced,
+        regexp_matches(spaced, ' [0-9]{4}$') as has_century,
         case
             when regexp_full_match(spaced, '(19|20)[0-9]{6}') then try_strptime(spaced, '%Y%m%d')
             when regexp_matches(spaced, '^[0-9]{4} ') then try_strptime(spaced, ['%Y %m %d', '%Y %b %d'])

@@ -95,11 +95,8 @@ outcomes as (
         records.endpoint,
         if(layouts.uses_days, layouts.start_origin, null) as start_origin,
         layouts.uses_days and layouts.has_both_days as is_told_by_days,
-        coalesce(
-            if(layouts.uses_days, coalesce(records.event_day, records.last_contact_day) - records.start_day, null)
-            / 30.4375,
-            records.given_months
-        ) as months,
+        coalesce(records.event_day, records.last_contact_day) - records.start_day as days,
+        coalesce(if(layouts.uses_days, days / 30.4375, null), records.given_months) as months,
         if(is_told_by_days and not layouts.has_statuses, records.event_day is not null, records.given_event)
             as event,
         is_told_by_days and records.given_event != (records.event_day is not null) as is_in_conflict,

@@ -9,8 +9,9 @@ cases as (
     select
         study_id,
         patient_id,
-        bool_or(lower(value) = 'dead') filter (attribute = 'vital_status' and lower(value) in ('alive', 'dead'))
-            as is_dead,
+        bool_or(lower(value) = 'dead') filter (
+            attribute = 'vital_status' and lower(value) in ('alive', 'dead')
+        ) as is_dead,
         min(value) filter (attribute in ('gender', 'sex_at_birth') and lower(value) in ('female', 'male'))
             as sex,
         max(number) filter (attribute = 'days_to_death') as death_day,
