@@ -19,6 +19,7 @@ from oncohort.analytics.networks.encoding import (
     as_frame,
     as_labels,
     column_names,
+    distinct_rows,
     encode_features,
     has_names,
 )
@@ -44,8 +45,8 @@ class ExactClassifier(ClassifierMixin, BaseEstimator):
     _network: Network
 
     def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
-        codes, _ = self._findings(X)
-        return log_softmax(self._network.log_joint(codes), axis=1)
+        distinct, position = distinct_rows(self._findings(X)[0])
+        return log_softmax(self._network.log_joint(distinct), axis=1).take(position, axis=0)
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """The exact probability of each class, given what is known of each row."""

@@ -95,6 +95,22 @@ def encode_features(frame: pd.DataFrame, states: Sequence[Sequence[State]]) -> N
         positions = {state: position for position, state in enumerate(states[feature])}
         cells, distinct = pd.factorize(column)
         # A missing cell is factorized as -1, which picks the last entry.
-        lookup = np.array([*(positions.get(value, UNKNOWN) for value in distinct.tolist()), UNKNOWN])
-        codes[:, feature] = lookup[cells]
+        lookup = [*(positions.get(value, UNKNOWN) for value in distinct.tolist()), UNKNOWN]
+        codes[:, feature] = np.array(lookup, dtype=np.int32).take(cells)
     return codes
+
+
+def distinct_rows(codes: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
+    """Each different row once, and every row's position among those. `np.unique` sorts, far more slowly."""
+    keys, n_keys = np.zeros(len(codes), dtype=np.int64), 1
+    for column in codes.T:
+        n_values = int(column.max(initial=UNKNOWN)) + 2
+        if n_keys * n_values > 2**62:
+            keys, n_keys = pd.factorize(keys)[0], len(keys)
+        keys *= n_values
+        keys += column
+        n_keys *= n_values
+    position, distinct = pd.factorize(keys)
+    example = np.empty(len(distinct), dtype=np.intp)
+    example[position] = np.arange(len(codes))
+    return codes.T.take(example, axis=1).T, position

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import comb, logsumexp, softmax
 
-from oncohort.analytics.networks.encoding import UNKNOWN
+from oncohort.analytics.networks.encoding import UNKNOWN, distinct_rows
 from oncohort.analytics.networks.inference import Network, Table
 
 N_DRAWS = 4000
@@ -26,7 +26,7 @@ def feature_posterior(network: Network, codes: NDArray[np.int32], feature: int) 
 
 def class_quantiles(network: Network, codes: NDArray[np.int32], label: int, quantiles: list[float]) -> Table:
     """By row: quantiles of a class's probability, over tables drawn from their Dirichlet posteriors."""
-    distinct, position = np.unique(codes, axis=0, return_inverse=True)
+    distinct, position = distinct_rows(codes)
     batches = [network.factors(tables) for tables in _drawn_tables(network)]
     result = np.empty((len(distinct), len(quantiles)))
     for row, findings in enumerate(distinct):
@@ -54,7 +54,7 @@ def shapley_values(network: Network, codes: NDArray[np.int32], label: int) -> Ta
 
     It is averaged over the orders in which the row's findings could arrive.
     """
-    distinct, position = np.unique(codes, axis=0, return_inverse=True)
+    distinct, position = distinct_rows(codes)
     result = np.zeros(distinct.shape)
     for row, findings in enumerate(distinct):
         known = np.flatnonzero(findings != UNKNOWN)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from oncohort.analytics.networks.encoding import NetworkError
 
-ROWS_AT_A_TIME = 4096
+ROWS_AT_A_TIME = 8192
 #: Of the largest intermediate table, over all the rows that are solved at once.
 MAX_FACTOR_CELLS = 2**22
 #: No probability is smaller, so a product of RESCALE_EVERY factors cannot underflow.

@@ -57,7 +57,7 @@ def pack(states: NDArray[np.int32], rows: Integers, n_states: int) -> Bits:
     return bits
 
 
-@compiled
+@njit(inline="always")
 def _fit(counts: Integers, n_log_n: NDArray[np.float64], prior: float) -> float:
     """Of the child's counts under one combination of parents: the log-likelihood, or BDeu's marginal one."""
     total, fit = 0, 0.0
@@ -73,6 +73,7 @@ def gains(
 ) -> NDArray[np.float64]:
     """For each extra parent: the family's score less the child's alone, on the rows that have them all."""
     first, prior, n_log_n = problem.first_state, problem.imaginary_sample_size, problem.n_log_n
+    is_complete = problem.is_complete
     n_words, n_states, n_combinations = bits.shape[1], first[child + 1] - first[child], 1
     for parent in parents:
         n_combinations *= first[parent + 1] - first[parent]
@@ -91,12 +92,14 @@ def gains(
         if depth == len(parents):
             for position, extra in enumerate(extras):
                 start, stop = first[extra], first[extra + 1]
+                # Where a node is always known, its last state has the rest.
+                implied = stop - 1 if is_complete[extra] else -1
                 for state in range(n_states):
                     rest[state] = totals[state]
                 for given in range(start, stop):
                     for state in range(n_states):
                         count = 0
-                        if given == stop - 1 and problem.is_complete[extra]:
+                        if given == implied:
                             count = rest[state]
                         else:
                             for word in range(n_words):

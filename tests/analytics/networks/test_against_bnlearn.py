@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from oncohort.analytics import NaiveBayes, TreeAugmentedNB
+from oncohort.analytics import NaiveBayes, TreeAugmentedNB, edge_strengths, hill_climb, network_score
 
 ORACLE = Path(__file__).parent / "oracle"
 
@@ -48,6 +48,28 @@ def test_posteriors_on_three_classes_and_many_states(name, model):
     assert_close(model.predict_proba(features), expected[model.classes_])
 
 
+def read_arcs(file):
+    return set(pd.read_csv(file).itertuples(index=False, name=None))
+
+
+def assert_same_search(folder, **prior):
+    frame = pd.read_csv(folder / "input.csv").drop(columns="PATIENT_ID", errors="ignore")
+    networks = {"empty": [], "tan": read_arcs(folder / "tan_arcs.csv"), "hill_climb": hill_climb(frame)}
+    assert set(networks["hill_climb"]) == read_arcs(folder / "hill_climb_arcs.csv")
+    for name, bic, bdeu in pd.read_csv(folder / "scores.csv").itertuples(index=False):
+        assert_close(network_score(frame, networks[name]), bic)
+        assert_close(network_score(frame, networks[name], "bdeu", **prior), bdeu)
+
+    expected = pd.read_csv(folder / "edge_strengths.csv")
+    for method in expected.columns[2:]:
+        ours = {frozenset(pair): share for *pair, share in edge_strengths(frame, method, 2000).to_numpy()}
+        assert_allclose([ours[frozenset(row[:2])] for row in expected.to_numpy()], expected[method], atol=0.1)
+
+
+def test_search_on_three_classes_and_many_states():
+    assert_same_search(ORACLE, imaginary_sample_size=5)
+
+
 @pytest.fixture
 def reference(shared):
     return shared / "reference" / "bnlearn"
@@ -69,3 +91,9 @@ def test_queries_with_partial_evidence_on_real_patients(reference):
     queries = pd.read_csv(reference / "tan_queries.csv", keep_default_na=False)
     evidence = [dict(finding.split("=") for finding in query.split()) for query in queries["evidence"]]
     assert_close(model.predict_proba(pd.DataFrame(evidence).astype(float))[:, 1], queries["p_benefit"])
+    of_kras = model.posteriors(pd.DataFrame(evidence).astype(float)).query("node == 'KRAS' and state == 1")
+    assert_close(of_kras["probability"], queries["p_KRAS"])
+
+
+def test_search_on_real_patients(reference):
+    assert_same_search(reference)

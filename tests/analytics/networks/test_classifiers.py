@@ -6,12 +6,12 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from oncohort.analytics import NaiveBayes, OncohortError, TreeAugmentedNB
+from oncohort.analytics import BayesianNetworkClassifier, NaiveBayes, OncohortError, TreeAugmentedNB
 
 N_ROWS = 200
 
 
-@pytest.fixture(params=[NaiveBayes, TreeAugmentedNB])
+@pytest.fixture(params=[NaiveBayes, TreeAugmentedNB, BayesianNetworkClassifier])
 def kind(request):
     return request.param
 
@@ -28,7 +28,7 @@ def X(y):
     return pd.DataFrame(flags).astype(float).mask(random.random((N_ROWS, 3)) < 0.2)
 
 
-@parametrize_with_checks([NaiveBayes(), TreeAugmentedNB()])
+@parametrize_with_checks([NaiveBayes(), TreeAugmentedNB(), BayesianNetworkClassifier()])
 def test_scikit_learn_contract(estimator, check):
     check(estimator)
 
@@ -75,6 +75,7 @@ def test_an_unseen_state_and_an_absent_column_are_unknown(kind, X, y):
     assert not np.allclose(unknown, model.predict_proba(X))
 
 
+@pytest.mark.parametrize("kind", [NaiveBayes, TreeAugmentedNB])
 def test_with_nothing_known_the_answer_is_the_prior(kind, X, y):
     prior = (y.sum() + 0.5) / (N_ROWS + 1)
     assert_allclose(kind().fit(X, y).predict_proba(X[[]])[:, 1], prior)

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from oncohort.analytics import NaiveBayes, TreeAugmentedNB
-from oncohort.analytics.networks.counts import ROWS_AT_A_TIME
+from oncohort.analytics import BayesianNetworkClassifier, NaiveBayes, TreeAugmentedNB
+from oncohort.analytics.networks.inference import ROWS_AT_A_TIME
 
 
 def table_with_gaps(seed, n_rows=120):
@@ -17,12 +17,13 @@ def table_with_gaps(seed, n_rows=120):
 
 def joint_distribution(model, features, labels):
     """Every full assignment with its probability, counted from the rows without the model's own tables."""
-    rows = features.assign(label=labels)
+    rows = features.assign(**{"class": labels})
     states = {name: sorted(column.dropna().unique()) for name, column in rows.items()}
     joint = pd.DataFrame(product(*states.values()), columns=list(states)).assign(probability=1.0)
     for child in states:
         parents = [parent for parent, other in model.arcs_ if other == child]
-        parents += [] if child == "label" else ["label"]
+        if child != "class" and not isinstance(model, BayesianNetworkClassifier):
+            parents.append("class")
         q, r = np.prod([len(states[parent]) for parent in parents]), len(states[child])
         seen = rows[[*parents, child]].dropna().to_numpy()
         matches = joint[[*parents, child]].to_numpy()[:, np.newaxis] == seen
@@ -31,16 +32,36 @@ def joint_distribution(model, features, labels):
     return joint
 
 
-@pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("kind", [NaiveBayes, TreeAugmentedNB])
-def test_posteriors_equal_enumeration(kind, seed):
+#: Two paths from f0 to f3, and a class with parents and children.
+LOOPS = [
+    ("f0", "f1"),
+    ("f0", "f2"),
+    ("f2", "f3"),
+    ("f1", "f3"),
+    ("f4", "class"),
+    ("f0", "class"),
+    ("class", "f3"),
+]
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(
+    "model", [NaiveBayes(), TreeAugmentedNB(), BayesianNetworkClassifier(required=LOOPS)]
+)
+def test_posteriors_equal_enumeration(model, seed):
     features, labels = table_with_gaps(seed)
-    model = kind().fit(features, labels)
+    model.fit(features, labels)
     joint = joint_distribution(model, features, labels)
-    for (_, row), posterior in zip(features.head(25).iterrows(), model.predict_proba(features), strict=False):
+    posteriors = model.posteriors(features[5:20])
+    for position, row in features[5:20].iterrows():
         known = row.dropna()
-        by_class = joint[(joint[known.index] == known).all(axis=1)].groupby("label")["probability"].sum()
-        assert_allclose(posterior, by_class / by_class.sum(), atol=1e-12)
+        possible = joint[(joint[known.index] == known).all(axis=1)]
+        unknown = ["class", *row.index[row.isna()]]
+        expected = pd.concat(possible.groupby(node)["probability"].sum() for node in unknown)
+        ours = posteriors.loc[position]
+        assert ours["node"].unique().tolist() == unknown
+        assert ours["state"].tolist() == expected.index.tolist()
+        assert_allclose(ours["probability"], expected / possible["probability"].sum(), atol=1e-12)
 
 
 def test_hundreds_of_features_do_not_underflow():

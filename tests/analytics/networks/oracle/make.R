@@ -35,3 +35,15 @@ store(data.frame(feature = features, mi_nats = mapply(information, features, "re
 store(arcs(tan), "tan_arcs")
 store(posteriors(tan), "tan_posteriors")
 store(posteriors(naive.bayes(patients, "response")), "naive_bayes_posteriors")
+
+networks <- list(empty = empty.graph(names(patients)), tan = tan, hill_climb = hc(patients))
+scored <- function(...) sapply(networks, score, patients, ...)
+store(arcs(networks$hill_climb), "hill_climb_arcs")
+store(data.frame(network = names(networks), bic = scored("bic"), bdeu = scored("bde", iss = 5)), "scores")
+
+starts <- random.graph(names(patients), num = 1000, method = "melancon", every = 50)
+climbed <- custom.strength(lapply(starts, function(start) hc(patients, start = start)), names(patients))
+resampled <- boot.strength(patients, R = 1000, algorithm = "hc")
+both <- merge(resampled, climbed, by = c("from", "to"))
+both <- both[both$from < both$to, c("from", "to", "strength.x", "strength.y")]
+store(setNames(both, c("a", "b", "bootstrap", "random_starts")), "edge_strengths")
