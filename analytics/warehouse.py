@@ -57,6 +57,11 @@ def open_read_only(file: Path) -> duckdb.DuckDBPyConnection:
     return connection
 
 
+def cursor_of(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+    """Another connection to an open warehouse, for another thread."""
+    return connection.cursor().execute("use warehouse")
+
+
 def sql_text(text: str) -> str:
     """A string literal, for the statements that take no parameters."""
     return "'" + text.replace("'", "''") + "'"

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from oncohort.analytics.cohorts import Cohort, load_cohort, saved_cohorts
+from oncohort.analytics.cohorts import Cohort, cohort_flow, load_cohort, saved_cohorts
 from oncohort.analytics.cohorts.encoding import from_token, to_token
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.wording import counted
@@ -10,6 +10,8 @@ from oncohort.dashboards import elements
 from oncohort.dashboards.snapshot import Snapshot
 
 PARAMETER = "cohort"
+#: What the address becomes in the next run, as a widget cannot be changed once it is drawn.
+_NEXT = "next_cohort"
 #: No saved name starts with it.
 _UNSAVED = "~"
 #: Servers refuse a much longer address.
@@ -19,12 +21,21 @@ _TOO_LONG = f"{_UNSAVED}too-long-for-a-link"
 
 def bind_to_address() -> None:
     """A hidden box in the frame of all pages, so that Streamlit keeps its text through links and history."""
+    if _NEXT in st.session_state:
+        st.session_state[PARAMETER] = st.session_state.pop(_NEXT)
     with st.container(key="oc-hidden"):
         st.text_input("The cohort in the address", key=PARAMETER, bind="query-params")
 
 
-def get(snapshot: Snapshot) -> Cohort:
-    """Everyone, until the user chooses."""
+def get(snapshot: Snapshot) -> tuple[Cohort, list[str]]:
+    """The cohort; or everyone, with the reason why the address cannot be followed."""
+    try:
+        return _addressed(snapshot), []
+    except OncohortError as error:
+        return Cohort(), [f"{error} This page shows everyone instead."]
+
+
+def _addressed(snapshot: Snapshot) -> Cohort:
     text = st.session_state.get(PARAMETER) or ""
     if text == _TOO_LONG:
         if _TOO_LONG not in st.session_state:
@@ -36,18 +47,18 @@ def get(snapshot: Snapshot) -> Cohort:
 
 
 def change(cohort: Cohort) -> None:
-    """For a widget's callback."""
+    """From a widget's callback, or before `st.rerun`."""
     token = to_token(cohort)
     if len(token) > LONGEST_LINK:
         st.session_state[_TOO_LONG] = cohort.steps
-        st.session_state[PARAMETER] = _TOO_LONG
+        st.session_state[_NEXT] = _TOO_LONG
     else:
-        st.session_state[PARAMETER] = f"{_UNSAVED}{token}" if cohort.steps else ""
+        st.session_state[_NEXT] = f"{_UNSAVED}{token}" if cohort.steps else ""
 
 
 def open_saved(name: str) -> None:
-    """For a widget's callback. The empty name is everyone."""
-    st.session_state[PARAMETER] = name
+    """Like `change`. The empty name is everyone."""
+    st.session_state[_NEXT] = name
 
 
 def saved_name() -> str | None:
@@ -58,16 +69,13 @@ def saved_name() -> str | None:
 
 def title(cohort: Cohort) -> str:
     """For a chart or a sentence."""
-    return cohort.name if saved_name() else cohort.describe()
+    return cohort.name if cohort.name and saved_name() else cohort.describe()
 
 
 def choose(snapshot: Snapshot) -> Cohort:
     """A box of the saved cohorts. A link that cannot be read shows why, and then everyone."""
-    try:
-        cohort = get(snapshot)
-    except OncohortError as error:
-        elements.notes([f"{error} This page shows everyone instead."])
-        cohort = Cohort()
+    cohort, problems = get(snapshot)
+    elements.notes(problems)
     address = st.session_state.get(PARAMETER) or ""
     chosen = (cohort.name if saved_name() else address) if cohort != Cohort() else ""
     labels = {"": "Everyone"} | {name: name for name in saved_cohorts(snapshot.workspace)}
@@ -91,7 +99,7 @@ def header(snapshot: Snapshot) -> Cohort | None:
     box, words = st.columns([3, 7], vertical_alignment="bottom")
     with box:
         cohort = choose(snapshot)
-    n_persons = cohort.count(snapshot.connection)
+    n_persons = snapshot.remembered(cohort_flow, cohort)[-1].n_left
     with words:
         filters = cohort.describe() if cohort.steps else "Add filters on the Cohort page to narrow it down."
         elements.lead(counted(n_persons, "person"), filters)

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable
-from itertools import count
+from contextlib import suppress
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.errors import StreamlitDuplicateElementKey
 
 _TYPES = {
     "CSV": "text/csv",
@@ -13,15 +15,13 @@ _TYPES = {
     "SQL": "text/plain",
     "SVG": "image/svg+xml",
 }
-# A page can show two things of one name, and a download button has no state to keep.
-_serial = count()
 
 
 def offer(name: str, **makers: Callable[[], str | bytes]) -> None:
     """One button for each format, as in `offer("Members", CSV=make_text)`."""
     stem = "_".join(re.findall(r"[^\W_]+", name.lower()))[:80] or "oncohort"
-    key = f"oc-downloads-{next(_serial)}-{stem}"
-    with st.container(key=key, horizontal=True, horizontal_alignment="right", gap="small"):
+    key, row = _new_row(stem)
+    with row:
         for kind, make in makers.items():
             st.download_button(
                 kind,
@@ -31,5 +31,13 @@ def offer(name: str, **makers: Callable[[], str | bytes]) -> None:
                 key=f"{kind}-{key}",
                 on_click="ignore",
                 type="tertiary",
-                icon=":material/download:",
             )
+
+
+def _new_row(stem: str) -> tuple[str, DeltaGenerator]:
+    """With a key that stays the same from run to run, though a page may show two things of one name."""
+    key = f"oc-downloads-{stem}"
+    while True:
+        with suppress(StreamlitDuplicateElementKey):
+            return key, st.container(key=key, horizontal=True, horizontal_alignment="right", gap="small")
+        key += "_"

@@ -50,6 +50,11 @@ def notes(texts: Iterable[str], tone: Tone = "warning") -> None:
         st.html("".join(boxes))
 
 
+def problem(text: str) -> None:
+    """An error whose lines and spaces matter."""
+    st.html(f'<pre class="oc-note oc-warning" role="alert">{escape(text)}</pre>')
+
+
 def empty_state(heading: str, next_step: str) -> None:
     """Say why there is nothing here, and what to do about it."""
     st.html(f'<div class="oc-empty"><strong>{escape(heading)}</strong><p>{_with_code(next_step)}</p></div>')

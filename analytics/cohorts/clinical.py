@@ -70,9 +70,9 @@ class Field(_Valued):
         super().__post_init__()
         if self.name not in FIELDS:
             raise OncohortError(f"There is no field '{self.name}'.{did_you_mean(self.name, FIELDS)}")
-        if self.limits and not FIELDS[self.name].edges:
+        if self.limits and not FIELDS[self.name].is_number:
             raise OncohortError(f"'{self.name}' is not a number, so give its values and not limits.")
-        if FIELDS[self.name].edges and not all(v.replace(".", "", 1).isdecimal() for v in self.one_of):
+        if FIELDS[self.name].is_number and not all(v.replace(".", "", 1).isdecimal() for v in self.one_of):
             raise OncohortError(f"'{self.name}' is a number, which {', '.join(self.one_of)} is not.")
         if self._is_yes_or_no and not {"true", "false"}.issuperset(self.one_of):
             raise OncohortError(f"'{self.name}' is True or False, not {', '.join(self.one_of)}.")
@@ -83,10 +83,10 @@ class Field(_Valued):
 
     def condition(self) -> str:
         if self.limits:
-            return self._within_limits(self.name, FIELDS[self.name].bound)
+            return self.within_limits(self.name, FIELDS[self.name].bound)
         if not self.one_of:
             return f"{self.name} is not null"
-        if FIELDS[self.name].edges:
+        if FIELDS[self.name].is_number:
             return f"{self.name} in ({', '.join(repr(float(value)) for value in self.one_of)})"
         if self._is_yes_or_no:
             return f"{self.name} in ({', '.join(self.one_of)})"
@@ -106,7 +106,7 @@ class Attribute(_Valued):
     def condition(self) -> str:
         values = ATTRIBUTE_VALUES.format(attribute=literal(self.name))
         if self.limits:
-            return _looked_up(values, self._within_limits("numeric_value", "bound"))
+            return _looked_up(values, self.within_limits("numeric_value", "bound"))
         if self.one_of:
             return _looked_up(values, self._is_one_of("value"))
         return f"coalesce({_looked_up(values, 'true')}, false)"
@@ -141,7 +141,7 @@ class Prediction(Limited):
     model: str
 
     def condition(self) -> str:
-        test = self._within_limits("probability") if self.limits else "is_predicted_positive"
+        test = self.within_limits("probability") if self.limits else "is_predicted_positive"
         return _looked_up(f"from predictions where model = {literal(self.model)}", test)
 
     def describe(self) -> str:

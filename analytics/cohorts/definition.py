@@ -85,9 +85,9 @@ class Cohort(Checked):
             f"qualify row_number() over (\n    partition by person_id\n    order by {_BEST_RECORD}\n) = 1"
         )
 
-    def members(self, connection: duckdb.DuckDBPyConnection) -> "pd.DataFrame":
-        """One whole row of `patient_records` per person."""
-        return connection.execute(f"{self.sql('*')}\norder by study_id, patient_id").df()
+    def members(self, connection: duckdb.DuckDBPyConnection, most: int | None = None) -> "pd.DataFrame":
+        """One whole row of `patient_records` per person, in the order of their IDs."""
+        return connection.execute(f"{self.sql('*')}\norder by study_id, patient_id limit ?", [most]).df()
 
     def count(self, connection: duckdb.DuckDBPyConnection) -> int:
         """The number of persons."""

@@ -13,6 +13,12 @@ class Column(NamedTuple):
     bound: str | None = None
     #: The order of a category's values, if it has one.
     order: tuple[str, ...] = ()
+    #: A number with so few values that each has its own bar.
+    is_grade: bool = False
+
+    @property
+    def is_number(self) -> bool:
+        return self.is_grade or bool(self.edges)
 
 
 _YES_NO = ("true", "false")
@@ -26,7 +32,7 @@ FIELDS = {
     "age_years": Column("Age (years)", (40, 50, 60, 70, 80), bound="age_bound"),
     "smoking": Column("Smoking", order=("never", "former", "current", "ever")),
     "pack_years": Column("Smoking (pack-years)", (1, 10, 20, 40, 60)),
-    "ecog": Column("ECOG performance status", (1, 2, 3)),
+    "ecog": Column("ECOG performance status", is_grade=True),
     "tmb_per_mb": Column("TMB (mutations per Mb)", (2.5, 5, 10, 20)),
     "tmb_assay": Column("TMB assay"),
     "pdl1_category": Column("PD-L1", order=("negative", "low", "high")),
@@ -37,7 +43,7 @@ FIELDS = {
     "is_sequenced": Column("Sequenced", order=_YES_NO),
     "panel_id": Column("Gene panel"),
     "regimen": Column("Regimen", order=("monotherapy", "combination")),
-    "line_of_therapy": Column("Line of therapy", (2, 3, 4)),
+    "line_of_therapy": Column("Line of therapy", is_grade=True),
     "has_prior_therapy": Column("Earlier systemic therapy", order=_YES_NO),
     "durable_benefit": Column("Durable benefit", order=_YES_NO),
     "objective_response": Column("Objective response", order=_YES_NO),

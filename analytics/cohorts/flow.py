@@ -14,6 +14,12 @@ class Step(NamedTuple):
     #: Of those removed, the persons whose records cannot tell, as when a gene was not profiled.
     n_unknown: int
 
+    @property
+    def removal(self) -> str:
+        return f"{self.n_removed:,} removed" + f", {self.n_unknown:,} of them as unknown" * bool(
+            self.n_unknown
+        )
+
 
 def cohort_flow(connection: duckdb.DuckDBPyConnection, cohort: Cohort) -> list[Step]:
     """Everyone in the warehouse, and then the persons after each step."""

@@ -116,7 +116,7 @@ class Expression(Limited):
             "window study as (partition by study_id order by value)"
         )
         return bracketed(
-            f"select bool_or({self._within_limits('level')})\nfrom {bracketed(levels)} as found\n"
+            f"select bool_or({self.within_limits('level')})\nfrom {bracketed(levels)} as found\n"
             "where found.study_id = patient_records.study_id and found.sample_id = patient_records.sample_id"
         )
 

@@ -24,7 +24,7 @@ class Limited(Filter):
     def limits(self) -> dict[str, float]:
         return {name: limit for name in COMPARISONS if (limit := getattr(self, name)) is not None}
 
-    def _within_limits(self, number: str, bound: str | None = None) -> str:
+    def within_limits(self, number: str, bound: str | None = None) -> str:
         """`bound` is the column that marks a number as only a bound, as in >89."""
         tests = [_compared(number, COMPARISONS[name][0], limit, bound) for name, limit in self.limits.items()]
         return f"({' and '.join(tests)})" if len(tests) > 1 else tests[0]

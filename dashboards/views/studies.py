@@ -3,9 +3,10 @@
 import streamlit as st
 
 from oncohort.analytics import overview
+from oncohort.analytics.changes import describe_changes
 from oncohort.analytics.freshness import StudyState, study_states
 from oncohort.analytics.wording import counted, moment, plain, sentence
-from oncohort.dashboards import elements
+from oncohort.dashboards import controls, elements
 from oncohort.dashboards.elements import Badge, Captioned, Columns
 from oncohort.dashboards.snapshot import Snapshot
 
@@ -18,7 +19,11 @@ def render(snapshot: Snapshot) -> None:
         return
     _totals(snapshot)
     _studies(snapshot, states)
-    issues, shared, credit = st.tabs(["Data issues", "Shared persons", "Licences and citations"])
+    changes, issues, shared, credit = st.tabs(
+        ["Last refresh", "Data issues", "Shared persons", "Licences and citations"], **controls.kept("about")
+    )
+    with changes:
+        _changes(snapshot)
     with issues:
         _issues(snapshot)
     with shared:
@@ -38,7 +43,7 @@ def _totals(snapshot: Snapshot) -> None:
             [f"Simulated data: the patients of {counted(n_simulated, 'study', 'studies')} are invented."],
             "info",
         )
-    totals = overview.totals(snapshot.connection)
+    totals = snapshot.remembered(overview.totals)
     n_treated = int(snapshot.studies["is_immunotherapy"].sum())
     n_sequenced = int(snapshot.studies["n_sequenced_samples"].sum())
     elements.figures(
@@ -77,8 +82,18 @@ def _freshness(state: StudyState | None) -> Captioned:
     return Captioned(badge, f"checked {moment(state.checked_at)}" if state.checked_at else None)
 
 
+def _changes(snapshot: Snapshot) -> None:
+    release = snapshot.release
+    published = f"Release {release.release_id}, published {moment(release.published_at)},"
+    if changes := list(describe_changes(release)):
+        elements.caption(f"{published} against the one before it.")
+        elements.table("What changed", {"What changed": changes})
+    else:
+        elements.caption(f"{published} changed no patient, call, outcome or model.")
+
+
 def _issues(snapshot: Snapshot) -> None:
-    issues = overview.issue_summary(snapshot.connection)
+    issues = snapshot.remembered(overview.issue_summary)
     if issues.empty:
         elements.caption("Nothing was dropped, nulled or in conflict.")
         return
@@ -96,7 +111,7 @@ def _issues(snapshot: Snapshot) -> None:
 
 
 def _shared_persons(snapshot: Snapshot) -> None:
-    pairs = overview.shared_persons(snapshot.connection)
+    pairs = snapshot.remembered(overview.shared_persons)
     if pairs.empty:
         elements.caption("No two studies are known to share a patient.")
         return

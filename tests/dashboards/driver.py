@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from urllib.parse import urlencode
 
 import duckdb
 from playwright.sync_api import expect
@@ -54,14 +55,22 @@ class Dashboard:
 
     def publish(self, workspace):
         """Put another workspace's release and freshness in the place of the served ones."""
-        for name in ["current", "landing", "oncohort.toml"]:
+        for name in ["current", "landing", "models", "oncohort.toml"]:
             (self.root / name).unlink(missing_ok=True)
             (self.root / name).symlink_to(workspace.root / name)
+        # A copy, since a test may save one.
+        shutil.rmtree(self.root / "cohorts", ignore_errors=True)
+        if workspace.cohorts.exists():
+            shutil.copytree(workspace.cohorts, self.root / "cohorts")
 
-    def open(self, workspace, title):
-        """Start a new session on a page."""
+    def open(self, workspace, title, **parameters):
+        """Start a new session on a page, with these parameters in its address."""
         self.publish(workspace)
-        self.page.goto(f"{self.url}/{'' if title == 'Studies' else title.lower()}")
+        path = "" if title == "Overview" else title.lower()
+        self.follow(f"{self.url}/{path}?{urlencode(parameters, doseq=True)}", title)
+
+    def follow(self, link, title):
+        self.page.goto(link)
         self._wait_for(title)
 
     def go_to(self, title):
@@ -77,15 +86,27 @@ class Dashboard:
 
     def choose(self, label, option):
         self._wait_until_idle()
-        box = self.page.get_by_role("combobox", name=label)
+        box = self.page.get_by_role("combobox", name=re.compile(rf"(^|\. ){re.escape(label)}$"))
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option, exact=True).click()
         self.page.keyboard.press("Escape")
 
-    def clear_studies(self):
-        self.page.get_by_role("button", name="Clear all").click()
-        self.shows("No study is chosen")
+    def press(self, name):
+        self._wait_until_idle()
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def bar(self, chart, label):
+        bars = self.main.get_by_role("region", name=chart, exact=True).get_by_role("button")
+        return bars.filter(has=self.page.get_by_text(label, exact=True))
+
+    def download(self, name, kind):
+        """The bytes behind a button of the chart or table whose file name holds this text."""
+        self._wait_until_idle()
+        row = self.main.locator(f"[class*='st-key-oc-downloads-'][class*='{name}']")
+        with self.page.expect_download() as started:
+            row.get_by_role("button", name=kind, exact=True).filter(visible=True).first.click()
+        return started.value.path().read_bytes()
 
     def shows(self, *texts):
         for text in texts:

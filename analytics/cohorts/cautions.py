@@ -1,0 +1,72 @@
+"""What can make a cohort other than what its author meant."""
+
+from collections.abc import Iterator
+
+import duckdb
+
+from oncohort.analytics.cohorts.clinical import Attribute, Field, Prediction
+from oncohort.analytics.cohorts.definition import RECORD_NAMES, Cohort, Ids
+from oncohort.analytics.cohorts.fields import FIELDS, OUTCOMES
+from oncohort.analytics.cohorts.genomic import Expression, Gene
+from oncohort.analytics.cohorts.logic import Filter, literals
+from oncohort.analytics.wording import counted, mid_sentence, some_of
+
+
+def cohort_cautions(connection: duckdb.DuckDBPyConnection, cohort: Cohort, persons: str) -> Iterator[str]:
+    """`persons` names a table with the cohort's record of each person."""
+    filters = list(dict.fromkeys(cohort.filters()))
+    yield from (problem for found in filters if (problem := _absent(connection, found)))
+    fields = {found.name for found in filters if isinstance(found, Field)}
+    ((is_mixed, n_suspected, assays, overlaps),) = connection.execute(
+        f"""
+        with studies as (select distinct study_id from {persons})
+        select
+            bool_or(is_simulated) and not bool_and(is_simulated),
+            count(*) - count(distinct split_group),
+            list(distinct tmb_assay) filter (tmb_assay is not null),
+            (
+                select list(distinct study_id || ' and ' || other_study_id) from study_overlaps
+                where study_id < other_study_id
+                    and study_id in (from studies) and other_study_id in (from studies)
+            )
+        from {persons}
+        """
+    ).fetchall()
+    if is_mixed:
+        yield "This cohort mixes simulated and real patients."
+    if n_suspected:
+        yield f"{counted(n_suspected, 'person')} may be counted twice, under different IDs."
+    if overlaps:
+        yield f"These studies share patients under different IDs: {some_of(sorted(overlaps))}."
+    if "tmb_per_mb" in fields and len(assays or []) > 1:
+        yield f"One TMB limit is applied to assays whose scales differ: {some_of(sorted(assays))}."
+    for name in sorted(fields.intersection(OUTCOMES)):
+        yield f"Selecting on {mid_sentence(FIELDS[name].label)}, which is an outcome, biases survival."
+
+
+def unknown_ids(connection: duckdb.DuckDBPyConnection, ids: Ids) -> list[str]:
+    """Those that name no patient and no sample."""
+    query = f"""
+        select given from (select unnest([{literals(ids.ids)}]::text[]) as given)
+        where lower(given) not in (select lower(id) from ({RECORD_NAMES}) where id is not null)
+        order by given
+    """
+    return [name for (name,) in connection.execute(query).fetchall()]
+
+
+def _absent(connection: duckdb.DuckDBPyConnection, found: Filter) -> str | None:
+    match found:
+        case Ids() if unknown := unknown_ids(connection, found):
+            return f"{counted(len(unknown), 'listed ID')} matched nobody: {some_of(unknown)}."
+        case Gene(gene=name, alteration="mutation"):
+            noun, rows = "call or panel with the gene", "genes where gene"
+        case Expression(gene=name):
+            noun, rows = "expression of", "expression where gene"
+        case Attribute(name=name):
+            noun, rows = "attribute", "clinical_attributes where attribute"
+        case Prediction(model=name):
+            noun, rows = "predictions of the model", "predictions where model"
+        case _:
+            return None
+    is_present = connection.execute(f"select 1 from {rows} = ? limit 1", [name]).fetchone()
+    return None if is_present else f"This release has no {noun} '{name}'."

@@ -1,0 +1,1 @@
+"""Running a query that somebody typed, without trusting it."""

@@ -1,0 +1,196 @@
+"""The form that adds a filter. Each kind's inputs give a filter, or None until they are filled in."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial, reduce
+from operator import and_, or_
+from typing import Any
+
+import streamlit as st
+
+from oncohort.analytics.cohorts import (
+    Attribute,
+    Cohort,
+    Expression,
+    Field,
+    Filter,
+    Gene,
+    Prediction,
+    Treatment,
+    Within,
+    choices,
+    saved_cohorts,
+)
+from oncohort.analytics.cohorts.fields import FIELDS, value_label
+from oncohort.analytics.cohorts.genomic import ALTERATIONS, SCALES
+from oncohort.analytics.cohorts.limits import COMPARISONS
+from oncohort.analytics.cohorts.pasting import match_ids
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.wording import counted, sentence, some_of
+from oncohort.dashboards import current_cohort, elements
+from oncohort.dashboards.snapshot import Snapshot
+
+
+def show(snapshot: Snapshot, cohort: Cohort) -> None:
+    kinds: dict[str, tuple[Callable[[Snapshot], Filter | None], object]] = {
+        "Genes": (_genes, True),
+        "Study or clinical field": (_field, True),
+        "A study's own attribute": (_attribute, snapshot.remembered(choices.attributes)),
+        "Expression": (_expression, snapshot.remembered(choices.has_expression)),
+        "Treatment": (_treatment, snapshot.remembered(choices.treatments)),
+        "Model prediction": (_prediction, snapshot.remembered(choices.models)),
+        "Saved cohorts": (_saved, saved_cohorts(snapshot.workspace)),
+        "Pasted IDs": (_pasted, True),
+    }
+    kind = st.selectbox("Filter on", [kind for kind, (_, has_data) in kinds.items() if has_data])
+    try:
+        new = kinds[kind][0](snapshot)
+    except OncohortError as error:
+        elements.notes([str(error)])
+        new = None
+    ways: dict[str, tuple[Filter, ...] | None] = dict.fromkeys(["Keep these", "Leave out", "Or these"])
+    if new:
+        ways |= {"Keep these": (*cohort.steps, new), "Leave out": (*cohort.steps, ~new)}
+        ways["Or these"] = (*cohort.steps[:-1], cohort.steps[-1] | new) if cohort.steps else None
+    with st.container(horizontal=True, gap="xsmall"):
+        for label, steps in ways.items():
+            st.button(
+                label,
+                type="primary" if label == "Keep these" else "secondary",
+                disabled=steps is None,
+                width="stretch",
+                on_click=_add,
+                args=[cohort, steps],
+            )
+    elements.caption("Leaving out keeps those known not to match. “Or these” widens the last filter.")
+
+
+def _add(cohort: Cohort, steps: tuple[Filter, ...]) -> None:
+    try:
+        current_cohort.change(replace(cohort, steps=steps))
+    except OncohortError as error:
+        st.toast(str(error))
+    st.session_state["n_filters_added"] = st.session_state.get("n_filters_added", 0) + 1
+
+
+def _key(*names: str) -> str:
+    """A new key empties an input, once its filter has been added."""
+    return "-".join([*names, str(st.session_state.get("n_filters_added", 0))])
+
+
+def _genes(snapshot: Snapshot) -> Filter | None:
+    options = snapshot.remembered(choices.genes)
+    typed = st.multiselect(
+        "Genes",
+        options,
+        accept_new_options=True,
+        select_all=False,
+        placeholder="Type a symbol",
+        key=_key("genes"),
+    )
+    genes = [_symbol(snapshot, word) for text in typed for word in text.replace(",", " ").split()]
+    alteration = st.selectbox("Alteration", list(ALTERATIONS), format_func=lambda a: sentence(ALTERATIONS[a]))
+    changes = []
+    if len(genes) == 1 and alteration == "mutation":
+        changes = st.multiselect(
+            "Protein changes",
+            snapshot.remembered(choices.protein_changes, genes[0]),
+            accept_new_options=True,
+            select_all=False,
+            placeholder="Any; or as in G12C, or G12",
+            key=_key("changes", genes[0]),
+        )
+    return _joined([Gene(gene, alteration, tuple(changes)) for gene in genes])
+
+
+def _joined(filters: list[Filter]) -> Filter | None:
+    if len(filters) < 2:
+        return next(iter(filters), None)
+    joins = {"Any of them": or_, "All of them": and_}
+    return reduce(joins[st.radio("In", list(joins), horizontal=True)], filters)
+
+
+def _symbol(snapshot: Snapshot, typed: str) -> str:
+    if symbol := snapshot.remembered(choices.gene_symbol, typed):
+        return symbol
+    raise OncohortError(f"No study has data on a gene '{typed}'.")
+
+
+def _field(snapshot: Snapshot) -> Filter | None:
+    name = st.selectbox("Field", snapshot.remembered(choices.fields), format_func=lambda n: FIELDS[n].label)
+    if FIELDS[name].is_number:
+        return Field(name, **limits) if (limits := _limits(name)) else None
+    label = snapshot.study_label if name == "study_id" else partial(value_label, name)
+    options = snapshot.remembered(choices.field_values, name)
+    values = st.multiselect("Values", options, format_func=label, key=_key("field", name))
+    return Field(name, tuple(values)) if values else None
+
+
+def _attribute(snapshot: Snapshot) -> Filter | None:
+    attributes = snapshot.remembered(choices.attributes)
+    name = st.selectbox("Attribute", list(attributes), format_func=lambda name: attributes[name][0])
+    if attributes[name][1] and (limits := _limits(name)):
+        return Attribute(name, **limits)
+    options = snapshot.remembered(choices.attribute_values, name)
+    label = "Or exact values" if attributes[name][1] else "Values"
+    values = st.multiselect(label, options, accept_new_options=True, key=_key("attribute", name))
+    return Attribute(name, tuple(values)) if values else None
+
+
+def _expression(snapshot: Snapshot) -> Filter | None:
+    typed = st.text_input("Gene", placeholder="Such as CD274").strip()
+    scale = st.selectbox("Scale", list(SCALES), format_func=lambda scale: sentence(SCALES[scale][0]))
+    limits = _limits("expression")
+    return Expression(_symbol(snapshot, typed), scale, **limits) if typed and limits else None
+
+
+def _treatment(snapshot: Snapshot) -> Filter | None:
+    options = snapshot.remembered(choices.treatments)
+    names = st.multiselect("Name contains", options, accept_new_options=True, key=_key("treatments"))
+    return Treatment(tuple(names)) if names else None
+
+
+def _prediction(snapshot: Snapshot) -> Filter:
+    model = st.selectbox("Model", snapshot.remembered(choices.models))
+    limits = _limits("probability")
+    elements.caption("A probability from 0 to 1. With no limit: above the outcome's rate in training.")
+    return Prediction(model, **limits)
+
+
+def _saved(snapshot: Snapshot) -> Filter | None:
+    saved = saved_cohorts(snapshot.workspace)
+    return _joined(
+        [Within(saved[name]) for name in st.multiselect("Cohorts", list(saved), key=_key("saved"))]
+    )
+
+
+def _pasted(snapshot: Snapshot) -> Filter | None:
+    text = st.text_area("Patient or sample IDs", placeholder="One a line, or with commas", key=_key("ids"))
+    if not text.strip():
+        return None
+    ids, unknown = snapshot.remembered(match_ids, text)
+    elements.caption(f"{counted(len(ids.ids), 'patient record')} found.")
+    if unknown:
+        elements.notes([f"{counted(len(unknown), 'ID')} matched nobody: {some_of(unknown, 10)}"])
+    return ids if ids.ids else None
+
+
+def _limits(name: str) -> dict[str, Any]:
+    limits = {}
+    for side, kinds in {"Lower": ["at_least", "above"], "Upper": ["below", "at_most"]}.items():
+        words, number = st.columns(2, gap="xsmall")
+        kind = words.selectbox(
+            f"Kind of {side.lower()} limit",
+            kinds,
+            format_func=lambda kind: sentence(COMPARISONS[kind][1]),
+            label_visibility="collapsed",
+        )
+        limits[kind] = number.number_input(
+            f"{side} limit",
+            value=None,
+            format="%g",
+            placeholder="No limit",
+            label_visibility="collapsed",
+            key=_key(side, name),
+        )
+    return {kind: limit for kind, limit in limits.items() if limit is not None}

@@ -1,0 +1,46 @@
+"""The cohort's filters, each with the persons that it removed."""
+
+from dataclasses import replace
+from html import escape
+
+import pandas as pd
+import streamlit as st
+
+from oncohort.analytics import exports
+from oncohort.analytics.charts.cohort import flow_chart
+from oncohort.analytics.cohorts import Cohort, Step
+from oncohort.dashboards import current_cohort, downloads
+from oncohort.dashboards.cohort.bars import track
+
+
+def show(cohort: Cohort, flow: list[Step], is_simulated: bool) -> None:
+    with st.container(gap="xsmall"):
+        st.html(_step(flow[0], flow[0].n_left, ""))
+        for at, step in enumerate(cohort.steps):
+            before, after = cohort.steps[:at], cohort.steps[at + 1 :]
+            with st.container(horizontal=True, gap="xsmall", wrap=False, key=f"oc-step-{at}"):
+                st.html(_step(flow[at + 1], flow[0].n_left, flow[at + 1].removal), width="stretch")
+                for label, steps in {"Negate": (*before, ~step, *after), "Remove": (*before, *after)}.items():
+                    st.button(
+                        label,
+                        key=f"{label}-{at}",
+                        type="tertiary",
+                        on_click=current_cohort.change,
+                        args=[replace(cohort, steps=steps)],
+                    )
+        table = pd.DataFrame(flow).set_axis(
+            ["Filter", "Left", "Removed", "Removed as unknown"], axis="columns"
+        )
+        downloads.offer(
+            "Cohort flow",
+            SVG=lambda: exports.to_svg(flow_chart(flow, is_simulated=is_simulated)),
+            PNG=lambda: exports.to_png(flow_chart(flow, is_simulated=is_simulated)),
+            CSV=lambda: exports.to_csv(table),
+        )
+
+
+def _step(step: Step, n_everyone: int, note: str) -> str:
+    return (
+        f'<div class="oc-step"><span>{escape(step.description)}</span> <b>{step.n_left:,}</b>'
+        f'{track(step.n_left / max(n_everyone, 1))}<p class="oc-quiet">{escape(note)}</p></div>'
+    )

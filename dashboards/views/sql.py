@@ -1,0 +1,95 @@
+"""An editor for read-only SQL, beside the tables that it can query."""
+
+from functools import lru_cache
+
+import streamlit as st
+
+from oncohort.analytics import exports
+from oncohort.analytics.cohorts import Cohort, saved_cohorts
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.querying import catalog
+from oncohort.analytics.querying.guarded import SECONDS, Answer, run_guarded
+from oncohort.analytics.wording import counted
+from oncohort.dashboards import controls, current_cohort, downloads, elements
+from oncohort.dashboards.elements import Captioned
+from oncohort.dashboards.snapshot import Snapshot
+
+MOST_SHOWN = 5000
+
+
+def render(snapshot: Snapshot) -> None:
+    if snapshot.studies.empty:
+        elements.no_studies()
+        return
+    browser, editor = st.columns([3, 7], gap="medium")
+    with browser:
+        _tables(snapshot)
+    with editor:
+        examples = catalog.examples()
+        example_box, cohort_box = st.columns(2)
+        example_box.selectbox(
+            "Worked examples",
+            list(examples),
+            index=None,
+            key="example",
+            placeholder="Choose one to run",
+            on_change=_copy_example,
+            args=[examples],
+        )
+        with cohort_box:
+            cohort = current_cohort.choose(snapshot)
+        with st.form("editor", border=False):
+            query = st.text_area("Query", next(iter(examples.values())), height=230, **controls.kept("query"))
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                st.form_submit_button("Run", type="primary", icon=":material/play_arrow:")
+                elements.caption(
+                    f"DuckDB's SQL, read-only, for up to {SECONDS} seconds. Ctrl+Enter runs it. "
+                    "The view `current_cohort` has a row for each person of the cohort."
+                )
+        with st.spinner("Running"):
+            answer = _answer(snapshot, query or "", cohort, tuple(saved_cohorts(snapshot.workspace).values()))
+        if isinstance(answer, str):
+            elements.problem(answer)
+        else:
+            _result(answer)
+
+
+def _copy_example(examples: dict[str, str]) -> None:
+    if title := st.session_state["example"]:
+        st.session_state["query"] = examples[title]
+
+
+def _tables(snapshot: Snapshot) -> None:
+    tables = snapshot.remembered(catalog.tables)
+    name = st.selectbox(
+        "Table", list(tables), index=list(tables).index("patient_records"), **controls.kept("table")
+    )
+    comment, columns = tables[name]
+    elements.caption(comment)
+    cells = [Captioned(column, meaning) for column, _, meaning in columns]
+    elements.table(f"Columns of {name}", {"Column": cells, "Type": [kind for _, kind, _ in columns]})
+
+
+@lru_cache(maxsize=2)
+def _answer(snapshot: Snapshot, query: str, cohort: Cohort, saved: tuple[Cohort, ...]) -> Answer | str:
+    """Remembered with its failure, so that browsing the tables does not run a slow query again."""
+    try:
+        return run_guarded(snapshot.workspace, snapshot.release, query, cohort)
+    except OncohortError as error:
+        return str(error)
+
+
+def _result(answer: Answer) -> None:
+    n_rows = len(answer.rows)
+    if answer.is_cut:
+        elements.notes(
+            [f"The result is cut after {counted(n_rows, 'row')}. `oncohort sql --output` gives all."]
+        )
+    shown = (
+        f"the first {MOST_SHOWN:,} are shown, and the CSV file has the rest" if n_rows > MOST_SHOWN else ""
+    )
+    elements.lead(counted(n_rows, "row"), shown)
+    if answer.columns:
+        with st.container(gap=None):
+            st.dataframe(answer.table(MOST_SHOWN), hide_index=True, placeholder="NULL")
+            downloads.offer("Query result", CSV=lambda: exports.rows_to_csv([answer.columns, *answer.rows]))
