@@ -9,14 +9,17 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.wording import moment
 from oncohort.dashboards import current_cohort, elements
 from oncohort.dashboards.snapshot import Snapshot, open_snapshot
-from oncohort.dashboards.views import models, studies, survival
+from oncohort.dashboards.views import cohort, models, patient, sql, studies, survival
 
 HERE = Path(__file__).parent
 
 #: Title, Material icon and view. The first is the home page.
 PAGES: list[tuple[str, str, Callable[[Snapshot], None]]] = [
-    ("Studies", "database", studies.render),
+    ("Overview", "home", studies.render),
+    ("Cohort", "filter_alt", cohort.render),
     ("Survival", "stairs_2", survival.render),
+    ("Patient", "person", patient.render),
+    ("SQL", "database", sql.render),
     ("Models", "account_tree", models.render),
 ]
 
