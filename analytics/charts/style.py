@@ -20,6 +20,8 @@ GREY = "#8A919C"
 INK = "currentColor"
 
 FONT_SIZE = 13
+#: Labels beside a plot count towards its width, so that it stays inside its container.
+FIT_WIDTH = alt.AutoSizeParams(type="fit-x", contains="padding")
 CONFIG = alt.Config(
     axis=alt.AxisConfig(
         labelColor=INK, labelFontSize=12, titleColor=INK, titleFontSize=FONT_SIZE, titleFontWeight="normal"
@@ -35,6 +37,21 @@ def colours(names: Iterable[str]) -> dict[str, str]:
 
 def colour_scale(by_name: dict[str, str]) -> alt.Scale:
     return alt.Scale(domain=list(by_name), range=list(by_name.values()))
+
+
+def ratio_axis(field: str, name: str, low: float, high: float) -> alt.X:
+    """A log scale with round ticks."""
+    ticks = (
+        [0.5, 0.7, 1, 1.5, 2]
+        if high / low < 6
+        else [0.1, 0.2, 0.5, 1, 2, 5, 10]
+        if high / low < 150
+        else [0.01, 0.1, 1, 10, 100]
+    )
+    axis = alt.Axis(values=[tick for tick in ticks if low <= tick <= high], format="~g", labelOverlap=False)
+    return alt.X(
+        f"{field}:Q", title=name, scale=alt.Scale(type="log", domain=[low, high], nice=False), axis=axis
+    )
 
 
 def title(text: str, *notes: str | None, is_simulated: bool) -> alt.Title:

@@ -6,12 +6,14 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from oncohort.analytics.charts.style import CONFIG, FONT_SIZE, INK, colour_scale, colours, title
+from oncohort.analytics.charts.style import CONFIG, FIT_WIDTH, FONT_SIZE, INK, colour_scale, colours, title
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.survival import KaplanMeier, SurvivalAnalysis
 from oncohort.analytics.wording import counted, mid_sentence, p_value, plain
 
 MAX_TICKS = 10
+#: Per curve. More could not be told apart.
+MAX_STEPS, MAX_CENSOR_MARKS = 600, 200
 _TICK_STEPS_MONTHS = (1, 2, 3, 6, 12, 24, 36, 60)
 _ORIGINS = {"treatment_start": "the start of treatment", "unspecified": "time 0"}
 
@@ -26,20 +28,34 @@ def survival_chart(analysis: SurvivalAnalysis, *, intervals: bool = True) -> alt
     by_group = colours(analysis.persons["group"].cat.categories)
     colour = alt.Color("group:N").scale(colour_scale({group: by_group[group] for group in analysis.curves}))
 
-    name, test = plain(analysis.endpoint), analysis.log_rank
+    name = plain(analysis.endpoint)
     heading = title(
-        f"{name} by {mid_sentence(analysis.split_title)}" if analysis.split_title else name,
+        f"{name} by {mid_sentence(analysis.split.title)}" if analysis.split else name,
         counted(len(analysis.persons), "person"),
-        f"log-rank {p_value(test.p)}" if test else None,
+        *analysis.clock_notes,
+        _test_note(analysis),
         is_simulated=analysis.is_simulated,
     )
     time_axis = time.axis(values=ticks, title=_time_title(analysis), grid=False, ticks=True, labelFlush=False)
     plot = _plot(analysis, time_axis, colour, intervals)
     table = _risk_table(analysis, ticks, time.axis(None), colour)
-    # The labels beside the plot count towards the width, so that the chart stays inside its container.
-    fit = alt.AutoSizeParams(type="fit-x", contains="padding")
-    stacked = alt.vconcat(plot, table, spacing=14, title=heading, autosize=fit, config=CONFIG)
+    stacked = alt.vconcat(plot, table, spacing=14, title=heading, autosize=FIT_WIDTH, config=CONFIG)
     return stacked.resolve_scale(x="shared", color="independent")
+
+
+def _test_note(analysis: SurvivalAnalysis) -> str | None:
+    if analysis.cutpoint:
+        return f"best cut, corrected {p_value(analysis.cutpoint.corrected_p)}"
+    return f"log-rank {p_value(analysis.log_rank.p)}" if analysis.log_rank else None
+
+
+def _thinned(months: np.ndarray, most: int) -> np.ndarray:
+    """Of many sorted times, as many evenly spaced by rank as by time, so that no step drawn is large."""
+    if len(months) <= most:
+        return months
+    by_rank = np.linspace(0, len(months) - 1, most // 2).astype(int)
+    by_time = np.searchsorted(months, np.linspace(months[0], months[-1], most // 2))
+    return months[np.union1d(by_rank, by_time)]
 
 
 def month_ticks(last: float) -> list[int]:
@@ -51,18 +67,18 @@ def month_ticks(last: float) -> list[int]:
 
 def _plot(analysis: SurvivalAnalysis, time: alt.X, colour: alt.Color, intervals: bool) -> alt.LayerChart:
     steps = pd.concat(_path(curve).assign(group=group) for group, curve in analysis.curves.items())
-    marks = pd.concat(curve.censor_marks.assign(group=group) for group, curve in analysis.curves.items())
+    marks = pd.concat(_censor_marks(curve).assign(group=group) for group, curve in analysis.curves.items())
     share = alt.Y("survival:Q", title=plain(analysis.endpoint)).scale(domain=[0, 1])
     share = share.axis(format="%", values=[0, 0.25, 0.5, 0.75, 1])
     legend = alt.Legend(
         title=None,
         orient="top",
-        columns=3,
+        columns=2 if max(map(len, analysis.curves)) > 18 else 3,
         offset=8,
         symbolType="stroke",
         symbolOpacity=1,
         symbolStrokeWidth=3,
-        labelLimit=170,
+        labelLimit=300,
     )
     tooltip = [
         alt.Tooltip("group:N", title="Group"),
@@ -83,10 +99,20 @@ def _plot(analysis: SurvivalAnalysis, time: alt.X, colour: alt.Color, intervals:
     return alt.LayerChart(layer=[bands, *layers] if intervals else layers, width=640, height=360)
 
 
+def _censor_marks(curve: KaplanMeier) -> pd.DataFrame:
+    marks = curve.censor_marks
+    return marks[marks["months"].isin(_thinned(marks["months"].to_numpy(), MAX_CENSOR_MARKS))]
+
+
 def _path(curve: KaplanMeier) -> pd.DataFrame:
     """The corners of a curve, from 100% before any event at time 0 to the last follow-up."""
     start = curve.at(0).assign(survival=1.0, lower=1.0, upper=1.0)
-    path = pd.concat([start, curve.at(np.union1d(curve.steps["months"], curve.months.max()))])
+    path = pd.concat(
+        [
+            start,
+            curve.at(np.union1d(_thinned(curve.steps["months"].to_numpy(), MAX_STEPS), curve.months.max())),
+        ]
+    )
     # A curve at zero has no interval, and the band must still reach that last step.
     return path.assign(band_lower=path["lower"].ffill(), band_upper=path["upper"].ffill()).reset_index(
         drop=True
@@ -125,5 +151,7 @@ def _risk_table(
 
 
 def _time_title(analysis: SurvivalAnalysis) -> str:
+    if analysis.landmark:
+        return f"Months from the landmark at month {analysis.landmark:g}"
     origin, *others = analysis.persons["time_origin"].fillna("unspecified").unique()
     return f"Months from {'time 0' if others else _ORIGINS.get(origin, plain(origin).lower())}"

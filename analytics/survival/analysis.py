@@ -1,21 +1,31 @@
-"""A survival comparison of the warehouse's persons: who is in it, who is not, and what it finds."""
+"""A survival comparison of a cohort's persons: who is in it, who is not, and what it finds."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import duckdb
+import numpy as np
 import pandas as pd
+from scipy.stats import norm
 
-from oncohort.analytics.errors import OncohortError, did_you_mean
-from oncohort.analytics.records import one_per_person
-from oncohort.analytics.survival.cautions import cautions
+from oncohort.analytics.cohorts import Cohort
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.models.metrics import Z_95
+from oncohort.analytics.persons import EVERYONE, followed_persons
+from oncohort.analytics.survival.cautions import curve_cautions, follow_up_cautions
+from oncohort.analytics.survival.clock import Entry, at_risk
 from oncohort.analytics.survival.curves import KaplanMeier, kaplan_meier
-from oncohort.analytics.survival.grouping import by_value
-from oncohort.analytics.survival.significance import LogRank, log_rank
-from oncohort.analytics.survival.splits import Grouping, Split
-from oncohort.analytics.wording import plain
+from oncohort.analytics.survival.cutpoint import Cutpoint, best_cutpoint
+from oncohort.analytics.survival.significance import ChiSquare, log_rank
+from oncohort.analytics.variables.grouping import Cut, by_value, cut_at, in_groups
+from oncohort.analytics.variables.reading import Reading, Variable
 
-EVERYONE = "All persons"
+ALL_PERSONS = "All persons"
+
+
+@dataclass(frozen=True)
+class BestCut:
+    """The cut that best separates survival, with at least a tenth of the persons on each side."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,17 +34,20 @@ class SurvivalAnalysis:
 
     endpoint: str
     #: What the groups differ in; None without a split.
-    split_title: str | None
-    #: How the groups were formed, where their names do not say.
-    split_method: str
-    #: One row of `patient_records` per person on a curve, with `months`, `event`, `time_origin` and `group`.
+    split: Reading | None
+    #: One row of `patient_records` per person on a curve, with `entry`, `months`, `event`, `time_origin`
+    #: and `group`. Times count from the landmark, if there is one.
     persons: pd.DataFrame
     #: By group, in order. A group with nobody in it has no curve.
     curves: dict[str, KaplanMeier]
-    log_rank: LogRank | None
+    log_rank: ChiSquare | None
     #: Stratified by study; None for one study, or if the groups do not meet within studies.
-    log_rank_by_study: LogRank | None
-    #: By reason, the studies' patient records that are on no curve. With `persons` they add up to all.
+    log_rank_by_study: ChiSquare | None
+    #: If the cut was searched for. Its p-value is then the one to report.
+    cutpoint: Cutpoint | None
+    entry: Entry | None
+    landmark: float | None
+    #: By reason, the cohort's patient records that are on no curve. With `persons` they add up to all.
     exclusions: dict[str, int]
     warnings: list[str]
 
@@ -42,6 +55,17 @@ class SurvivalAnalysis:
     def is_simulated(self) -> bool:
         """Whether anyone on a curve is simulated."""
         return bool(self.persons["is_simulated"].any())
+
+    @property
+    def clock_notes(self) -> list[str]:
+        """What a figure must say about when persons were at risk."""
+        landmark = [f"landmark at month {self.landmark:g}"] if self.landmark else []
+        return landmark + ["delayed entry"] * bool(self.entry)
+
+    def steps(self) -> pd.DataFrame:
+        """One row per group and time of an event, with the curve, its interval and the counts."""
+        steps = {group: curve.steps for group, curve in self.curves.items()}
+        return pd.concat(steps, names=["group"]).reset_index(level="group").reset_index(drop=True)
 
     def summary(self) -> pd.DataFrame:
         """One row per group, with its size, events and median in months. NaN stands for not reached."""
@@ -56,80 +80,113 @@ class SurvivalAnalysis:
         at_risk = [curve.at(times)["at_risk"].to_list() for curve in self.curves.values()]
         return pd.DataFrame(at_risk, index=list(self.curves), columns=times)
 
+    def rates(self, months: Iterable[float]) -> pd.DataFrame:
+        """One row per group and time, with the number at risk, and survival with its interval."""
+        times = list(months)
+        if not all(0 <= time < np.inf for time in times):
+            raise OncohortError("The time of a rate must be zero or more.")
+        rows = [(group, *row) for group, curve in self.curves.items() for row in curve.at(times).to_numpy()]
+        return pd.DataFrame(rows, columns=["group", "months", "at_risk", "survival", "lower", "upper"])
+
+    def restricted_means(self, horizon: float) -> pd.DataFrame:
+        """One row per group: the mean months up to a time, and the difference from the first group's."""
+        means = [curve.restricted_mean(horizon) for curve in self.curves.values()]
+        mean, error = np.array(means).reshape(-1, 2).T
+        difference, spread = mean - mean[:1], np.hypot(error, error[:1])
+        difference[:1] = np.nan
+        spread[spread == 0] = np.nan
+        return pd.DataFrame(
+            {
+                "group": list(self.curves),
+                "mean": mean,
+                "lower": mean - Z_95 * error,
+                "upper": mean + Z_95 * error,
+                "difference": difference,
+                "difference_lower": difference - Z_95 * spread,
+                "difference_upper": difference + Z_95 * spread,
+                "p": 2 * norm.sf(np.abs(difference / spread)),
+            }
+        )
+
 
 def analyze_survival(
     connection: duckdb.DuckDBPyConnection,
     endpoint: str,
     *,
-    studies: Iterable[str] | None = None,
-    split: Split | None = None,
+    cohort: Cohort = EVERYONE,
+    split: Variable | None = None,
+    cut: Cut | BestCut | None = None,
+    entry: Entry | None = None,
+    landmark: float | None = None,
 ) -> SurvivalAnalysis:
     """Estimate and compare survival, counting each person once.
 
     A person's record is chosen before the split (known endpoint first, then longest follow-up),
-    so that every split of the same studies divides the same persons.
+    so that every split of the same cohort divides the same persons.
 
     Args:
         connection: From `connect()`.
         endpoint: As in the `survival` table, such as 'OS' or 'PFS'.
-        studies: Study IDs. By default all.
-        split: A `ByGene`, `ByField`, `ByAttribute` or `ByPrediction`. By default one curve.
+        cohort: By default everyone.
+        split: A variable such as `ByGene` or `ByField`. By default one curve.
+        cut: How to divide a split that is a number. By default at its median.
+        entry: Where to find each person's delayed entry.
+        landmark: A time in months. Only those still event-free after it are kept, and the clock starts there.
     """
-    records = _records(connection, endpoint, studies)
-    chosen = one_per_person(records, records["months"].notna(), follow_up="months")
-    followed = chosen[chosen["months"].notna()].astype({"event": bool})
-    everyone = Grouping("", by_value(pd.Series(EVERYONE, index=followed.index)))
-    grouping = split.apply(connection, followed) if split else everyone
-    persons = followed.assign(group=grouping.groups).dropna(subset="group")
-    exclusions = {
-        "Another record of the same person": len(records) - len(chosen),
-        f"{plain(endpoint)} unknown": len(chosen) - len(followed),
-        grouping.why_ungrouped: len(followed) - len(persons),
-    }
+    persons = at_risk(connection, followed_persons(connection, cohort, endpoint), entry, landmark)
+    grouping, cutpoint = None, None
+    if split:
+        grouping, cutpoint = _divide(split.read(connection, persons.records), cut, persons.records)
+        persons = persons.assign(group=grouping.values).with_value(grouping)
+    else:
+        persons = persons.assign(group=by_value(pd.Series(ALL_PERSONS, index=persons.records.index)))
+    records = persons.records
     curves = {
-        str(group): kaplan_meier(members["months"], members["event"])
-        for group, members in persons.groupby("group", observed=True)
+        str(group): kaplan_meier(members["months"], members["event"], entry=members["entry"])
+        for group, members in records[["months", "event", "entry"]].groupby(records["group"], observed=True)
     }
-    compared = persons["months"], persons["event"], persons["group"]
-    is_pooled = persons["study_id"].nunique() > 1
+
+    def test(strata: pd.Series | None) -> ChiSquare | None:
+        return log_rank(
+            records["months"], records["event"], records["group"], strata=strata, entry=records["entry"]
+        )
+
+    is_compared = len(curves) > 1
     return SurvivalAnalysis(
         endpoint=endpoint,
-        split_title=grouping.title or None,
-        split_method=grouping.method,
-        persons=persons,
+        split=grouping,
+        persons=records,
         curves=curves,
-        log_rank=log_rank(*compared) if curves else None,
-        log_rank_by_study=log_rank(*compared, strata=persons["study_id"]) if is_pooled else None,
-        exclusions={reason: n for reason, n in exclusions.items() if n},
-        warnings=[*cautions(connection, persons), *grouping.warnings],
+        log_rank=test(None) if is_compared else None,
+        log_rank_by_study=test(records["study_id"])
+        if is_compared and records["study_id"].nunique() > 1
+        else None,
+        cutpoint=cutpoint,
+        entry=entry,
+        landmark=landmark or None,
+        exclusions=persons.exclusions,
+        warnings=[
+            *follow_up_cautions(connection, cohort, records),
+            *curve_cautions(curves, grouping, landmark),
+        ],
     )
 
 
-def _records(
-    connection: duckdb.DuckDBPyConnection, endpoint: str, studies: Iterable[str] | None
-) -> pd.DataFrame:
-    """Every patient record of the studies, with the endpoint where it is known."""
-    loaded = _check_known(connection, "study", "select study_id from studies", studies)
-    _check_known(connection, "endpoint", "select distinct endpoint from survival", [endpoint])
-    return connection.execute(
-        """
-        select patient_records.*, months, event, time_origin
-        from patient_records
-        left join (from survival where endpoint = ?) using (study_id, patient_id)
-        where study_id in (select unnest(?::varchar[]))
-        order by study_id, patient_id
-        """,
-        [endpoint, loaded],
-    ).df()
-
-
-def _check_known(
-    connection: duckdb.DuckDBPyConnection, noun: str, query: str, asked: Iterable[str] | None
-) -> list[str]:
-    """The names asked for, or with None all that the query lists."""
-    known = [name for (name,) in connection.execute(query).fetchall()]
-    names = known if asked is None else [asked] if isinstance(asked, str) else list(asked)
-    for name in names:
-        if name not in known:
-            raise OncohortError(f"The warehouse has no {noun} '{name}'.{did_you_mean(name, known)}")
-    return names
+def _divide(
+    reading: Reading, cut: Cut | BestCut | None, records: pd.DataFrame
+) -> tuple[Reading, Cutpoint | None]:
+    if not (isinstance(cut, BestCut) and reading.is_number):
+        return in_groups(reading, None if isinstance(cut, BestCut) else cut), None
+    known, values = records[reading.values.notna()], reading.values.dropna()
+    best = (
+        best_cutpoint(known["months"], known["event"], values, entry=known["entry"]) if len(known) else None
+    )
+    if best is None:
+        warning = "Too few events or distinct values to search for a cut, so the median is used."
+        return in_groups(replace(reading, warnings=(*reading.warnings, warning))), None
+    warning = (
+        f"This is the best of {best.n_cuts_tried} cuts tried. Only the corrected p-value allows for that: "
+        "the gap between the curves, and any hazard ratio, are too optimistic."
+    )
+    reading = replace(reading, warnings=(*reading.warnings, warning))
+    return cut_at(reading, [best.value], "Cut where the log-rank statistic is largest."), best

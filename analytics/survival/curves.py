@@ -1,28 +1,39 @@
 """The Kaplan-Meier estimate, as R's `survfit(conf.type = "log-log")` gives it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from statsmodels.duration.survfunc import SurvfuncRight
 
-from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.models.metrics import Z_95, Estimate
+from oncohort.analytics.survival.follow_up import checked_follow_up
 
 #: A product of fractions that should be exactly a half misses it by rounding.
 _TOLERANCE = 1e-8
+
+
+class RestrictedMean(NamedTuple):
+    months: float
+    standard_error: float
+
+    @property
+    def interval(self) -> Estimate:
+        margin = Z_95 * self.standard_error
+        return Estimate(self.months, self.months - margin, self.months + margin)
 
 
 @dataclass(frozen=True, eq=False)
 class KaplanMeier:
     """One group's survival curve, with the follow-up that it was estimated from."""
 
-    #: `months`, `survival`, `lower` and `upper`, from each time of an event on.
+    #: `months`, `survival`, `lower` and `upper`, from each time of an event on; `at_risk` and `events` then.
     steps: pd.DataFrame
     months: NDArray[np.float64]
     event: NDArray[np.bool_]
-    entry: NDArray[np.float64] | None
+    entry: NDArray[np.float64]
 
     @property
     def n_persons(self) -> int:
@@ -52,12 +63,26 @@ class KaplanMeier:
         levels = np.vstack([np.ones(3), self.steps[["survival", "lower", "upper"]]])
         rows = levels[np.searchsorted(self.steps["months"], times, side="right")]
         rows[(times > self.months.max()) & (rows[:, 0] > 0)] = np.nan
-        entered = self.n_persons if self.entry is None else np.searchsorted(np.sort(self.entry), times)
-        at_risk = entered - np.searchsorted(np.sort(self.months), times)
+        at_risk = np.searchsorted(np.sort(self.entry), times) - np.searchsorted(np.sort(self.months), times)
         survival, lower, upper = rows.T
         return pd.DataFrame(
             {"months": times, "at_risk": at_risk, "survival": survival, "lower": lower, "upper": upper}
         )
+
+    def just_before(self, months: ArrayLike) -> NDArray[np.float64]:
+        """Survival at these times, before their own events."""
+        return np.append(1, self.steps["survival"])[np.searchsorted(self.steps["months"], np.asarray(months))]
+
+    def restricted_mean(self, horizon: float) -> RestrictedMean:
+        """The area under the curve up to a time. NaN if the curve is unknown by then."""
+        if self.at(horizon)["survival"].isna().all():
+            return RestrictedMean(np.nan, np.nan)
+        steps = self.steps[self.steps["months"] <= horizon]
+        areas = np.diff(steps["months"], prepend=0, append=horizon) * np.append(1, steps["survival"])
+        area_after = np.cumsum(areas[::-1])[::-1][1:]
+        n, d = steps["at_risk"].to_numpy(dtype=float), steps["events"].to_numpy(dtype=float)
+        greenwood = np.divide(d, n * (n - d), out=np.zeros(len(n)), where=n > d)
+        return RestrictedMean(float(areas.sum()), float(np.sqrt(area_after**2 @ greenwood)))
 
     def _halfway(self, column: str) -> float:
         """When a curve first falls to a half; if it rests there and falls again, the middle of the rest."""
@@ -77,25 +102,11 @@ def kaplan_meier(months: ArrayLike, event: ArrayLike, *, entry: ArrayLike | None
         event: Whether the event was seen then.
         entry: When each came under observation, if that was after time 0.
     """
-    times, events = checked_follow_up(months, event)
-    entries = None if entry is None else np.asarray(entry, dtype=float)
-    if entries is not None and not (entries.shape == times.shape and (entries < times).all()):
-        raise OncohortError("Each person needs a time of entry that is before their last follow-up.")
+    times, events, entries = checked_follow_up(months, event, entry)
     fit = SurvfuncRight(times, events, entry=entries)
     survival = np.where(fit.surv_prob > 0, fit.surv_prob, np.nan)  # At zero there is no interval.
     spread = np.exp(Z_95 * fit.surv_prob_se / (survival * -np.log(survival)))
     steps = {"months": fit.surv_times, "survival": np.where(np.isnan(spread), 0, survival)}
     steps |= {"lower": survival**spread, "upper": survival ** (1 / spread)}
+    steps |= {"at_risk": fit.n_risk, "events": fit.n_events}
     return KaplanMeier(pd.DataFrame(steps), times, events, entries)
-
-
-def checked_follow_up(months: ArrayLike, event: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-    """Times and events as arrays. A missing value is refused, since a cast would make an event of it."""
-    times, events = np.asarray(months, dtype=float), pd.Series(np.asarray(event))
-    if not len(times) or len(times) != len(events):
-        raise OncohortError(f"Survival needs one event flag per time, not {len(events)} for {len(times)}.")
-    if not (np.isfinite(times) & (times >= 0)).all():
-        raise OncohortError("Survival times must be known, and zero or more.")
-    if not events.isin([0, 1]).all():
-        raise OncohortError("Each event flag must be true (1) or false (0).")
-    return times, events.to_numpy(dtype=bool)

@@ -3,25 +3,32 @@
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import connected_components
 from scipy.stats import chi2
 from statsmodels.duration.survfunc import survdiff
 
-from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.survival.curves import checked_follow_up
+from oncohort.analytics.survival.follow_up import RiskSets, label_codes
 
 
-class LogRank(NamedTuple):
+class ChiSquare(NamedTuple):
     chi_square: float
     degrees_of_freedom: int
     p: float
 
+    @classmethod
+    def of(cls, chi_square: float, degrees_of_freedom: int) -> "ChiSquare":
+        return cls(float(chi_square), degrees_of_freedom, float(chi2.sf(chi_square, degrees_of_freedom)))
+
 
 def log_rank(
-    months: ArrayLike, event: ArrayLike, group: ArrayLike, *, strata: ArrayLike | None = None
-) -> LogRank | None:
+    months: ArrayLike,
+    event: ArrayLike,
+    group: ArrayLike,
+    *,
+    strata: ArrayLike | None = None,
+    entry: ArrayLike | None = None,
+) -> ChiSquare | None:
     """Test whether groups have the same survival (Mantel, Cancer Chemotherapy Reports 50, 1966).
 
     Returns None where the data hold no such comparison: one group, no event, or groups that share no stratum.
@@ -31,37 +38,18 @@ def log_rank(
         event: Whether the event was seen then.
         group: Each person's group.
         strata: If given, persons are compared only within their stratum, such as their study.
+        entry: When each came under observation, if that was after time 0.
     """
-    times, events = checked_follow_up(months, event)
-    persons = pd.DataFrame({"months": times, "event": events})
-    persons["group"] = _codes(group, len(times), "group")
-    persons["stratum"] = 0 if strata is None else _codes(strata, len(times), "stratum")
-    compared = _informative(persons)
-    n_groups = compared["group"].nunique()
-    if n_groups < 2 or not _are_linked(compared):
+    sets = RiskSets(months, event, entry, strata)
+    groups = label_codes(group, len(sets.event), "group")
+    # A set that nobody outlives says nothing, nor does a group that is in no other set.
+    is_present = np.array([sets.at_risk(groups == code) > 0 for code in range(groups.max() + 1)])
+    is_present &= sets.at_risk() > sets.events()
+    compared = np.flatnonzero(is_present.any(axis=1))
+    # Unless shared sets lead from each group to every other, the variance has no inverse.
+    if len(compared) < 2 or connected_components(is_present[compared] @ is_present[compared].T)[0] > 1:
         return None
-    columns = (compared[name].to_numpy() for name in ["months", "event", "group"])
-    chi_square, _ = survdiff(*columns, strata=compared["stratum"].to_numpy())
-    # statsmodels takes 1 - cdf, which rounds a small p to zero.
-    return LogRank(float(chi_square), n_groups - 1, float(chi2.sf(chi_square, n_groups - 1)))
-
-
-def _codes(labels: ArrayLike, n_persons: int, name: str) -> np.ndarray:
-    codes, _ = pd.factorize(np.asarray(labels, dtype=object))
-    if len(codes) != n_persons or (codes < 0).any():
-        raise OncohortError(f"The log-rank test needs a known {name} for each of the {n_persons} persons.")
-    return codes
-
-
-def _informative(persons: pd.DataFrame) -> pd.DataFrame:
-    """Those at risk at their stratum's first event, if anyone outlives it. The rest add nothing."""
-    first_event = persons["months"].where(persons["event"]).groupby(persons["stratum"]).transform("min")
-    is_at_risk = persons["months"] >= first_event
-    outlives = is_at_risk & ((persons["months"] > first_event) | ~persons["event"])
-    return persons[is_at_risk & outlives.groupby(persons["stratum"]).transform("any")]
-
-
-def _are_linked(persons: pd.DataFrame) -> bool:
-    """Whether shared strata lead from each group to every other. If not, the variance has no inverse."""
-    membership = pd.crosstab(persons["group"], persons["stratum"]).to_numpy()
-    return bool(connected_components(membership @ membership.T)[0] == 1)
+    kept = np.isin(groups, compared)
+    # statsmodels cannot take strata with entry times, so it gets the sets' numbers, which hold both.
+    chi_square, _ = survdiff(sets.stop[kept], sets.event[kept], groups[kept], entry=sets.start[kept])
+    return ChiSquare.of(chi_square, len(compared) - 1)

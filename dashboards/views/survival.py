@@ -1,112 +1,71 @@
-"""Kaplan-Meier curves for chosen studies, split by a gene, a clinical field or a prediction."""
-
-import math
+"""Survival of the current cohort: its curves, a Cox model, and a screen of all genes."""
 
 import streamlit as st
 
-from oncohort.analytics.charts import survival_chart
-from oncohort.analytics.models.metrics import Estimate
-from oncohort.analytics.survival import LogRank, SurvivalAnalysis, analyze_survival, choices
-from oncohort.analytics.wording import months_reached, p_value, plain
-from oncohort.dashboards import controls, elements
-from oncohort.dashboards.elements import Captioned, Columns
+from oncohort.analytics.survival import Entry, analyze_survival
+from oncohort.analytics.survival.clock import MONTHS_PER_UNIT
+from oncohort.analytics.variables import choices
+from oncohort.analytics.wording import plain
+from oncohort.dashboards import current_cohort, elements, results, variable_controls
+from oncohort.dashboards.controls import kept
 from oncohort.dashboards.snapshot import Snapshot
+from oncohort.dashboards.views import survival_curves, survival_models
 
 
 def render(snapshot: Snapshot) -> None:
-    if snapshot.studies.empty:
-        elements.no_studies()
+    cohort = current_cohort.header(snapshot)
+    if cohort is None:
         return
-    studies = controls.choose_studies(snapshot)
-    if not studies and choices.comparable_studies(snapshot.connection):
-        elements.empty_state("No study is chosen", "Choose one or more studies above.")
-        return
-    endpoints = choices.endpoints(snapshot.connection, studies)
+    endpoints = choices.endpoints(snapshot.connection, cohort)
     if not endpoints:
         elements.empty_state(
             "No survival data",
-            "Choose or add a study that has follow-up times and statuses. "
-            "If one was refused, the data issues on the Studies page say why.",
+            "Choose a cohort, or add a study, that has follow-up times and statuses. "
+            "If one was refused, the data issues say why.",
         )
         return
-
-    endpoint_box, kind_box, choice_box = st.columns([3, 3, 4])
-    endpoint = endpoint_box.selectbox("Endpoint", endpoints, format_func=plain, **controls.kept("endpoint"))
-    split = controls.choose_split(snapshot, studies, kind_box, choice_box)
-    analysis = analyze_survival(snapshot.connection, endpoint, studies=studies, split=split)
-
-    figure, numbers = st.columns([5, 3], gap="medium")
-    with figure:
-        _figure(analysis)
-    with numbers:
-        elements.notes(analysis.warnings)
-        if analysis.curves:
-            _groups(analysis)
-            _tests(analysis)
-        _who_is_counted(analysis)
-
-
-def _figure(analysis: SurvivalAnalysis) -> None:
-    if not analysis.curves:
-        elements.empty_state(
-            "Nobody is left to draw",
-            "No person in these studies has both this endpoint and a value to split by. "
-            "Choose another split, or more studies.",
+    with results.explained("These choices cannot be analysed"):
+        with results.control_row():
+            endpoint = st.selectbox("Endpoint", endpoints, format_func=plain, **kept("endpoint"))
+            split = variable_controls.choose_split(snapshot, or_nothing=True)
+            cut = variable_controls.choose_cut(snapshot, split, or_best=True)
+            entry, landmark = _choose_clock(snapshot)
+        curves, cox, screen = st.tabs(["Curves", "Cox model", "Gene screen"], **kept("survival"))
+        if screen.open:
+            with screen:
+                survival_models.gene_screen(snapshot, cohort, endpoint, entry, landmark)
+            return
+        analysis = analyze_survival(
+            snapshot.connection, endpoint, cohort=cohort, split=split, cut=cut, entry=entry, landmark=landmark
         )
-        return
-    with st.container(border=True):
-        chart = st.container()
-        intervals = st.toggle("95% confidence bands", value=True, **controls.kept("bands"))
-        chart.altair_chart(survival_chart(analysis, intervals=intervals), width="stretch")
-    elements.caption(
-        "Kaplan-Meier estimates with log-log intervals; a tick marks a censored person. "
-        f"{analysis.split_method}"
-    )
+        if cox.open:
+            with cox:
+                survival_models.cox_model(snapshot, analysis)
+        else:
+            with curves:
+                survival_curves.render(analysis)
 
 
-def _groups(analysis: SurvivalAnalysis) -> None:
-    summary = analysis.summary()
-    figures: Columns = {
-        "Persons": summary["n_persons"],
-        "Events": summary["n_events"],
-        "Median months (95%\N{NO-BREAK SPACE}CI)": [
-            _median(curve.median) for curve in analysis.curves.values()
-        ],
-    }
-    elements.table("Groups", {"Group": summary["group"], **figures}, numeric=figures)
-
-
-def _median(median: Estimate) -> Captioned:
-    value, lower, upper = map(months_reached, median)
-    return Captioned(value, "no interval" if math.isnan(median.lower) else f"{lower} to {upper}")
-
-
-def _tests(analysis: SurvivalAnalysis) -> None:
-    if analysis.split_title is None:
-        return
-    if analysis.log_rank is None:
-        why = "everyone is in one group" if len(analysis.curves) == 1 else "no event tells the groups apart"
-        elements.notes(
-            [f"There is no log-rank test, as {why}. Choose another split, or more studies."], "info"
+def _choose_clock(snapshot: Snapshot) -> tuple[Entry | None, float | None]:
+    attributes = variable_controls.offer(snapshot).numeric_attributes
+    with st.popover("Landmark and entry", icon=":material/schedule:"):
+        landmark = st.number_input(
+            "Landmark (months)",
+            0.0,
+            1200.0,
+            0.0,
+            1.0,
+            "%g",
+            **kept("landmark"),
+            help="Keeps only those who are event-free after this time, and starts the clock there.",
         )
-        return
-    tests = {"All persons together": analysis.log_rank}
-    if analysis.log_rank_by_study:
-        tests["Stratified by study"] = analysis.log_rank_by_study
-    elements.table(
-        "Log-rank tests", {"Log-rank test": tests, "Result": map(_result, tests.values())}, numeric=["Result"]
-    )
-
-
-def _result(test: LogRank) -> Captioned:
-    return Captioned(p_value(test.p), f"χ² = {test.chi_square:.2f} on {test.degrees_of_freedom} df")
-
-
-def _who_is_counted(analysis: SurvivalAnalysis) -> None:
-    n_persons = len(analysis.persons)
-    steps = {
-        "Patient records in these studies": n_persons + sum(analysis.exclusions.values()),
-        **{reason: -n for reason, n in analysis.exclusions.items()},
-        "Persons on the curves": n_persons,
-    }
-    elements.table("Who is counted", {"Who is counted": steps, "Number": steps.values()}, numeric=["Number"])
+        label = st.selectbox(
+            "Delayed entry",
+            list(attributes),
+            None,
+            placeholder="Everyone enters at time 0",
+            **kept("entry"),
+            help="The attribute that gives the time from time 0 until a person came under observation.",
+        )
+        unit = st.selectbox("Entry is in", list(MONTHS_PER_UNIT), disabled=not label, **kept("entry_unit"))
+    return Entry(attributes[label], unit) if label else None, landmark or None

@@ -1,0 +1,111 @@
+"""The table that a paper starts with: each group's characteristics, and whether they differ."""
+
+from collections.abc import Iterable, Iterator
+
+import duckdb
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from oncohort.analytics.comparison.groups import Groups
+from oncohort.analytics.multiple_tests import with_q_values
+from oncohort.analytics.variables import ByField
+from oncohort.analytics.variables.fields import FIELDS
+from oncohort.analytics.variables.grouping import in_groups
+from oncohort.analytics.variables.reading import Reading, Variable
+
+MEDIAN, UNKNOWN = "Median (IQR)", "Unknown"
+MAX_LEVELS = 20
+N_DRAWS = 9999
+
+
+def baseline_table(
+    connection: duckdb.DuckDBPyConnection, groups: Groups, variables: Iterable[Variable] | None = None
+) -> pd.DataFrame:
+    """A row per characteristic, level and group, for the given variables or else every curated field.
+
+    `characteristic`, `level`, `group` and `n`; for a category its `share` of those whose value is known; for
+    a number its `median`, `first_quartile` and `third_quartile`; the characteristic's `test`, `p` and `q`.
+    """
+    variables = [ByField(column) for column in FIELDS] if variables is None else variables
+    readings = (variable.read(connection, groups.persons) for variable in variables)
+    shown = {
+        f"{reading.title}, {reading.unit}" if reading.unit else reading.title: reading
+        for reading in readings
+        if reading.values.notna().any() and reading.title != groups.split.title
+    }
+    members = {name: (groups.persons["group"] == name).to_numpy() for name in groups.sizes}
+    rows = pd.DataFrame(
+        [
+            {"characteristic": name, **row}
+            for name, reading in shown.items()
+            for row in _rows(reading, members)
+        ],
+        columns=[
+            "characteristic",
+            "level",
+            "group",
+            "n",
+            "share",
+            "median",
+            "first_quartile",
+            "third_quartile",
+        ],
+    )
+    tests = pd.DataFrame(
+        [(name, *_test(reading, members)) for name, reading in shown.items()],
+        columns=["characteristic", "test", "p"],
+    )
+    return rows.merge(with_q_values(tests), how="left", on="characteristic")
+
+
+def _rows(reading: Reading, members: dict[str, np.ndarray]) -> Iterator[dict[str, object]]:
+    by_group = {group: reading.values[is_member] for group, is_member in members.items()}
+    if reading.is_number:
+        for group, values in by_group.items():
+            first, median, third = values.quantile([0.25, 0.5, 0.75])
+            figures = {"median": median, "first_quartile": first, "third_quartile": third}
+            yield {"level": MEDIAN, "group": group, "n": values.count(), **figures}
+    else:
+        counts = _counts(reading, members)
+        shares = counts / counts.sum()
+        for level in counts.index:
+            for group in members:
+                yield {
+                    "level": level,
+                    "group": group,
+                    "n": counts.at[level, group],
+                    "share": shares.at[level, group],
+                }
+    if reading.values.isna().any():
+        yield from ({"level": UNKNOWN, "group": group, "n": v.isna().sum()} for group, v in by_group.items())
+
+
+def _counts(reading: Reading, members: dict[str, np.ndarray]) -> pd.DataFrame:
+    values = in_groups(reading, most=MAX_LEVELS).values
+    counts = pd.DataFrame(
+        {group: values[is_member].value_counts(sort=False) for group, is_member in members.items()}
+    )
+    return counts[counts.any(axis=1)]
+
+
+def _test(reading: Reading, members: dict[str, np.ndarray]) -> tuple[str, float]:
+    if reading.is_number:
+        samples = [
+            known for is_member in members.values() if len(known := reading.values[is_member].dropna())
+        ]
+        if len(samples) < 2 or reading.values.nunique() < 2:
+            return "", np.nan
+        return "Kruskal-Wallis", stats.kruskal(*samples).pvalue
+    counts = _counts(reading, members)
+    table = counts.loc[:, counts.any()].to_numpy()
+    if min(table.shape) < 2:
+        return "", np.nan
+    if table.shape == (2, 2):
+        return "Fisher's exact", stats.fisher_exact(table).pvalue
+    chi_square, p, _, expected = stats.chi2_contingency(table)
+    if expected.min() >= 5:
+        return "Chi-square", p
+    drawn = stats.random_table(table.sum(axis=1), table.sum(axis=0), seed=0).rvs(N_DRAWS)
+    n_as_large = (((drawn - expected) ** 2 / expected).sum(axis=(1, 2)) >= chi_square - 1e-9).sum()
+    return "Chi-square, simulated", (n_as_large + 1) / (N_DRAWS + 1)

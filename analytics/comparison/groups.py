@@ -1,0 +1,92 @@
+"""A cohort's persons in groups that share nobody."""
+
+from dataclasses import dataclass
+
+import duckdb
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from oncohort.analytics.cohorts import Cohort
+from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.persons import EVERYONE, cohort_persons, pooling_cautions
+from oncohort.analytics.variables.grouping import Cut, in_groups
+from oncohort.analytics.variables.reading import Reading, Variable
+
+THE_REST = "All other groups"
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """The result of `form_groups`."""
+
+    split: Reading
+    #: One row of `patient_records` per person, with their `group`.
+    persons: pd.DataFrame
+    #: By reason, the cohort's patient records that are in no group.
+    exclusions: dict[str, int]
+    warnings: list[str]
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """Of the groups that have anyone, in order."""
+        return {str(name): n for name, n in self.persons["group"].value_counts(sort=False).items() if n}
+
+    @property
+    def is_simulated(self) -> bool:
+        return bool(self.persons["is_simulated"].any())
+
+    def sides(self, group: str | None, reference: str | None) -> tuple[str, str, NDArray[np.intp]]:
+        """Two names, and for each person 1 in the group, 0 in the reference, else -1.
+
+        By default the last group is set against all the others.
+        """
+        names = list(self.sizes)
+        if len(names) < 2:
+            raise OncohortError("A comparison needs two groups with someone in each.")
+        group = names[-1] if group is None else group
+        others = [name for name in names if name != group] if reference is None else [reference]
+        for name in [group, *others]:
+            if name not in names:
+                raise OncohortError(f"There is no group '{name}'.{did_you_mean(name, names)}")
+        if group == reference:
+            raise OncohortError(f"'{group}' cannot be compared with itself.")
+        side = np.select([self.persons["group"] == group, self.persons["group"].isin(others)], [1, 0], -1)
+        return group, others[0] if len(others) == 1 else THE_REST, side
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    """A test per gene, of one group against a reference."""
+
+    groups: Groups
+    group: str
+    reference: str
+    #: By p, with q-values. The function that made it names the columns.
+    genes: pd.DataFrame
+    #: Genes that have too little data to test.
+    n_untested: int
+    #: Whether several studies were each compared within themselves.
+    is_stratified: bool
+
+
+def form_groups(
+    connection: duckdb.DuckDBPyConnection,
+    split: Variable,
+    *,
+    cohort: Cohort = EVERYONE,
+    cut: Cut | None = None,
+) -> Groups:
+    """Divide a cohort, counting each person once.
+
+    Args:
+        connection: From `connect()`.
+        split: A variable such as `ByField` or `ByCohorts`.
+        cohort: By default everyone.
+        cut: How to divide a split that is a number. By default at its median.
+    """
+    persons = cohort_persons(connection, cohort)
+    reading = in_groups(split.read(connection, persons.records), cut)
+    persons = persons.assign(group=reading.values).with_value(reading)
+    warnings = [*pooling_cautions(connection, persons.records), *reading.warnings]
+    return Groups(reading, persons.records, persons.exclusions, warnings)

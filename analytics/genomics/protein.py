@@ -1,0 +1,71 @@
+"""One gene's mutations by their place in its protein."""
+
+from dataclasses import dataclass
+
+import duckdb
+import pandas as pd
+
+from oncohort.analytics.cohorts import Cohort
+from oncohort.analytics.genomics.effects import EFFECT_NUMBER, EFFECTS
+from oncohort.analytics.persons import EVERYONE, cohort_persons
+from oncohort.analytics.variables import ByGene
+from oncohort.analytics.variables.reading import query_about
+from oncohort.analytics.wording import some_of
+
+# A change starts with its first residue (G12C, Gly12Cys, *394L, -12fs), which tells it from one in DNA terms.
+_RESIDUE = r"^\(?[A-Za-z*-]{0,3}([0-9]{1,5})"
+_CALLS = f"""
+    with calls as (
+        select
+            position as person, protein_change, $2[{EFFECT_NUMBER} + 1] as effect,
+            try_cast(regexp_extract(protein_change, '{_RESIDUE}', 1) as integer) as residue
+        from mutations join persons using (study_id, sample_id)
+        where is_counted and gene = $1
+    )
+    select
+        residue, protein_change, mode(effect order by effect) as effect, count(distinct person) as n_persons,
+        grouping(protein_change) = 1 as is_total
+    from calls
+    group by grouping sets ((residue, protein_change), (residue))
+    order by n_persons desc, residue, protein_change
+    """
+
+
+@dataclass(frozen=True, eq=False)
+class ProteinMutations:
+    """The result of `protein_mutations`."""
+
+    gene: str
+    #: By frequency: `residue` (null if the call names none), `protein_change`, `effect`, `n_persons`.
+    changes: pd.DataFrame
+    #: Likewise by `residue`, with its most frequent `effect`, `n_persons`, and its `changes` as text.
+    residues: pd.DataFrame
+    n_mutated: int
+    n_profiled: int
+    is_simulated: bool
+    exclusions: dict[str, int]
+
+
+def protein_mutations(
+    connection: duckdb.DuckDBPyConnection, gene: str, *, cohort: Cohort = EVERYONE
+) -> ProteinMutations:
+    """Count the persons with each change in their index sample, and with any at each residue."""
+    persons = cohort_persons(connection, cohort)
+    status = ByGene(gene).read(connection, persons.records)
+    persons = persons.with_value(status)
+    rows = query_about(connection, persons.records, _CALLS, [status.title, EFFECTS]).astype(
+        {"residue": "Int64"}
+    )
+    is_total = rows.pop("is_total")
+    changes = rows[~is_total].reset_index(drop=True)
+    listed = changes.dropna(subset="residue").groupby("residue")["protein_change"].agg(some_of)
+    residues = rows[is_total].dropna(subset="residue").drop(columns="protein_change").reset_index(drop=True)
+    return ProteinMutations(
+        gene=status.title,
+        changes=changes,
+        residues=residues.assign(changes=residues["residue"].map(listed)),
+        n_mutated=int((status.values == "Mutated").sum()),
+        n_profiled=len(persons.records),
+        is_simulated=bool(persons.records["is_simulated"].any()),
+        exclusions=persons.exclusions,
+    )

@@ -1,0 +1,130 @@
+"""Every gene against survival: a log-rank test each, among the persons who were profiled for it."""
+
+from dataclasses import dataclass
+
+import duckdb
+import numpy as np
+import pandas as pd
+from scipy.sparse import csc_array
+from scipy.stats import chi2
+
+from oncohort.analytics.cohorts import Cohort
+from oncohort.analytics.genomics.matrix import MutationMatrix, mutation_matrix
+from oncohort.analytics.models.metrics import Z_95
+from oncohort.analytics.multiple_tests import with_q_values
+from oncohort.analytics.persons import EVERYONE, followed_persons
+from oncohort.analytics.survival.cautions import follow_up_cautions
+from oncohort.analytics.survival.clock import Entry, at_risk
+from oncohort.analytics.survival.follow_up import Floats, RiskSets
+
+MIN_MUTATED = 10
+_COLUMNS = ["gene", "n_mutated", "n_profiled", "n_events", "expected", "hazard_ratio", "lower", "upper", "p"]
+
+
+@dataclass(frozen=True, eq=False)
+class GeneScreen:
+    """The result of `screen_genes`."""
+
+    endpoint: str
+    #: By p: `gene`, `n_mutated`, `n_profiled`, the mutated persons' `n_events` and the number `expected`,
+    #: `hazard_ratio` (the groups' observed over expected), its `lower` and `upper`, `p` and `q`.
+    genes: pd.DataFrame
+    #: Genes that are mutated in someone, but with too few persons on one side to test.
+    n_untested: int
+    n_persons: int
+    is_stratified: bool
+    is_simulated: bool
+    exclusions: dict[str, int]
+    warnings: list[str]
+
+
+def screen_genes(
+    connection: duckdb.DuckDBPyConnection,
+    endpoint: str,
+    *,
+    cohort: Cohort = EVERYONE,
+    min_mutated: int = MIN_MUTATED,
+    stratify_by_study: bool = True,
+    entry: Entry | None = None,
+    landmark: float | None = None,
+) -> GeneScreen:
+    """Test each gene that has at least `min_mutated` mutated persons, and as many wild type.
+
+    The other arguments are those of `analyze_survival`, whose log-rank tests these equal.
+    """
+    persons = at_risk(connection, followed_persons(connection, cohort, endpoint), entry, landmark).sequenced()
+    records = persons.records
+    matrix = mutation_matrix(connection, records)
+    counts = matrix.frequencies().query("n_mutated > 0")
+    tested = counts[
+        np.minimum(counts["n_mutated"], counts["n_profiled"] - counts["n_mutated"]) >= max(min_mutated, 1)
+    ]
+    genes = pd.DataFrame(columns=_COLUMNS)
+    if len(tested):
+        strata = records["study_id"] if stratify_by_study else None
+        sets = RiskSets(records["months"], records["event"], records["entry"], strata)
+        genes = tested.assign(**_tests(*_log_rank_sums(sets, matrix.of(tested["gene"]))))
+    return GeneScreen(
+        endpoint=endpoint,
+        genes=with_q_values(genes),
+        n_untested=len(counts) - len(tested),
+        n_persons=len(records),
+        is_stratified=stratify_by_study and records["study_id"].nunique() > 1,
+        is_simulated=bool(records["is_simulated"].any()),
+        exclusions=persons.exclusions,
+        warnings=list(follow_up_cautions(connection, cohort, records)),
+    )
+
+
+def _log_rank_sums(sets: RiskSets, matrix: MutationMatrix) -> Floats:
+    """By gene: events among the profiled; events among the mutated, their expectation and variance."""
+    shape = len(sets) + 1, len(matrix.coverage)
+    leaving, entering, failing = (
+        csc_array((weights.astype(float), (at, matrix.assay)), shape)
+        for at, weights in [
+            (sets.stop, sets.stop >= 0),
+            (sets.start, sets.start >= 0),
+            (sets.stop, sets.event),
+        ]
+    )
+    change = entering - leaving
+    sums = np.empty((4, len(matrix.genes)))
+    sums[1] = sets.event @ matrix.mutated
+    # Genes that the same assays cover have the same risk sets.
+    patterns, pattern_of_gene = np.unique(matrix.coverage, axis=1, return_inverse=True)
+    for number, is_covered in enumerate(patterns.T):
+        genes = np.flatnonzero(pattern_of_gene == number)
+        n, d = np.cumsum(change @ is_covered)[:-1], (failing @ is_covered)[1:]
+        sums[0, genes] = d.sum()
+        sums[2:, genes] = _expected_and_variance(sets, n, d, matrix.mutated[:, genes])
+    return sums
+
+
+def _expected_and_variance(sets: RiskSets, n: Floats, d: Floats, mutated: csc_array) -> Floats:
+    """The number of mutated at risk changes only when one comes or goes, so the sums run over those steps."""
+    weight = d * (n - d) / np.maximum(n**2 * (n - 1), 1)
+    running = np.cumsum(np.pad([d / np.maximum(n, 1), weight * n, weight], [(0, 0), (1, 0)]), axis=1)
+    gene = np.tile(np.repeat(np.arange(mutated.shape[1]), np.diff(mutated.indptr)), 2)
+    position = np.concatenate([sets.start[mutated.indices], sets.stop[mutated.indices]])
+    order = np.argsort(gene * (len(sets) + 1) + position, kind="stable")
+    # Everyone who comes also goes, so the count is back at zero where the next gene starts.
+    at_risk = np.cumsum(np.repeat([1, -1], mutated.nnz)[order])[:-1]
+    hazard, linear, square = np.diff(running[:, position[order]], axis=1)
+    steps = at_risk * hazard, at_risk * (linear - at_risk * square)
+    return np.array([np.bincount(gene[order][:-1], step, mutated.shape[1]) for step in steps])
+
+
+def _tests(total: Floats, observed: Floats, expected: Floats, variance: Floats) -> dict[str, Floats]:
+    variance = np.where(variance > 1e-9, variance, np.nan)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        ratio = (observed / expected) / ((total - observed) / (total - expected))
+    ratio[np.isnan(variance)] = np.nan
+    finite, margin = np.where((ratio > 0) & (ratio < np.inf), ratio, np.nan), np.exp(Z_95 / np.sqrt(variance))
+    return {
+        "n_events": observed,
+        "expected": expected,
+        "hazard_ratio": ratio,
+        "lower": finite / margin,
+        "upper": finite * margin,
+        "p": chi2.sf((observed - expected) ** 2 / variance, 1),
+    }

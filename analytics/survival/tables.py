@@ -1,0 +1,64 @@
+"""Survival results in words and rounded figures, for a page or a report."""
+
+import math
+
+import pandas as pd
+
+from oncohort.analytics.figures import ranged, ratio, small_p
+from oncohort.analytics.survival.adjustment import AdjustedSurvival
+from oncohort.analytics.survival.analysis import SurvivalAnalysis
+from oncohort.analytics.wording import months_reached
+
+UNKNOWN = "past the follow-up"
+
+
+def median_table(analysis: SurvivalAnalysis) -> pd.DataFrame:
+    rows = [(group, c.n_persons, c.n_events, _median(*c.median)) for group, c in analysis.curves.items()]
+    return pd.DataFrame(rows, columns=["Group", "Persons", "Events", "Median months (95% CI)"])
+
+
+def rate_table(analysis: SurvivalAnalysis, months: list[float]) -> pd.DataFrame:
+    """A column per time."""
+    columns = {"Group": list(analysis.curves)}
+    for time, rows in analysis.rates(months).groupby("months"):
+        rates = rows[["survival", "lower", "upper"]].to_numpy()
+        columns[f"Month {time:g} (95% CI)"] = [ranged(*rate, form=".0%") or UNKNOWN for rate in rates]
+    return pd.DataFrame(columns)
+
+
+def restricted_mean_table(analysis: SurvivalAnalysis, horizon: float) -> pd.DataFrame:
+    means = analysis.restricted_means(horizon)
+    own = means[["mean", "lower", "upper"]].to_numpy()
+    table = pd.DataFrame({"Group": means["group"]})
+    table[f"Mean of the first {horizon:g} months (95% CI)"] = [
+        ranged(*row, form=".1f") or UNKNOWN for row in own
+    ]
+    if len(means) < 2:
+        return table
+    gaps = [ranged(*row, form="+.1f") for row in means.filter(like="difference").to_numpy()]
+    return table.assign(**{"Difference (95% CI)": ["reference", *gaps[1:]], "p": means["p"].map(small_p)})
+
+
+def hazard_ratio_table(adjusted: AdjustedSurvival) -> pd.DataFrame:
+    """With each term's test of proportional hazards, on its first row that has an estimate."""
+    checks, rows = dict(adjusted.model.proportional_hazards), []
+    for row in adjusted.model.estimates.to_dict("records"):
+        term, unit = row["term"], adjusted.units.get(row["term"])
+        check = None if row["note"] else checks.pop(term, None)
+        rows.append(
+            {
+                "Term": f"{term}: {row['level']}" if unit is None else f"{term} (+1{f' {unit}'.rstrip()})",
+                "Persons": row["n_persons"],
+                "Events": row["n_events"],
+                "Hazard ratio (95% CI)": row["note"]
+                or ratio(row["hazard_ratio"], row["lower"], row["upper"]),
+                "p": small_p(row["p"]),
+                "Proportional hazards p": small_p(check.p) if check else "",
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def _median(value: float, lower: float, upper: float) -> str:
+    interval = "" if math.isnan(lower) else f" ({months_reached(lower)} to {months_reached(upper)})"
+    return months_reached(value) + interval

@@ -1,0 +1,64 @@
+"""The curated fields that persons can be grouped by."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from oncohort.analytics.models.features import NON_SQUAMOUS
+from oncohort.analytics.variables.grouping import by_label, by_value
+from oncohort.analytics.wording import plain
+
+
+@dataclass(frozen=True)
+class Field:
+    label: str
+    #: From the field's column of `patient_records` to categories. None for a number.
+    to_groups: Callable[[pd.Series], pd.Series] | None = None
+    unit: str = ""
+    #: The column that says whether a number is only a bound.
+    bound: str = ""
+    is_outcome: bool = False
+
+
+def _labelled(label: str, labels: dict[object, str], is_outcome: bool = False) -> Field:
+    return Field(label, lambda values: by_label(values, labels), is_outcome=is_outcome)
+
+
+def _coded(label: str) -> Field:
+    return Field(
+        label, lambda codes: by_label(codes, {code: plain(code) for code in sorted(codes.dropna().unique())})
+    )
+
+
+def _capped(label: str, labels: dict[object, str], cap: int) -> Field:
+    return Field(label, lambda values: by_label(values.astype(float).clip(upper=cap), labels))
+
+
+#: By column of `patient_records`. Where studies differ in detail, the groups are those that all can tell.
+FIELDS = {
+    "tmb_per_mb": Field("Tumor mutational burden", unit="per Mb"),
+    "pdl1_category": _labelled("PD-L1", {"negative": "Negative", "low": "Low", "high": "High"}),
+    "pdl1_percent": Field("PD-L1 score", unit="%"),
+    "age_years": Field("Age", unit="years", bound="age_bound"),
+    "sex": _labelled("Sex", {"female": "Female", "male": "Male"}),
+    "smoking": _labelled(
+        "Smoking", {"never": "Never smoked", **dict.fromkeys(["former", "current", "ever"], "Ever smoked")}
+    ),
+    "pack_years": Field("Tobacco exposure", unit="pack-years"),
+    "histology": _labelled(
+        "Histology", {**dict.fromkeys(NON_SQUAMOUS, "Non-squamous"), "squamous": "Squamous"}
+    ),
+    "ecog": _capped("ECOG performance status", {0: "ECOG 0", 1: "ECOG 1", 2: "ECOG 2 or worse"}, cap=2),
+    "albumin_g_per_dl": Field("Albumin", unit="g/dL"),
+    "nlr": Field("Neutrophil-to-lymphocyte ratio"),
+    "regimen": _labelled("Regimen", {"monotherapy": "Monotherapy", "combination": "Combination"}),
+    "line_of_therapy": _capped("Line of therapy", {1: "First", 2: "Second", 3: "Third or later"}, cap=3),
+    "sample_type": _coded("Sample type"),
+    "cancer_type": _coded("Cancer type"),
+    "study_id": Field("Study", by_value),
+    "durable_benefit": _labelled(
+        "Durable benefit", {False: "No durable benefit", True: "Durable benefit"}, True
+    ),
+    "objective_response": _labelled("Objective response", {False: "No response", True: "Response"}, True),
+}

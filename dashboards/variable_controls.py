@@ -1,0 +1,154 @@
+"""Choosing what to split persons by, or to adjust for. The choices stay in the address bar."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from oncohort.analytics.cohorts import saved_cohorts
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.survival import BestCut
+from oncohort.analytics.variables import (
+    AtValues,
+    ByAttribute,
+    ByCohorts,
+    ByExpression,
+    ByField,
+    ByGene,
+    ByPrediction,
+    Crossed,
+    Quantiles,
+    choices,
+)
+from oncohort.analytics.variables.combined import OVERLAPS
+from oncohort.analytics.variables.fields import FIELDS
+from oncohort.analytics.variables.grouping import MAX_GROUPS, QUANTILE_NAMES, Cut
+from oncohort.analytics.variables.reading import Variable
+from oncohort.analytics.wording import sentence
+from oncohort.dashboards.controls import kept
+from oncohort.dashboards.snapshot import Snapshot
+
+#: A list of every kind of variable has only the most often mutated genes.
+MOST_LISTED_GENES = 1000
+NOTHING, _COHORTS, _GIVEN, _BEST = "Nothing", "Saved cohorts", "A given value", "The best cutpoint"
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What a release has to choose from."""
+
+    genes: list[str]
+    #: By label.
+    fields: dict[str, str]
+    attributes: dict[str, str]
+    numeric_attributes: dict[str, str]
+    expressed_genes: list[str]
+    models: list[str]
+
+    def variables(self) -> dict[str, Variable]:
+        """By label, for one list of them all."""
+        return {
+            **{label: ByField(column) for label, column in self.fields.items()},
+            **{f"{gene} mutation": ByGene(gene) for gene in self.genes[:MOST_LISTED_GENES]},
+            **{f"Prediction of {model}": ByPrediction(model) for model in self.models},
+            **{f"{label}, as recorded": ByAttribute(name) for label, name in self.attributes.items()},
+        }
+
+
+def offer(snapshot: Snapshot) -> Offer:
+    file = snapshot.release.warehouse_file.resolve()
+    return _offer(snapshot, str(file), file.stat().st_mtime_ns)
+
+
+@st.cache_resource(max_entries=2, show_spinner=False)
+def _offer(_snapshot: Snapshot, file: str, written_at: int) -> Offer:
+    """Of the whole release, so that a choice outlasts a change of cohort."""
+    connection = _snapshot.connection
+    labelled = (
+        choices.fields(connection),
+        choices.attributes(connection),
+        choices.attributes(connection, only_numbers=True),
+    )
+    fields, attributes, numbers = ({label: name for name, label in labels.items()} for labels in labelled)
+    expressed = choices.expressed_genes(connection)
+    return Offer(
+        choices.genes(connection), fields, attributes, numbers, expressed, choices.models(connection)
+    )
+
+
+def choose_split(snapshot: Snapshot, *, or_nothing: bool) -> Variable | None:
+    """A kind of split, then which of that kind. A kind with nothing to choose is left out."""
+    found, cohorts = offer(snapshot), saved_cohorts(snapshot.workspace)
+    kinds: dict[str, Any] = {
+        "Gene": found.genes,
+        "Clinical field": found.fields,
+        _COHORTS: cohorts,
+        "Expression": found.expressed_genes,
+        "Predicted benefit": found.models,
+        "A study's own attribute": found.attributes,
+    }
+    offered = [kind for kind, options in kinds.items() if options] + [NOTHING] * or_nothing
+    kind = st.selectbox("Split by", offered, **kept("split"))
+    split: Variable
+    if kind == NOTHING:
+        return None
+    if kind == _COHORTS:
+        most = MAX_GROUPS - 1
+        names = st.multiselect(
+            "Cohorts to compare", list(cohorts), list(cohorts)[:2], max_selections=most, **kept("groups")
+        )
+        overlap = st.selectbox(
+            "A person in several is", list(OVERLAPS), format_func=OVERLAPS.get, **kept("overlap")
+        )
+        return ByCohorts([cohorts[name] for name in names], overlap)
+    if kind == "Gene":
+        split = ByGene(st.selectbox("Gene", found.genes, **kept("gene")))
+    elif kind == "Clinical field":
+        split = ByField(found.fields[st.selectbox("Field", list(found.fields), **kept("field"))])
+    elif kind == "Expression":
+        split = ByExpression(st.selectbox("Expressed gene", found.expressed_genes, **kept("expressed")))
+    elif kind == "Predicted benefit":
+        split = ByPrediction(st.selectbox("Model", found.models, **kept("model")))
+    else:
+        split = ByAttribute(
+            found.attributes[st.selectbox("Attribute", list(found.attributes), **kept("attribute"))]
+        )
+    variables = found.variables()
+    second = st.selectbox("And by", list(variables), None, placeholder=NOTHING, **kept("and"))
+    return Crossed(split, variables[second]) if second else split
+
+
+def choose_cut(snapshot: Snapshot, split: Variable | None, *, or_best: bool) -> Any:
+    """How to cut a split that is a number: a `Cut`, or if that is offered a `BestCut`."""
+    match split:
+        case ByField(column) if FIELDS[column].to_groups is None:
+            pass
+        case ByAttribute(name) if name in offer(snapshot).numeric_attributes.values():
+            pass
+        case ByExpression():
+            pass
+        case _:
+            return None
+    cuts: dict[str, Cut | BestCut] = {sentence(name): Quantiles(n) for n, name in QUANTILE_NAMES.items()}
+    chosen = st.selectbox("Cut at", [*cuts, _GIVEN, *[_BEST] * or_best], **kept("cut"))
+    if chosen == _GIVEN:
+        return AtValues(*numbers("Values to cut at", "10", key="at"))
+    return cuts.get(chosen, BestCut())
+
+
+def choose_variables(
+    snapshot: Snapshot, label: str, key: str, default: Sequence[str] = (), **options: Any
+) -> list[Variable]:
+    variables = offer(snapshot).variables()
+    first = [name for name in default if name in variables]
+    return [variables[name] for name in st.multiselect(label, list(variables), first, **kept(key), **options)]
+
+
+def numbers(label: str, default: str, key: str) -> list[float]:
+    """A box for a few numbers. A comma with no space after it could be a decimal one, so it is refused."""
+    text = st.text_input(label, default, max_chars=60, help="One or several, such as: 6, 12.5", **kept(key))
+    try:
+        return [float(word.rstrip(",;")) for word in text.split()]
+    except ValueError:
+        raise OncohortError(f"{label}: '{text}' is not a list of numbers such as 6, 12.5.") from None

@@ -1,0 +1,147 @@
+"""Groups of the current cohort side by side: their baseline, mutations and expression."""
+
+import streamlit as st
+
+from oncohort.analytics.charts import enrichment_chart, expression_chart
+from oncohort.analytics.comparison import (
+    Groups,
+    baseline_table,
+    expression_differences,
+    form_groups,
+    gene_enrichment,
+)
+from oncohort.analytics.comparison.expression import MIN_PER_SIDE
+from oncohort.analytics.comparison.groups import THE_REST
+from oncohort.analytics.comparison.mutations import MIN_MUTATED
+from oncohort.analytics.comparison.tables import worded_baseline
+from oncohort.analytics.figures import ranged, ratio, share, small_p
+from oncohort.analytics.wording import counted
+from oncohort.dashboards import current_cohort, elements, results, variable_controls
+from oncohort.dashboards.controls import kept
+from oncohort.dashboards.snapshot import Snapshot
+
+
+def render(snapshot: Snapshot) -> None:
+    cohort = current_cohort.header(snapshot)
+    if cohort is None:
+        return
+    with results.explained("These groups cannot be compared"):
+        with results.control_row():
+            split = variable_controls.choose_split(snapshot, or_nothing=False)
+            cut = variable_controls.choose_cut(snapshot, split, or_best=False)
+        assert split
+        groups = form_groups(snapshot.connection, split, cohort=cohort, cut=cut)
+        views = {"Baseline": _baseline, "Mutations": _mutations, "Expression": _expression}
+        for tab, view in zip(st.tabs(list(views), **kept("compare")), views.values(), strict=True):
+            if tab.open:
+                with tab, results.explained("Nothing to compare"):
+                    view(snapshot, groups)
+
+
+def _who(groups: Groups) -> None:
+    elements.notes(["These data are simulated."] * groups.is_simulated, "info")
+    elements.notes(groups.warnings)
+    results.overlaps(groups.split)
+    results.who_is_counted(
+        "Persons in the cohort", groups.exclusions, "Persons in the groups", len(groups.persons)
+    )
+
+
+def _baseline(snapshot: Snapshot, groups: Groups) -> None:
+    table, counts = st.columns([7, 3], gap="medium")
+    with counts:
+        _who(groups)
+    with table:
+        if not groups.sizes:
+            elements.empty_state("Nobody has a value to split by", "Choose another split, or a wider cohort.")
+            return
+        chosen = variable_controls.choose_variables(
+            snapshot, "Characteristics", "rows", placeholder="Every curated field", max_selections=40
+        )
+        baseline = baseline_table(snapshot.connection, groups, chosen or None)
+        rows = worded_baseline(groups, baseline)
+        columns = {heading: rows[heading] for heading in rows}
+        elements.table("Baseline", columns, numeric=list(columns)[2:-1])
+        elements.caption(
+            "Percentages and tests are of those whose value is known. "
+            f"The q-values allow for all the tests in this table. {groups.split.method}"
+        )
+
+
+def _choose_sides(groups: Groups) -> tuple[str | None, str | None]:
+    names = list(groups.sizes)
+    if len(names) < 3:
+        return None, None
+    group = st.selectbox("Group", names, len(names) - 1, **kept("group"))
+    reference = st.selectbox(
+        "Against", [THE_REST, *(name for name in names if name != group)], **kept("against")
+    )
+    return group, None if reference == THE_REST else reference
+
+
+def _mutations(snapshot: Snapshot, groups: Groups) -> None:
+    with results.control_row():
+        sides = _choose_sides(groups)
+        least = st.number_input("Fewest mutated persons", 1, None, MIN_MUTATED, width=220, **kept("fewest"))
+        stratify = st.toggle("Compare within studies", **kept("within"))
+    found = gene_enrichment(
+        snapshot.connection, groups, *sides, min_mutated=least, stratify_by_study=stratify
+    )
+    figure, numbers = st.columns([4, 5], gap="medium")
+    with figure:
+        if found.genes.empty:
+            advice = f"None has {least} mutated persons and was profiled on both sides. Widen the cohort."
+            elements.empty_state("No gene can be tested", advice)
+        else:
+            with st.container(border=True):
+                elements.chart("Gene enrichment", enrichment_chart(found))
+            test = "Mantel-Haenszel" if found.is_stratified else "Fisher's exact"
+            elements.caption(
+                f"{test} tests among those profiled for each gene, with Benjamini-Hochberg q-values. "
+                f"Not tested: {counted(found.n_untested, 'gene')}.{results.first_rows_note(len(found.genes))}"
+            )
+        _who(groups)
+    if len(genes := found.genes.head(results.MOST_ROWS)):
+        rows = {
+            "Gene": genes["gene"],
+            f"In {found.group}": map(share, genes["n_mutated"], genes["n_profiled"]),
+            f"In {found.reference}": map(share, genes["n_mutated_reference"], genes["n_profiled_reference"]),
+            "Odds ratio (95% CI)": map(ratio, genes["odds_ratio"], genes["lower"], genes["upper"]),
+            "p": map(small_p, genes["p"]),
+            "q": map(small_p, genes["q"]),
+        }
+        with numbers:
+            elements.table("Enriched genes", rows, numeric=list(rows)[1:], data=found.genes)
+
+
+def _expression(snapshot: Snapshot, groups: Groups) -> None:
+    with results.control_row():
+        sides = _choose_sides(groups)
+    found = expression_differences(snapshot.connection, groups, *sides)
+    if found.genes.empty:
+        elements.empty_state(
+            "No expression to compare",
+            f"It takes a study with expression values for {MIN_PER_SIDE} persons on each side. "
+            "Choose other groups, or add such a study.",
+        )
+        return
+    figure, numbers = st.columns([4, 5], gap="medium")
+    with figure:
+        with st.container(border=True):
+            elements.chart("Expression differences", expression_chart(found))
+        elements.caption(
+            "Welch's t-tests within studies, with Benjamini-Hochberg q-values. "
+            f"Not tested: {counted(found.n_untested, 'gene')}.{results.first_rows_note(len(found.genes))}"
+        )
+        _who(groups)
+    genes = found.genes.head(results.MOST_ROWS)
+    rows = {
+        "Gene": genes["gene"],
+        f"Persons, {found.group}": genes["n"],
+        f"Persons, {found.reference}": genes["n_reference"],
+        "Difference (95% CI)": map(ranged, genes["difference"], genes["lower"], genes["upper"]),
+        "p": map(small_p, genes["p"]),
+        "q": map(small_p, genes["q"]),
+    }
+    with numbers:
+        elements.table("Expression by gene", rows, numeric=list(rows)[1:], data=found.genes)

@@ -1,0 +1,132 @@
+"""The current cohort's alterations: an oncoprint, pairs of genes, and one gene's protein."""
+
+import streamlit as st
+
+from oncohort.analytics.charts import oncoprint_chart, pairs_chart, protein_chart
+from oncohort.analytics.cohorts import Cohort
+from oncohort.analytics.comparison import co_occurrence
+from oncohort.analytics.figures import ratio, share, small_p
+from oncohort.analytics.genomics import oncoprint, protein_mutations
+from oncohort.analytics.genomics.matrix import MAX_CHOSEN_GENES
+from oncohort.analytics.wording import counted
+from oncohort.dashboards import current_cohort, elements, results, variable_controls
+from oncohort.dashboards.controls import kept
+from oncohort.dashboards.snapshot import Snapshot
+
+_FIRST_TRACKS = ["Study", "Durable benefit", "Tumor mutational burden"]
+_COHORT = "Persons in the cohort"
+
+
+def render(snapshot: Snapshot) -> None:
+    cohort = current_cohort.header(snapshot)
+    if cohort is None:
+        return
+    if not variable_controls.offer(snapshot).genes:
+        elements.empty_state(
+            "No mutation data", "Add a study with sequenced samples, then run `oncohort refresh`."
+        )
+        return
+    views = {"Oncoprint": _oncoprint, "Co-occurrence": _pairs, "Protein": _protein}
+    for tab, view in zip(st.tabs(list(views), **kept("genomics")), views.values(), strict=True):
+        if tab.open:
+            with tab, results.explained("Nothing to draw"):
+                view(snapshot, cohort)
+
+
+def _choose_genes(snapshot: Snapshot) -> list[str]:
+    genes, hint = variable_controls.offer(snapshot).genes, "The most often mutated"
+    return st.multiselect("Genes", genes, placeholder=hint, max_selections=MAX_CHOSEN_GENES, **kept("genes"))
+
+
+def _oncoprint(snapshot: Snapshot, cohort: Cohort) -> None:
+    with results.control_row():
+        genes = _choose_genes(snapshot)
+        tracks = variable_controls.choose_variables(
+            snapshot, "Tracks", "tracks", _FIRST_TRACKS, max_selections=8
+        )
+        by_track = st.toggle("Sort by the first track", **kept("by_track"))
+    found = oncoprint(snapshot.connection, genes, cohort=cohort, tracks=tracks, sort_by_track=by_track)
+    if found.genes.empty or found.columns.empty:
+        elements.empty_state(
+            "No mutations in this cohort", "Choose a cohort with sequenced samples, or name some genes."
+        )
+    else:
+        with st.container(border=True):
+            elements.chart("Oncoprint", oncoprint_chart(found), data=found.table())
+    words, counts = st.columns([5, 3], gap="medium")
+    with words:
+        elements.caption(
+            "A column is a person's index sample. The ground says whether the gene was profiled for "
+            "mutations. Copy number and structural variants are drawn where a study reports them, and are "
+            "not in the percentages. A blank in a track is unknown."
+        )
+        elements.notes(found.warnings)
+    with counts:
+        results.who_is_counted(_COHORT, found.exclusions, "Sequenced persons", found.n_persons)
+
+
+def _pairs(snapshot: Snapshot, cohort: Cohort) -> None:
+    with results.control_row():
+        genes = _choose_genes(snapshot)
+        stratify = st.toggle("Compare within studies", **kept("within"))
+    found = co_occurrence(snapshot.connection, genes, cohort=cohort, stratify_by_study=stratify)
+    if found.pairs["p"].isna().all():
+        elements.empty_state(
+            "No pair can be tested",
+            "Choose two or more genes that are each mutated in some of the cohort, and not in all.",
+        )
+        return
+    figure, numbers = st.columns([4, 5], gap="medium")
+    with figure:
+        with st.container(border=True):
+            elements.chart("Co-occurrence", pairs_chart(found))
+        test = "Mantel-Haenszel" if found.is_stratified else "Fisher's exact"
+        elements.caption(
+            f"{test} tests among those profiled for both genes, with Benjamini-Hochberg q-values. "
+            "Tumors with many mutations make any two genes occur together."
+            f"{results.first_rows_note(len(found.pairs))}"
+        )
+        elements.notes(found.warnings)
+        results.who_is_counted(_COHORT, found.exclusions, "Sequenced persons", found.n_persons)
+    pairs = found.pairs.head(results.MOST_ROWS)
+    rows = {
+        "Pair": pairs["gene"] + ", " + pairs["other"],
+        "Both": pairs["n_both"],
+        "First only": pairs["n_gene_only"],
+        "Second only": pairs["n_other_only"],
+        "Neither": pairs["n_neither"],
+        "Odds ratio (95% CI)": map(ratio, pairs["odds_ratio"], pairs["lower"], pairs["upper"]),
+        "q": map(small_p, pairs["q"]),
+    }
+    with numbers:
+        elements.table("Pairs of genes", rows, numeric=list(rows)[1:], data=found.pairs)
+
+
+def _protein(snapshot: Snapshot, cohort: Cohort) -> None:
+    gene = st.selectbox("Gene", variable_controls.offer(snapshot).genes, width=320, **kept("gene"))
+    found = protein_mutations(snapshot.connection, gene, cohort=cohort)
+    if found.residues.empty:
+        why = "The calls name no protein change." if found.n_mutated else "Nobody in this cohort has one."
+        elements.empty_state(
+            f"No mutations of {gene} to place", f"{why} Choose another gene, or a wider cohort."
+        )
+    else:
+        with st.container(border=True):
+            elements.chart(f"Mutations along {gene}", protein_chart(found), data=found.residues)
+    table, counts = st.columns([5, 3], gap="medium")
+    with counts:
+        n_unplaced = int(found.changes["n_persons"][found.changes["residue"].isna()].sum())
+        elements.caption(
+            "The axis ends at the last mutated position, and a head has the colour of the most frequent "
+            f"effect there. Without a position, and not drawn: {counted(n_unplaced, 'call')}."
+            f"{results.first_rows_note(len(found.changes))}"
+        )
+        results.who_is_counted(_COHORT, found.exclusions, f"Profiled for {gene}", found.n_profiled)
+    if len(changes := found.changes.head(results.MOST_ROWS)):
+        rows = {
+            "Change": changes["protein_change"].fillna("Not given"),
+            "Effect": changes["effect"],
+            "Of the mutated persons": [share(n, found.n_mutated) for n in changes["n_persons"]],
+        }
+        with table:
+            elements.table("Protein changes", rows, numeric=list(rows)[2:], data=found.changes)

@@ -1,0 +1,93 @@
+"""The survival page's curves, with their medians, tests, rates and restricted means."""
+
+import streamlit as st
+
+from oncohort.analytics.charts import survival_chart
+from oncohort.analytics.survival import SurvivalAnalysis, tables
+from oncohort.analytics.survival.significance import ChiSquare
+from oncohort.analytics.wording import p_value
+from oncohort.dashboards import elements, results, variable_controls
+from oncohort.dashboards.controls import kept
+from oncohort.dashboards.elements import Captioned
+
+
+def render(analysis: SurvivalAnalysis) -> None:
+    figure, numbers = st.columns([5, 3], gap="medium")
+    with figure:
+        _figure(analysis)
+    with numbers:
+        elements.notes(analysis.warnings)
+        if analysis.curves:
+            _medians(analysis)
+            _tests(analysis)
+        results.overlaps(analysis.split)
+        n_persons = len(analysis.persons)
+        results.who_is_counted(
+            "Patient records in the cohort", analysis.exclusions, "Persons on the curves", n_persons
+        )
+    if analysis.curves:
+        with figure:
+            _at_fixed_times(analysis)
+
+
+def _figure(analysis: SurvivalAnalysis) -> None:
+    if not analysis.curves:
+        elements.empty_state(
+            "Nobody is left to draw",
+            "No person in this cohort has both this endpoint and a value to split by. "
+            "Choose another split, or a wider cohort.",
+        )
+        return
+    with st.container(border=True):
+        place = st.container()
+        intervals = st.toggle("95% confidence bands", value=True, **kept("bands"))
+        with place:
+            elements.chart(
+                "Survival curves", survival_chart(analysis, intervals=intervals), data=analysis.steps()
+            )
+    method = analysis.split.method if analysis.split else ""
+    elements.caption(
+        f"Kaplan-Meier estimates with log-log intervals; a tick marks a censored person. {method}"
+    )
+
+
+def _medians(analysis: SurvivalAnalysis) -> None:
+    rows = tables.median_table(analysis)
+    parts = rows.iloc[:, -1].str.removesuffix(")").str.partition(" (").to_numpy()
+    rows[rows.columns[-1]] = [Captioned(median, interval or "no interval") for median, _, interval in parts]
+    results.worded_table("Groups", rows, analysis.summary())
+
+
+def _tests(analysis: SurvivalAnalysis) -> None:
+    if analysis.split is None:
+        return
+    if analysis.log_rank is None:
+        why = "everyone is in one group" if len(analysis.curves) == 1 else "no event tells the groups apart"
+        elements.notes(
+            [f"There is no log-rank test, as {why}. Choose another split, or a wider cohort."], "info"
+        )
+        return
+    tests, suffix = {}, ", uncorrected" if analysis.cutpoint else ""
+    if best := analysis.cutpoint:
+        tests["Corrected for the search"] = Captioned(
+            p_value(best.corrected_p), f"best of {best.n_cuts_tried} cuts"
+        )
+    tests[f"All persons together{suffix}"] = _result(analysis.log_rank)
+    if analysis.log_rank_by_study:
+        tests[f"Stratified by study{suffix}"] = _result(analysis.log_rank_by_study)
+    elements.table("Log-rank tests", {"Log-rank test": tests, "Result": tests.values()}, numeric=["Result"])
+
+
+def _result(test: ChiSquare) -> Captioned:
+    return Captioned(p_value(test.p), f"χ² = {test.chi_square:.2f} on {test.degrees_of_freedom} df")
+
+
+def _at_fixed_times(analysis: SurvivalAnalysis) -> None:
+    st.header("Rates and restricted means", anchor=False)
+    with results.explained("These times cannot be used"):
+        with results.control_row():
+            months = variable_controls.numbers("Rates at (months)", "6, 12, 24", key="rates")
+            horizon = st.number_input("Mean up to (months)", 0.1, 1200.0, 12.0, 1.0, "%g", **kept("horizon"))
+        results.worded_table("Rates", tables.rate_table(analysis, months), analysis.rates(months))
+        means = tables.restricted_mean_table(analysis, horizon)
+        results.worded_table("Restricted means", means, analysis.restricted_means(horizon))
