@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import duckdb
 import pandas as pd
@@ -10,10 +10,8 @@ import pandas as pd
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.records import one_per_person
+from oncohort.analytics.variables.reading import Reading, fetch
 from oncohort.analytics.wording import counted, plain
-
-if TYPE_CHECKING:
-    from oncohort.analytics.variables.reading import Reading
 
 EVERYONE = Cohort()
 
@@ -30,7 +28,7 @@ class Persons:
     def sequenced(self) -> "Persons":
         return self.where(self.records["is_sequenced"].isin([True]), "Not sequenced")
 
-    def with_value(self, reading: "Reading") -> "Persons":
+    def with_value(self, reading: Reading) -> "Persons":
         """Those who have a value, of a reading that may cover more."""
         reasons = reading.reasons[reading.reasons.index.isin(self.records.index)]
         return self._without(reading.values.loc[self.records.index].isna(), reasons.value_counts().to_dict())
@@ -47,7 +45,7 @@ class Persons:
 
 def cohort_persons(connection: duckdb.DuckDBPyConnection, cohort: Cohort) -> Persons:
     """A cohort's members, each by the record that stands for them."""
-    return Persons(_fetch(connection, f"{cohort.sql('*')}\norder by study_id, patient_id"), {})
+    return Persons(fetch(connection, f"{cohort.sql('*')}\norder by study_id, patient_id"), {})
 
 
 def followed_persons(connection: duckdb.DuckDBPyConnection, cohort: Cohort, endpoint: str) -> Persons:
@@ -61,7 +59,7 @@ def followed_persons(connection: duckdb.DuckDBPyConnection, cohort: Cohort, endp
         left join (from survival where endpoint = $1) using (study_id, patient_id)
         order by study_id, patient_id
         """
-    records = _fetch(connection, query, endpoint)
+    records = fetch(connection, query, [endpoint])
     rivals = records[records["person_id"].duplicated(keep=False)]
     displaced = rivals.index.difference(one_per_person(rivals, rivals["months"].notna(), "months").index)
     is_chosen = pd.Series(~records.index.isin(displaced))
@@ -90,8 +88,3 @@ def pooling_cautions(connection: duckdb.DuckDBPyConnection, records: pd.DataFram
 def kinds_among(codes: pd.Series) -> list[str]:
     sizes = codes.value_counts().sort_index()
     return [f"{plain(str(code)).lower()} ({counted(n, 'person')})" for code, n in sizes.items()]
-
-
-def _fetch(connection: duckdb.DuckDBPyConnection, query: str, *parameters: object) -> pd.DataFrame:
-    """Through Arrow, which hands text to pandas without making an object of each value."""
-    return connection.execute(query, parameters).to_arrow_table().to_pandas()

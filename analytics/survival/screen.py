@@ -118,13 +118,14 @@ def _tests(total: Floats, observed: Floats, expected: Floats, variance: Floats) 
     variance = np.where(variance > 1e-9, variance, np.nan)
     with np.errstate(divide="ignore", invalid="ignore"):
         ratio = (observed / expected) / ((total - observed) / (total - expected))
+        margin = np.exp(Z_95 * np.sqrt(1 / observed + 1 / (total - observed)))
     ratio[np.isnan(variance)] = np.nan
-    finite, margin = np.where((ratio > 0) & (ratio < np.inf), ratio, np.nan), np.exp(Z_95 / np.sqrt(variance))
+    margin[np.isinf(margin)] = np.nan
     return {
         "n_events": observed,
         "expected": expected,
         "hazard_ratio": ratio,
-        "lower": finite / margin,
-        "upper": finite * margin,
+        "lower": ratio / margin,
+        "upper": ratio * margin,
         "p": chi2.sf((observed - expected) ** 2 / variance, 1),
     }

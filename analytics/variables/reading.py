@@ -48,6 +48,14 @@ class Variable(Protocol):
         """Its values for rows of `patient_records`."""
 
 
+def fetch(
+    connection: duckdb.DuckDBPyConnection, query: str, parameters: Sequence[object] = ()
+) -> pd.DataFrame:
+    """Through Arrow, which hands text to pandas without making an object of each value."""
+    connection.abort()  # Unlike `execute`, this route refuses to start while a `fetchone` is unfinished.
+    return connection.sql(query, params=parameters).to_arrow_table().to_pandas()
+
+
 def query_about(
     connection: duckdb.DuckDBPyConnection,
     records: pd.DataFrame,
@@ -57,9 +65,10 @@ def query_about(
     """Run a query in which `persons` is the records: their keys and other columns, and `position` from 0."""
     columns = records.filter([*_KEYS, "panel_id", "group"]).astype(dict.fromkeys(_KEYS, "str"))
     table = pa.Table.from_pandas(columns.assign(position=np.arange(len(records))), preserve_index=False)
+    connection.abort()
     connection.register("persons", table)
     try:
-        return connection.execute(query, parameters).to_arrow_table().to_pandas()
+        return fetch(connection, query, parameters)
     finally:
         connection.unregister("persons")
 

@@ -11,9 +11,10 @@ from oncohort.analytics.charts import network_chart, roc_chart, survival_chart
 from oncohort.analytics.charts.style import PALETTE, VERMILION
 from oncohort.analytics.charts.survival import MAX_TICKS, month_ticks
 from oncohort.analytics.model_results import model_results
-from oncohort.analytics.survival import ByGene, analyze_survival
-from oncohort.analytics.survival.grouping import MAX_GROUPS
-from tests.analytics.survival.marts import marts, study
+from oncohort.analytics.survival import analyze_survival
+from oncohort.analytics.variables import ByGene
+from oncohort.analytics.variables.grouping import MAX_GROUPS
+from tests.analytics.marts import marts, study
 
 
 def data_with(chart, column):

@@ -1,4 +1,4 @@
-"""Curves, medians and tests against R's survival package."""
+"""Curves, medians, means, tests and models against R's survival package."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from oncohort.analytics.survival import kaplan_meier, log_rank
+from oncohort.analytics.survival import cox_regression, kaplan_meier, log_rank
 
 ORACLE = Path(__file__).parent / "oracle"
 CURVE = ["at_risk", "survival", "lower", "upper"]
@@ -41,6 +41,34 @@ def test_log_rank_plain_and_stratified():
         assert_allclose([plain.chi_square, plain.p, by_study.chi_square, by_study.p], expected.loc[case])
 
 
+def test_log_rank_with_strata_and_entries_that_tie_with_events():
+    rows = oracle("input").query("5 <= case <= 7")
+    found = log_rank(rows["months"], rows["event"], rows["group"], strata=rows["study"], entry=rows["entry"])
+    assert_allclose(found.chi_square, oracle("log_rank_with_entry")["chi_square"])
+
+
+def test_restricted_means():
+    means = [curve.restricted_mean(3) for curve in fitted(oracle("input"), ["case", "group"]).values()]
+    is_known = ~np.isnan(means).any(axis=1)  # R extends a curve past its last follow-up.
+    assert is_known.sum() > 18
+    assert_allclose(np.array(means)[is_known], oracle("restricted_means").iloc[is_known, 1:], atol=1e-9)
+
+
+@pytest.mark.parametrize("case", ["plain", "strata", "entry"])
+def test_cox_models_and_the_check_of_each_term_and_of_all(case):
+    rows = oracle("input").query("case >= 7")
+    options = {
+        "strata": None if case == "plain" else rows["study"],
+        "entry": rows["entry"] * (case == "entry"),
+    }
+    model = cox_regression(rows["months"], rows["event"], rows[["group", "dose"]], **options)
+    checks = [*model.proportional_hazards.values(), model.overall_proportional_hazards]
+    found = (
+        model.estimates[["coefficient", "standard_error"]].dropna().assign(p=[check.p for check in checks])
+    )
+    assert_allclose(found, oracle("cox").set_index("case").loc[case], rtol=0, atol=1e-6)
+
+
 @pytest.fixture
 def reference(shared):
     return lambda name: pd.read_csv(shared / "reference" / "survival" / f"{name}.csv")
@@ -59,9 +87,12 @@ def test_real_curves(reference, analysis, stk11):
     assert_allclose(found[CURVE], expected[CURVE], rtol=0, atol=1e-6)
 
 
-def test_real_medians(reference):
-    found = [(c.n_persons, c.n_events, *c.median) for c in fitted(reference("input"), "STK11").values()]
-    expected = reference("summaries")[["n", "events", "median", "median_lower", "median_upper"]]
+def test_real_medians_and_restricted_means(reference):
+    found = [
+        (c.n_persons, c.n_events, *c.median, *c.restricted_mean(12))
+        for c in fitted(reference("input"), "STK11").values()
+    ]
+    expected = reference("summaries").drop(columns="group")
     assert_allclose(found, expected, rtol=0, atol=1e-6)
 
 
@@ -75,3 +106,16 @@ def test_real_log_rank(reference):
     ]
     expected = reference("log_rank")[["chi_square", "p"]]
     assert_allclose(np.array(tests)[:, [0, 2]], expected, rtol=0, atol=1e-6)
+
+
+@pytest.mark.parametrize("analysis", ["plain", "delayed_entry"])
+def test_real_cox_models_and_their_proportional_hazards(reference, analysis):
+    patients, expected = reference("input"), reference("cox").query("analysis == @analysis")
+    options = {
+        "strata": patients["study"],
+        "entry": patients["entry"] if analysis == "delayed_entry" else None,
+    }
+    model = cox_regression(patients["months"], patients["event"], patients[expected["term"]], **options)
+    checks = [check.p for check in model.proportional_hazards.values()]
+    found = model.estimates[["coefficient", "standard_error", "p"]].assign(check=checks)
+    assert_allclose(found, expected[["coef", "se", "p", "ph_test_p"]], rtol=0, atol=1e-6)

@@ -28,7 +28,30 @@ tests <- per_case(function(d) {
 })
 
 store <- function(table, name) write.csv(table, paste0(name, ".csv"), row.names = FALSE, quote = FALSE)
-store(patients, "input")
 store(curves, "curves")
 store(medians, "medians")
 store(tests, "log_rank")
+
+# Whole-month entries tie with events, and R takes no exit at the time of entry.
+patients$dose <- round(rlnorm(nrow(patients)), 2)
+patients$entry <- ifelse(runif(nrow(patients)) < 0.5, 0, floor(runif(nrow(patients)) * patients$months))
+late <- function(d) with(d, Surv(ifelse(entry > 0, entry, -1), months, event))
+cox <- function(case, fit) {
+  terms <- cox.zph(fit)$table
+  data.frame(case, coefficient = coef(fit), standard_error = sqrt(diag(vcov(fit))), check_p = terms[, "p"])
+}
+large <- patients[patients$case >= 7, ]
+models <- rbind(
+  cox("plain", coxph(Surv(months, event) ~ group + dose, large)),
+  cox("strata", coxph(Surv(months, event) ~ group + dose + strata(study), large)),
+  cox("entry", coxph(late(large) ~ group + dose + strata(study), large))
+)
+means <- per_case(function(d) summary(fit(d), rmean = 3)$table[, c("rmean", "se(rmean)")])
+# The score test of the exact partial likelihood is the log-rank test, and survdiff takes no entry times.
+small <- patients[patients$case %in% 5:7, ]
+late_test <- coxph(late(small) ~ group + strata(study), small, ties = "exact", iter.max = 0)$score
+
+store(patients, "input")
+store(models, "cox")
+store(means, "restricted_means")
+store(data.frame(chi_square = late_test), "log_rank_with_entry")
