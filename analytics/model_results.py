@@ -1,64 +1,85 @@
-"""What a release says about its models: what each learned, and how it did on patients it had not seen."""
+"""What a release says about its patient models: what each learned, and how it did on unseen patients."""
 
+import json
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 import duckdb
 import pandas as pd
-from sklearn.metrics import roc_curve
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.models.evaluation import BASELINES
-from oncohort.analytics.models.metrics import Estimate, auc
-
-
-@dataclass(frozen=True, eq=False)
-class RocCurve:
-    #: `false_positive_rate` and `true_positive_rate`, from (0, 0) to (1, 1).
-    points: pd.DataFrame
-    auc: Estimate
-    n_persons: int
+from oncohort.analytics.models.metrics import Estimate
+from oncohort.analytics.warehouse import sql_name
 
 
 @dataclass(frozen=True, eq=False)
 class ModelResults:
-    """A model's current version. The frames are its rows of the warehouse's model tables."""
+    """One version of a model: its row of `model_versions`, and a way to its rows of the other tables."""
 
+    connection: duckdb.DuckDBPyConnection
     model: str
     version: int
+    is_current: bool
     kind: str
     outcome: str
-    n_persons: int
+    n_patients: int
     n_positive: int
+    training_studies: list[str]
     is_simulated: bool
     trained_at: datetime
+    training_method: str
+    settings: dict[str, Any]
+    exclusions: dict[str, int]
+    data_fingerprint: str
     warning: str | None
-    edges: pd.DataFrame
-    metrics: pd.DataFrame
-    baselines: pd.DataFrame
-    #: Cross-validated, for 'model' and for each baseline that was measured.
-    roc_curves: dict[str, RocCurve]
+
+    def rows(self, table: str, scheme: str | None = None) -> pd.DataFrame:
+        """Of a table with schemes, cross-validation gives the pooled cohort alone."""
+        query = f"from {sql_name(table)} where model = ? and version = ?"
+        rows = self.connection.execute(query, [self.model, self.version]).df()
+        if scheme is None:
+            return rows
+        return rows[(rows["scheme"] == scheme) & ((rows["cohort"] == "all") | (scheme != "cross_validation"))]
 
     def cross_validated(self, metric: str) -> Estimate:
         """A metric over all the persons learned from."""
-        figures = _pooled(self.metrics).set_index("metric")
+        figures = self.rows("model_metrics", "cross_validation").set_index("metric")
         return Estimate(*(figures[column][metric] for column in Estimate._fields))
 
-    def comparisons(self, scheme: str) -> pd.DataFrame:
-        """By `cohort`, the model's AUC on everyone tested, then beside each `baseline` on those who have it.
+    def prospective(self) -> pd.DataFrame:
+        """The metrics of this and earlier versions on persons whom they scored before training."""
+        query = "from model_metrics where model = ? and version <= ? and scheme = 'prospective'"
+        return self.connection.execute(query, [self.model, self.version]).df()
 
-        Cross-validation gives the pooled cohort alone, and `leave_study_out` one cohort per study.
-        """
-        names = {"value": "model_auc", "lower": "model_lower", "upper": "model_upper"}
-        everyone = self.metrics[self.metrics["metric"] == "auc"].rename(columns=names)
-        rows = pd.concat([everyone, self.baselines], ignore_index=True)
-        rows = _pooled(rows) if scheme == "cross_validation" else rows[rows["scheme"] == scheme]
-        return rows.sort_values(["cohort", "baseline"], ascending=[True, False], na_position="first")
+    def history(self) -> pd.DataFrame:
+        """Every version of the model with its cross-validated AUC, the latest first."""
+        query = f"select * from model_versions left join ({_AUC}) using (model, version) where model = ?"
+        return self.connection.execute(f"{query} order by version desc", [self.model]).df()
 
 
-def model_status(connection: duckdb.DuckDBPyConnection) -> pd.DataFrame:
-    """Every model in the settings with `is_trained` and `detail`, by name. Trained ones come first."""
-    return connection.execute("from model_status order by is_trained desc, model").df().set_index("model")
+_AUC = """
+    select model, version, value, lower, upper from model_metrics
+    where scheme = 'cross_validation' and cohort = 'all' and metric = 'auc'
+"""
+
+
+def patient_models(connection: duckdb.DuckDBPyConnection) -> pd.DataFrame:
+    """By name, each one's status, and its current version and AUC. Trained ones come first."""
+    query = f"""
+        select model, is_trained, is_pinned, detail, version, kind, outcome, n_patients, value, lower, upper,
+            (
+                select avg(value) from model_metrics as metrics
+                where (metrics.model, metrics.version) = (status.model, versions.version)
+                    and scheme = 'leave_study_out' and metric = 'auc'
+            ) as mean_left_out_auc
+        from model_status as status
+        left join (from model_versions where is_current) as versions using (model)
+        left join ({_AUC}) using (model, version)
+        where status.family = 'patient'
+        order by is_trained desc, status.rowid
+    """
+    return connection.execute(query).df().set_index("model")
 
 
 def model_exclusions(connection: duckdb.DuckDBPyConnection, model: str) -> pd.DataFrame:
@@ -67,50 +88,18 @@ def model_exclusions(connection: duckdb.DuckDBPyConnection, model: str) -> pd.Da
     return connection.execute(query, [model]).df()
 
 
-def model_results(connection: duckdb.DuckDBPyConnection, model: str) -> ModelResults:
-    """The results of a trained model's current version."""
-    found = connection.sql(
-        """
-        select
-            model, version, kind, outcome, n_patients as n_persons, n_positive,
-            is_simulated, trained_at, warning
-        from model_versions
-        where model = ? and is_current
-        """,
-        params=[model],
-    ).to_arrow_table()
-    if not len(found):
-        raise OncohortError(f"There is no trained model named '{model}'.")
-    (about,) = found.to_pylist()
-    edges, metrics, baselines = (
-        connection.execute(f"from {table} where model = ? and version = ?", [model, about["version"]]).df()
-        for table in ["model_edges", "model_metrics", "model_baselines"]
-    )
-    measured = {
-        name: column for name, column in BASELINES.items() if name in set(_pooled(baselines)["baseline"])
-    }
-    tested = connection.execute(
-        """
-        select observed, probability, patient_records.*
-        from predictions
-        inner join patient_records using (study_id, patient_id)
-        where model = ? and is_held_out and observed is not null
-        """,
-        [model],
-    ).df()
-    curves = {name: _roc(tested, column) for name, column in ({"model": "probability"} | measured).items()}
-    return ModelResults(**about, edges=edges, metrics=metrics, baselines=baselines, roc_curves=curves)
-
-
-def _pooled(figures: pd.DataFrame) -> pd.DataFrame:
-    return figures[(figures["scheme"] == "cross_validation") & (figures["cohort"] == "all")]
-
-
-def _roc(tested: pd.DataFrame, score: str) -> RocCurve:
-    scored = tested.dropna(subset=score)
-    outcome, scores = scored["observed"].astype(bool), scored[score].astype(float)
-    false_positive_rate, true_positive_rate, _ = roc_curve(outcome, scores)
-    points = pd.DataFrame(
-        {"false_positive_rate": false_positive_rate, "true_positive_rate": true_positive_rate}
-    )
-    return RocCurve(points, auc(outcome, scores), len(scored))
+def model_results(
+    connection: duckdb.DuckDBPyConnection, model: str, version: int | None = None
+) -> ModelResults:
+    """The results of a version of a patient model; by default of the current one."""
+    columns = ", ".join(name for name in ModelResults.__annotations__ if name != "connection")
+    query = f"""
+        select {columns} from model_versions
+        where model = ? and coalesce(version = ?, is_current) and family = 'patient'
+    """
+    found = connection.execute(query, [model, version]).to_arrow_table().to_pylist()
+    if not found:
+        raise OncohortError(f"There is no trained model of patients' outcomes named '{model}'.")
+    (about,) = found
+    about |= {name: json.loads(about[name]) for name in ("settings", "exclusions")}
+    return ModelResults(connection, **about | {"training_studies": about["training_studies"].split(", ")})

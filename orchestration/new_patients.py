@@ -1,113 +1,179 @@
-"""Patients who are not in the warehouse, understood by the same SQL as those who are."""
+"""Patients who are not in the warehouse, understood by the same readers and SQL as those who are."""
 
-import io
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Collection
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
 from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.models.outcomes import attribute_cells, read_outcome
+from oncohort.analytics.models.specs import ATTRIBUTE, ICI_OUTCOMES
 from oncohort.analytics.models.trained import TrainedModel
-from oncohort.orchestration.console import warn
+from oncohort.analytics.wording import some_of
+from oncohort.orchestration import vocabulary
 from oncohort.orchestration.landing import Landing
 from oncohort.orchestration.pipeline.in_memory import Curation
 from oncohort.orchestration.pipeline.studies import LandedStudy
-from oncohort.orchestration.readers.table import Table, column_key
-from oncohort.orchestration.readers.text import read_text
-from oncohort.orchestration.vocabulary import field_names, meanings
+from oncohort.orchestration.readers.own_table import OwnTable
+from oncohort.orchestration.readers.table import column_key
+from oncohort.orchestration.settings.rules import StudyRules
+from oncohort.orchestration.sources.table import land_records
 
-_ID_COLUMNS = ["PATIENT_ID", "PATIENT", "SAMPLE_ID", "ID"]
-
-_GENE_FINDINGS = """
-    select clinical.patient_id, clinical.attribute, clinical.value, terms.meaning,
-        terms.pattern is not null as is_known,
-        coalesce(symbols.gene, {{ symbol('clinical.attribute') }}) as gene
-    from {{ ref('stg_clinical') }} as clinical
-    left join {{ ref('int_gene_symbols') }} as symbols
-        on {{ symbol('clinical.attribute') }} = symbols.source_gene
+_STUDY = "new"
+#: Of the index sample, where a patient has several.
+_CELLS = """
+    with cells as (
+        select patient_id, attribute, value,
+            regexp_replace(attribute, '(?i)[ _.-](mut|mutation|mutated|mutant)?[ _.-]?(status)?$', '') as name
+        from {{ ref('stg_clinical') }} as clinical
+        inner join {{ ref('patient_records') }} as records using (patient_id)
+        where value is not null and coalesce(clinical.sample_id = records.sample_id, true)
+    )
+    select patient_id, attribute, value, terms.meaning, terms.pattern is not null as is_known,
+        coalesce(symbols.gene, {{ symbol('name') }}) as gene
+    from cells
+    left join {{ ref('int_gene_symbols') }} as symbols on {{ symbol('name') }} = symbols.source_gene
     left join {{ ref('field_terms') }} as terms
         on terms.vocabulary in ('gene_status', 'any')
-        and regexp_full_match({{ term('clinical.value') }}, terms.pattern)
-    where clinical.value is not null
+        and regexp_full_match({{ term('value') }}, terms.pattern)
 """
-_FIELD_FINDINGS = """
+_FIELDS = """
     select field, attribute, value, is_understood or means_unknown as is_known
     from {{ ref('int_field_readings') }}
     semi join {{ ref('field_sources') }} using (study_id, field, attribute)
     union
     select field, attribute, null, true from {{ ref('int_field_candidates') }}
+    order by all
 """
+#: Offered for a misspelling that is far from the field's full name.
+_SHORT_NAMES = ["age", "albumin", "pdl1", "prior_therapy", "tmb"]
+#: Fields that reach a model through another one.
+_ALSO_FROM = {"has_prior_therapy": "line_of_therapy", "pdl1_category": "pdl1_percent"}
 
 
-def from_findings(findings: list[str], model: TrainedModel) -> pd.DataFrame:
-    """One record, from NAME=VALUE pairs. Anything that is not understood is an error."""
-    pairs = [finding.partition("=") for finding in findings]
-    names = [name.strip() for name, _, _ in pairs]
-    for name, equals, _ in pairs:
-        if not (name and equals):
-            raise OncohortError(f"'{name}' should read NAME=VALUE, as in {model.genes[0]}=mutated.")
-        if list(map(column_key, names)).count(column_key(name)) > 1:
+@dataclass(frozen=True, eq=False)
+class NewPatients:
+    #: Rows of `patient_records` in the order given, with the model's genes and attributes, and `observed`.
+    records: pd.DataFrame
+    #: The columns or findings that the model does not read.
+    unused: list[str]
+    #: A sentence on each value that is not understood, and so is unknown.
+    problems: list[str]
+    notes: list[str]
+
+
+def model_inputs(model: TrainedModel) -> list[str]:
+    """The names by which its inputs can be given."""
+    fields = [field.removeprefix(ATTRIBUTE) for field in model.input_fields if field != "age_bound"]
+    return [*fields, *model.genes]
+
+
+def from_findings(
+    findings: list[str], model: TrainedModel, rules: StudyRules, known_genes: Collection[str] = ()
+) -> NewPatients:
+    """One patient, from NAME=VALUE pairs. A name or value that is not understood is an error."""
+    pairs = [(name.strip(), value) for name, _, value in (finding.partition("=") for finding in findings)]
+    for finding, (name, _) in zip(findings, pairs, strict=True):
+        if not (name and "=" in finding):
+            raise OncohortError(f"'{finding}' should read NAME=VALUE, as in KRAS=mutated.")
+        if [column_key(other) for other, _ in pairs].count(column_key(name)) > 1:
             raise OncohortError(f"{name} is given twice.")
-    records, problems = _curate(names, [[value for _, _, value in pairs]], model)
-    if problems:
-        raise OncohortError(problems[0])
-    return records
+
+    def land(landing: Landing) -> None:
+        landing.write_row("subjects", patient_id="1", sample_id="1")
+        landing.write_rows("clinical", ["attribute", "value"], pairs, patient_id="1")
+
+    patients = _curate(land, ["1"], model, rules, [])
+    genes = {gene.upper() for gene in known_genes} | {row["gene"] for row in vocabulary.seed("common_genes")}
+    for name in patients.unused:
+        if name.upper() not in genes and not vocabulary.fields_of(name):
+            inputs = model_inputs(model)
+            hint = did_you_mean(name, inputs) or did_you_mean(
+                name, [*vocabulary.field_names(), *_SHORT_NAMES]
+            )
+            hint = hint or did_you_mean(name, sorted(genes))
+            raise OncohortError(f"{model.name} has no input '{name}'.{hint} It reads {', '.join(inputs)}.")
+    if patients.problems:
+        raise OncohortError(patients.problems[0])
+    return patients
 
 
-def from_file(file: Path, model: TrainedModel) -> pd.DataFrame:
-    """One record per row. What is not understood is reported, and left unknown."""
-    any_of = [*_ID_COLUMNS, *model.genes, *model.input_fields, "AGE"]
-    table = Table(str(file), io.StringIO(read_text(file)), [any_of])
-    rows = list(table.rows())
-    if not rows:
-        raise OncohortError(f"{file} lists no patients.")
-    id_at = table.position(*_ID_COLUMNS)
-    names = ["" if at == id_at else name for at, name in enumerate(table.columns)]
-    records, problems = _curate(names, rows, model)
-    for problem in problems:
-        warn(f"{file}: {problem}")
-    return records if id_at is None else records.assign(patient_id=[row[id_at].strip() for row in rows])
+def from_file(file: Path, model: TrainedModel, rules: StudyRules, sheet: str | None = None) -> NewPatients:
+    """A record per patient of a table. What is not understood is left unknown."""
+    table = OwnTable(file, rules, sheet, tuple(model_inputs(model)))
+    patient_ids = list(dict.fromkeys(record.patient_id for record in table.records))
+    notes = [detail for _, detail in table.notes]
+    patients = _curate(lambda landing: land_records(table, landing), patient_ids, model, rules, notes)
+    if not model.features(patients.records).notna().any(axis=None) and not patients.problems:
+        raise OncohortError(
+            f"{file} has no value that {model.name} reads ({', '.join(model_inputs(model))}). "
+            f"It has {some_of(table.columns, 30)}. --map COLUMN=FIELD gives a column a meaning."
+        )
+    return patients
 
 
 def _curate(
-    names: list[str], rows: Sequence[Sequence[str]], model: TrainedModel
-) -> tuple[pd.DataFrame, list[str]]:
-    """The rows as `patient_records`, in order and with a column per gene, and what was not understood."""
-    numbers = [str(number) for number in range(1, len(rows) + 1)]
+    land: Callable[[Landing], None],
+    patient_ids: list[str],
+    model: TrainedModel,
+    rules: StudyRules,
+    notes: list[str],
+) -> NewPatients:
     with tempfile.TemporaryDirectory() as folder:
-        with closing(Landing(Path(folder), "new")) as landing:
-            landing.write_row("study", name="new")
-            landing.write_rows("subjects", ["patient_id", "sample_id"], zip(numbers, numbers, strict=True))
-            cells = (
-                (number, name, cell)
-                for number, row in zip(numbers, rows, strict=True)
-                for name, cell in zip(names, row, strict=True)
-                if name
-            )
-            landing.write_rows("clinical", ["patient_id", "attribute", "value"], cells)
-        rule = {"study_id": "new", "rule": "immunotherapy", "value": "true"}
-        curation = Curation([LandedStudy("new", Path(folder), "")], {"study_rules": [rule]})
-        records = curation.query("from {{ ref('patient_records') }} order by patient_id::integer").df()
-        genes, fields = curation.query(_GENE_FINDINGS).df(), curation.query(_FIELD_FINDINGS).df()
-    given = set(genes["attribute"])
-    genes = genes[genes["gene"].isin(model.genes)]
+        with closing(Landing(Path(folder), _STUDY)) as landing:
+            landing.write_row("study", name=_STUDY)
+            land(landing)
+        rule_rows = [{"study_id": _STUDY} | row for row in rules.rule_rows()]
+        curation = Curation([LandedStudy(_STUDY, Path(folder), "")], {"study_rules": rule_rows})
+        records = curation.query("from {{ ref('patient_records') }}").df()
+        records = pd.DataFrame({"patient_id": patient_ids}).merge(records)
+        cells, fields = curation.query(_CELLS).df(), curation.query(_FIELDS).df()
+        problems = _add_attributes_and_outcome(curation, records, model)
+
+    genes = cells[cells["gene"].isin(model.genes)]
     for gene, found in genes.drop_duplicates(["gene", "patient_id"]).groupby("gene"):
         records[str(gene)] = records["patient_id"].map(found.set_index("patient_id")["meaning"])
-    unused = sorted(given - {*genes["attribute"], *fields["attribute"]})
-    return records, _problems(unused, genes, fields, model)
+    read = [*model.input_fields, *(_ALSO_FROM.get(field) for field in model.input_fields)]
+    fields = fields[fields["field"].isin(read)]
+    for gene, values in genes[~genes["is_known"]].groupby("gene")["value"]:
+        problems.append(f"{_quoted(values)} not understood as {gene}: use mutated, wild_type or unknown.")
+    for field, values in fields[~fields["is_known"]].groupby("field")["value"]:
+        allowed = ", ".join(vocabulary.meanings(str(field))) or "a number in its usual range"
+        problems.append(f"{_quoted(values)} not understood as {field}: use {allowed}.")
+    used = {*genes["attribute"], *fields["attribute"]}
+    unused = [name for name in cells["attribute"].unique() if name not in used]
+    unused = sorted(name for name in unused if ATTRIBUTE + column_key(name) not in model.input_fields)
+    return NewPatients(records, unused, problems, notes + _unseen_states(model, records))
 
 
-def _problems(unused: list[str], genes: pd.DataFrame, fields: pd.DataFrame, model: TrainedModel) -> list[str]:
-    inputs = [*(field for field in model.input_fields if field in field_names()), *model.genes]
-    listed = f" It reads {', '.join(inputs)}."
-    problems = [
-        f"{model.name} has no input '{name}'.{did_you_mean(name, inputs) or listed}" for name in unused
-    ]
-    for row in genes[~genes["is_known"]].drop_duplicates(["gene", "value"]).itertuples():
-        problems.append(f"'{row.value}' is not understood as {row.gene}: use mutated, wild_type or unknown.")
-    for row in fields[~fields["is_known"] & fields["field"].isin(inputs)].itertuples():
-        allowed = ", ".join(meanings(str(row.field))) or "a number in its usual range"
-        problems.append(f"'{row.value}' is not understood as {row.field}: use {allowed}.")
+def _add_attributes_and_outcome(curation: Curation, records: pd.DataFrame, model: TrainedModel) -> list[str]:
+    own, problems = [name for name in model.input_fields if name.startswith(ATTRIBUTE)], []
+    if own or model.spec.outcome not in ICI_OUTCOMES:
+        curation.ref("clinical_attributes")
+    records["observed"] = read_outcome(curation.connection, records, model.spec)
+    for name in own:
+        cells = attribute_cells(curation.connection, records, name)
+        is_text = model.learner.categories(name) is not None
+        records[name] = cells["value"].astype("str").str.lower() if is_text else cells["number"].astype(float)
+        if len(unread := cells.loc[records[name].isna(), "value"].dropna()):
+            problems.append(
+                f"{_quoted(unread)} not understood as {name.removeprefix(ATTRIBUTE)}: use a number."
+            )
     return problems
+
+
+def _unseen_states(model: TrainedModel, records: pd.DataFrame) -> list[str]:
+    features, notes = model.features(records), []
+    for name in features.columns:
+        states = model.learner.categories(name)
+        if states is not None and len(unseen := features.loc[~features[name].isin(states), name].dropna()):
+            notes.append(f"{_quoted(unseen)} taken as unknown: {model.name} has not learned it as {name}.")
+    return notes
+
+
+def _quoted(values: pd.Series) -> str:
+    distinct = [f"'{value}'" for value in values.unique()]
+    return f"{some_of(distinct)} {'is' if len(distinct) == 1 else 'are'}"

@@ -1,4 +1,4 @@
-"""A classifier's network: the outcome on the left, and its features in a column with the arcs among them."""
+"""A model's network: the outcome on the left, and its features in a column with the arcs among them."""
 
 from collections.abc import Iterator
 
@@ -8,96 +8,119 @@ import pandas as pd
 
 from oncohort.analytics.charts.style import BLUE, CONFIG, FONT_SIZE, GREY, INK, VERMILION, colour_scale, title
 from oncohort.analytics.model_results import ModelResults
-from oncohort.analytics.wording import plain
+from oncohort.analytics.models.labels import node_label
 
-FROM_OUTCOME, BETWEEN_FEATURES = "Outcome to feature", "Feature to feature"
+#: The bootstrap strength from which Hozumi and Shimizu call an edge strong.
+STRONG = 0.85
+_KINDS = {"With the outcome": BLUE, "Strong": VERMILION, "Weak": GREY}
 
 # Across the chart, from 0 to 1. Every arc arrives level, so that its arrowhead fits at any width.
-_OUTCOME_BOX, _FEATURE_BOX = (0.0, 0.25), (0.53, 0.77)
+_OUTCOME_BOX, _FEATURE_BOX = (0.0, 0.27), (0.47, 0.74)
 _ARROW_LENGTH = 0.018
 _BOX_HEIGHT = 0.68
 _ALONG = np.linspace(0, 1, 25)
 
 
 def network_chart(results: ModelResults) -> alt.LayerChart:
-    """Thicker arcs carry more mutual information."""
-    edges, outcome = results.edges, results.outcome
-    rows: dict[str, float] = {feature: row for row, feature in enumerate(_in_tree_order(edges, outcome))}
-    n_features = len(rows)
-    rows[outcome] = (n_features - 1) / 2
+    """Thicker arcs carry more mutual information, and those between features show their strength."""
+    edges, outcome = _with_strengths(results), results.outcome
+    features = _in_tree_order(edges, outcome, list(results.rows("model_missingness")["feature"].unique()))
+    rows: dict[str, float] = {feature: row for row, feature in enumerate(features)}
+    rows[outcome] = (len(features) - 1) / 2
 
     x = alt.X("x:Q", axis=None, scale=alt.Scale(domain=[0, 1], nice=False))
-    y = alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[n_features - 0.5, -0.5], nice=False, zero=False))
-    arcs = pd.concat(_arcs(edges, outcome, rows))
-    kinds = {FROM_OUTCOME: BLUE, BETWEEN_FEATURES: VERMILION}
-    colour = alt.Color("kind:N", scale=colour_scale({k: kinds[k] for k in kinds if k in set(arcs["kind"])}))
-    legend = alt.Legend(title=None, orient="bottom", symbolType="stroke", symbolStrokeWidth=3, labelLimit=240)
-    tooltip = [
-        alt.Tooltip("arc:N", title="Arc"),
-        alt.Tooltip("weight:Q", title="Information (nats)", format=".4f"),
-    ]
-    drawn = alt.Chart(arcs).encode(x, y, colour.legend(legend), tooltip=tooltip)
-    lines = drawn.mark_line().encode(
-        alt.Detail("arc:N"),
-        alt.Order("along:Q"),
-        alt.StrokeWidth("weight:Q", legend=None).scale(range=[1.2, 5.5]),
-    )
-    arrows = drawn.transform_filter("datum.along == 1").mark_point(
-        filled=True, size=130, opacity=1, aria=False
-    )
-
+    y = alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[len(features) - 0.5, -0.5], nice=False, zero=False))
     nodes = alt.Chart(_nodes(outcome, rows))
     boxes = nodes.mark_rect(
         cornerRadius=7, fill=GREY, fillOpacity=0.14, stroke=GREY, strokeWidth=0.7, tooltip=None, aria=False
     )
-    names = nodes.mark_text(color=INK, fontSize=FONT_SIZE, tooltip=None)
     layers = [
-        lines,
-        arrows.encode(alt.Shape("arrow:N", scale=None, legend=None)),
+        *(_arc_layers(pd.concat(_arcs(edges, outcome, rows)), x, y) if len(edges) else []),
         boxes.encode(x, y, alt.X2("right:Q"), alt.Y2("bottom:Q")),
-        names.encode(x="centre:Q", y="row:Q", text="name:N"),
+        nodes.mark_text(color=INK, fontSize=FONT_SIZE, tooltip=None).encode(
+            x="centre:Q", y="row:Q", text="name:N"
+        ),
     ]
-    heading = title("Network", "thicker arcs carry more information", is_simulated=results.is_simulated)
+    notes = [
+        "thicker arcs carry more information",
+        "numbers: bootstrap strength" * bool(edges["strength"].count()),
+    ]
+    heading = title("Network", *notes, is_simulated=results.is_simulated)
     return alt.LayerChart(
-        layer=layers, title=heading, config=CONFIG, width=520, height=max(500, 36 * n_features)
+        layer=layers, title=heading, config=CONFIG, width=520, height=max(460, 36 * len(rows))
     )
 
 
-def _in_tree_order(edges: pd.DataFrame, outcome: str) -> Iterator[str]:
-    """Each feature before its descendants, which keeps arcs short; otherwise the most informative first."""
-    features = edges[edges["parent"] == outcome].sort_values(["weight", "child"], ascending=[False, True])
+def _with_strengths(results: ModelResults) -> pd.DataFrame:
+    edges, pairs = results.rows("model_edges"), results.rows("model_edge_strengths")
+    of_pair = {frozenset(pair): strength for *pair, strength in pairs[["a", "b", "bootstrap"]].to_numpy()}
+    strengths = [of_pair.get(frozenset(pair), np.nan) for pair in edges[["parent", "child"]].to_numpy()]
+    return edges.assign(strength=np.array(strengths, dtype=float))
+
+
+def _arc_layers(arcs: pd.DataFrame, x: alt.X, y: alt.Y) -> list[alt.Chart]:
+    colour = alt.Color("kind:N", scale=colour_scale({k: _KINDS[k] for k in _KINDS if k in set(arcs["kind"])}))
+    legend = alt.Legend(title=None, orient="bottom", symbolType="stroke", symbolStrokeWidth=3, labelLimit=240)
+    tooltip = [
+        alt.Tooltip("arc:N", title="Arc"),
+        alt.Tooltip("weight:Q", title="Information (nats)", format=".4f"),
+        alt.Tooltip("strength:Q", title="Bootstrap strength", format=".2f"),
+    ]
+    drawn = alt.Chart(arcs).encode(x, y, colour.legend(legend), tooltip=tooltip)
+    width = alt.StrokeWidth("weight:Q", legend=None).scale(range=[1.2, 5.5])
+    arrows = drawn.transform_filter("datum.along == 1").mark_point(
+        filled=True, size=130, opacity=1, aria=False
+    )
+    labelled = arcs[(arcs["along"] == 0.5) & (arcs["arrow"] == "triangle-left")].dropna(subset="strength")
+    numbers = alt.Chart(labelled).mark_text(align="left", dx=4, color=INK, fontSize=11, tooltip=None)
+    return [
+        drawn.mark_line().encode(alt.Detail("arc:N"), alt.Order("along:Q"), width),
+        arrows.encode(alt.Shape("arrow:N", scale=None, legend=None)),
+        numbers.encode(x, y, alt.Text("strength:Q", format=".2f")),
+    ]
+
+
+def _in_tree_order(edges: pd.DataFrame, outcome: str, features: list[str]) -> list[str]:
+    """Each feature after a parent, which keeps arcs short; otherwise the most informative first."""
+    weights = edges[edges["parent"] == outcome].set_index("child")["weight"]
+    ranked = sorted(features, key=lambda feature: (-weights.get(feature, 0), feature))
     parents = edges[edges["parent"] != outcome].set_index("child")["parent"].to_dict()
 
     def descend(parent: str | None) -> Iterator[str]:
-        for feature in features["child"]:
+        for feature in ranked:
             if parents.get(feature) == parent:
                 yield feature
                 yield from descend(feature)
 
-    return descend(None)
+    return list(descend(None))
 
 
 def _arcs(edges: pd.DataFrame, outcome: str, rows: dict[str, float]) -> Iterator[pd.DataFrame]:
     ease = (1 - np.cos(np.pi * _ALONG)) / 2
-    for parent, child, weight in edges[["parent", "child", "weight"]].itertuples(index=False):
-        start, end = rows[parent], rows[child]
+    for parent, child, weight, strength in edges[["parent", "child", "weight", "strength"]].to_numpy():
+        start, end, kind, arrow = rows[parent], rows[child], "With the outcome", "triangle-left"
         if parent == outcome:
-            kind, arrow = FROM_OUTCOME, "triangle-right"
-            x = np.interp(_ALONG, [0, 1], [_OUTCOME_BOX[1], _FEATURE_BOX[0] - _ARROW_LENGTH])
+            x, arrow = (
+                np.interp(_ALONG, [0, 1], [_OUTCOME_BOX[1], _FEATURE_BOX[0] - _ARROW_LENGTH]),
+                "triangle-right",
+            )
+        elif child == outcome:
+            x = np.interp(_ALONG, [0, 1], [_FEATURE_BOX[0], _OUTCOME_BOX[1] + _ARROW_LENGTH])
         else:
-            kind, arrow = BETWEEN_FEATURES, "triangle-left"
+            kind = "Weak" if strength <= STRONG else "Strong"
             # Leaving low and arriving high keeps a feature's two kinds of arc apart.
             start, end = start + 0.16, end - 0.1
-            reach = (0.98 - _FEATURE_BOX[1]) * (abs(end - start) / len(rows)) ** 0.5
+            reach = (0.94 - _FEATURE_BOX[1]) * (abs(end - start) / len(rows)) ** 0.5
             x = _FEATURE_BOX[1] + _ARROW_LENGTH * _ALONG + reach * np.sin(np.pi * _ALONG)
+        name = f"{node_label(parent, outcome)} → {node_label(child, outcome)}"
         path = pd.DataFrame({"along": _ALONG, "x": x, "y": start + (end - start) * ease})
-        yield path.assign(arc=f"{plain(parent)} → {plain(child)}", weight=weight, kind=kind, arrow=arrow)
+        yield path.assign(arc=name, weight=weight, strength=strength, kind=kind, arrow=arrow)
 
 
 def _nodes(outcome: str, rows: dict[str, float]) -> pd.DataFrame:
     nodes = pd.DataFrame(
         [
-            (plain(node), row, *(_OUTCOME_BOX if node == outcome else _FEATURE_BOX))
+            (node_label(node, outcome), row, *(_OUTCOME_BOX if node == outcome else _FEATURE_BOX))
             for node, row in rows.items()
         ],
         columns=["name", "row", "x", "right"],

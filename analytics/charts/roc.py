@@ -1,40 +1,35 @@
-"""A model's ROC curve on held-out patients, beside those of single biomarkers."""
+"""How well a model ranks patients, beside its baselines."""
 
 import altair as alt
 import pandas as pd
 
 from oncohort.analytics.charts.style import CONFIG, FONT_SIZE, GREY, colour_scale, colours, title
 from oncohort.analytics.model_results import ModelResults
-from oncohort.analytics.models.evaluation import BASELINES
-from oncohort.analytics.wording import counted, plain, with_interval
+from oncohort.analytics.models.baselines import BASELINES
+from oncohort.analytics.wording import counted, with_interval
 
-_DASHES = dict(zip(["model", *BASELINES], [[1, 0], [7, 3], [2, 3]], strict=False))
+SHARE_AXIS = alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1], grid=True)
+_DASHES = {"model": [1, 0], "tmb": [6, 3], "pdl1": [2, 2], "loris": [8, 3, 2, 3], "lightgbm": [4, 4]}
 
 
 def roc_chart(results: ModelResults) -> alt.LayerChart:
-    """Each curve's legend entry gives its AUC, its 95% interval and its number of persons."""
-    by_score = colours(["model", *BASELINES])
-    labels, frames = {}, []
-    for score, curve in results.roc_curves.items():
-        name = "Model" if score == "model" else f"{plain(score)} alone"
-        labels[score] = f"{name}: AUC {with_interval(*curve.auc)}, n = {curve.n_persons:,}"
-        frames.append(curve.points.rename_axis("order").reset_index().assign(curve=labels[score]))
+    """Cross-validated. Each baseline's curve is that of the persons who have its inputs."""
+    labels = {
+        "model": f"Model: AUC {with_interval(*results.cross_validated('auc'))}, n = {results.n_patients:,}"
+    }
+    for row in results.rows("model_baselines", "cross_validation").to_dict("records"):
+        area = with_interval(row["auc"], row["lower"], row["upper"])
+        labels[row["baseline"]] = f"{BASELINES[row['baseline']]}: {area}, n = {row['n_patients']:,}"
+    rates = ["false_positive_rate", "true_positive_rate"]
+    rows = results.rows("model_roc_curves").sort_values(rates, ignore_index=True)
+    points = rows[rates].assign(curve=rows["predictor"].map(labels), order=rows.index)
 
-    rate = alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1], grid=True)
-    x = alt.X("false_positive_rate:Q", title="False positive rate (1 - specificity)", axis=rate)
-    y = alt.Y("true_positive_rate:Q", title="True positive rate (sensitivity)", axis=rate)
-    legend = alt.Legend(
-        title=None,
-        orient="bottom-right",
-        labelFontSize=FONT_SIZE - 1,
-        labelLimit=320,
-        symbolSize=400,
-        symbolStrokeWidth=2.5,
-        symbolType="stroke",
-    )
-    colour = colour_scale({label: by_score[score] for score, label in labels.items()})
-    dash = alt.Scale(domain=list(labels.values()), range=[_DASHES.get(score, [4, 4]) for score in labels])
-    curves = alt.Chart(pd.concat(frames)).mark_line(strokeWidth=2.2)
+    x = alt.X("false_positive_rate:Q", title="False positive rate (1 - specificity)", axis=SHARE_AXIS)
+    y = alt.Y("true_positive_rate:Q", title="True positive rate (sensitivity)", axis=SHARE_AXIS)
+    legend = line_legend("bottom-right")
+    colour = colour_scale({label: colours(_DASHES)[name] for name, label in labels.items()})
+    dash = alt.Scale(domain=list(labels.values()), range=[_DASHES[name] for name in labels])
+    curves = alt.Chart(points).mark_line(strokeWidth=2.2)
     curves = curves.encode(
         x,
         y,
@@ -47,11 +42,28 @@ def roc_chart(results: ModelResults) -> alt.LayerChart:
             alt.Tooltip("false_positive_rate:Q", title="1 - specificity", format=".0%"),
         ],
     )
-    diagonal = pd.DataFrame({"false_positive_rate": [0, 1], "true_positive_rate": [0, 1]})
-    chance = alt.Chart(diagonal).mark_line(color=GREY, strokeWidth=1, tooltip=None, aria=False).encode(x, y)
     heading = title(
         "ROC curve on held-out persons",
-        f"{counted(results.n_persons, 'person')}, cross-validated",
+        f"{counted(results.n_patients, 'person')}, cross-validated",
         is_simulated=results.is_simulated,
     )
-    return alt.LayerChart(layer=[chance, curves], title=heading, config=CONFIG, width=440, height=500)
+    return alt.LayerChart(
+        layer=[diagonal(x, y, rates), curves], title=heading, config=CONFIG, width=440, height=460
+    )
+
+
+def diagonal(x: alt.X, y: alt.Y, fields: list[str]) -> alt.Chart:
+    ends = pd.DataFrame(dict.fromkeys(fields, (0, 1)))
+    return alt.Chart(ends).mark_line(color=GREY, strokeWidth=1, tooltip=None, aria=False).encode(x, y)
+
+
+def line_legend(orient: str) -> alt.Legend:
+    return alt.Legend(
+        title=None,
+        orient=orient,  # type: ignore[arg-type]
+        labelFontSize=FONT_SIZE - 1,
+        labelLimit=320,
+        symbolSize=400,
+        symbolStrokeWidth=2.5,
+        symbolType="stroke",
+    )

@@ -1,99 +1,77 @@
-"""The one evaluation that every kind of model goes through."""
+"""The one evaluation that every kind of patient model goes through."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterable
 
 import pandas as pd
 
+from oncohort.analytics.models import figures
 from oncohort.analytics.models.dataset import Dataset
-from oncohort.analytics.models.kinds import Estimator
-from oncohort.analytics.models.metrics import auc, brier
 from oncohort.analytics.models.specs import ModelSpec
-from oncohort.analytics.models.validation import cross_validate, leave_studies_out, score
+from oncohort.analytics.models.validation import cross_validate, leave_studies_out
 from oncohort.analytics.records import RECORD_KEY
 
-METRICS = {"auc": auc, "brier": brier}
-#: Each baseline ranks patients by one column, with nothing fitted.
-BASELINES = {"tmb": "tmb_per_mb", "pdl1": "pdl1_percent"}
-#: With fewer patients in a class, an interval would claim a precision that it does not have.
-MIN_PER_CLASS_TO_MEASURE = 5
+#: A scheme, the name of a cohort, and its tested patients as `figures` takes them.
+Cohort = tuple[str, str, pd.DataFrame]
+_Figures = dict[str, Callable[[pd.DataFrame], figures.Rows]]
+
+_OF_EVERY_COHORT: _Figures = {
+    "model_metrics": figures.metric_rows,
+    "model_baselines": figures.baseline_rows,
+    "model_calibration": figures.calibration_rows,
+}
+_OF_EVERYONE: _Figures = {
+    "model_roc_curves": figures.roc_rows,
+    "model_decision_curves": figures.decision_rows,
+    "model_subgroups": figures.subgroup_rows,
+}
 
 
-@dataclass(frozen=True, eq=False)
-class Evaluation:
-    """The rows of `predictions`, `model_metrics` and `model_baselines` for one version."""
-
-    predictions: pd.DataFrame
-    metrics: pd.DataFrame
-    baselines: pd.DataFrame
-
-
-def evaluate(spec: ModelSpec, dataset: Dataset, final: Estimator) -> Evaluation:
-    """Validate a model, and score every record. `final` was fitted on all the training records."""
+def evaluate(spec: ModelSpec, dataset: Dataset) -> dict[str, pd.DataFrame]:
+    """The rows of the model tables for one version. `predictions` has the persons learned from alone."""
     held_out = cross_validate(spec, dataset)
     pooled = dataset.training.join(held_out)
-    cohorts = [("cross_validation", "all", pooled)]
-    cohorts += [
-        ("cross_validation", str(study_id), tested) for study_id, tested in pooled.groupby("study_id")
-    ]
-    cohorts += [
+    left_out = [
         ("leave_study_out", study_id, scores.join(dataset.records))
         for study_id, scores in leave_studies_out(spec, dataset).items()
     ]
-    metrics, baselines = [], []
-    for scheme, cohort, tested in cohorts:
-        key = {"scheme": scheme, "cohort": cohort}
-        metrics += [key | row for row in _metrics(tested)]
-        baselines += [key | row for row in _baselines(tested)]
-    return Evaluation(_predictions(dataset, final, held_out), pd.DataFrame(metrics), pd.DataFrame(baselines))
-
-
-def _predictions(dataset: Dataset, final: Estimator, held_out: pd.DataFrame) -> pd.DataFrame:
-    records = dataset.records
-    unseen = score(final, dataset, dataset.training, records.index.difference(held_out.index))
-    scores = pd.concat([held_out, unseen])
-    return records[RECORD_KEY].assign(
-        probability=scores["probability"],
-        is_held_out=records.index.isin(held_out.index),
-        is_predicted_positive=scores["probability"] > scores["outcome_rate"],
+    records = dataset.records.loc[held_out.index]
+    predictions = records[RECORD_KEY].assign(
+        probability=held_out["probability"],
+        is_held_out=True,
+        is_predicted_positive=held_out["probability"] > held_out["outcome_rate"],
         observed=records["outcome"].where(records["is_training"]),
     )
+    return {
+        **measure([*pooled_and_by_study("cross_validation", pooled), *left_out]),
+        **{table: pd.DataFrame(rows_of(pooled)) for table, rows_of in _OF_EVERYONE.items()},
+        "predictions": predictions,
+    }
 
 
-def _metrics(tested: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    if not _is_measurable(tested):
-        return
-    for name, measure in METRICS.items():
-        yield {
-            "metric": name,
-            **measure(tested["outcome"], tested["probability"])._asdict(),
-            **_sizes(tested),
-            "n_training_patients": round(tested["n_training_patients"].mean()),
-        }
+def pooled_and_by_study(scheme: str, tested: pd.DataFrame) -> list[Cohort]:
+    return [
+        (scheme, "all", tested),
+        *((scheme, str(study), rows) for study, rows in tested.groupby("study_id")),
+    ]
 
 
-def _baselines(tested: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    """Each baseline's AUC beside the model's, both on the patients who have the baseline's value."""
-    for name, column in BASELINES.items():
-        measured = tested[tested[column].notna()]
-        if not _is_measurable(measured):
-            continue
-        alone = auc(measured["outcome"], measured[column])
-        model = auc(measured["outcome"], measured["probability"])
-        n_assays = measured["tmb_assay"].nunique() if name == "tmb" else 0
-        yield {
-            "baseline": name,
-            **dict(zip(["auc", "lower", "upper"], alone, strict=True)),
-            **dict(zip(["model_auc", "model_lower", "model_upper"], model, strict=True)),
-            **_sizes(measured),
-            "warning": f"Pools TMB from {n_assays} assays, whose scales differ." if n_assays > 1 else None,
-        }
+def measure(cohorts: Iterable[Cohort]) -> dict[str, pd.DataFrame]:
+    """The metrics, baselines and calibration of each cohort that is large enough."""
+    large = [cohort for cohort in cohorts if figures.is_measurable(cohort[2]["outcome"])]
+    return {
+        table: pd.DataFrame(
+            {"scheme": scheme, "cohort": name} | row
+            for scheme, name, tested in large
+            for row in rows_of(tested)
+        )
+        for table, rows_of in _OF_EVERY_COHORT.items()
+    }
 
 
-def _sizes(tested: pd.DataFrame) -> dict[str, int]:
-    return {"n_patients": len(tested), "n_positive": int(tested["outcome"].sum())}
-
-
-def _is_measurable(tested: pd.DataFrame) -> bool:
-    return min(tested["outcome"].sum(), (~tested["outcome"]).sum()) >= MIN_PER_CLASS_TO_MEASURE
+def missingness(dataset: Dataset, names: list[str]) -> pd.DataFrame:
+    """By study and feature, how many of the persons learned from have a value."""
+    by_study = (
+        dataset.features.loc[dataset.training.index, names].notna().groupby(dataset.training["study_id"])
+    )
+    known = by_study.sum().reset_index().melt("study_id", var_name="feature", value_name="n_known")
+    return known.assign(n_patients=known["study_id"].map(by_study.size()))

@@ -1,45 +1,35 @@
-"""The kinds of model. A new one is an estimator and a line in KINDS."""
+"""The kinds of patient model. A new one is a `Learner` and a line in KINDS."""
 
-from typing import Any, Protocol, Self
+from importlib import import_module
 
-import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
+from oncohort.analytics.models.frequent_genes import frequent_genes
+from oncohort.analytics.models.learner import Learner, Sample
+from oncohort.analytics.models.specs import ModelSpec, is_gene
 
-from oncohort.analytics.errors import OncohortError, did_you_mean
-from oncohort.analytics.models.specs import ModelSpec
-from oncohort.analytics.networks import NaiveBayes, TreeAugmentedNB
-
-
-class Estimator(Protocol):
-    """A scikit-learn classifier that takes missing values, learns only in `fit`, and is stored as JSON."""
-
-    def fit(self, X: Any, y: Any) -> Self: ...
-
-    def predict_proba(self, X: Any) -> NDArray[np.float64]: ...
-
-    def to_dict(self) -> dict[str, Any]: ...
-
-    @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> Self: ...
-
-
-KINDS: dict[str, type[Estimator]] = {
-    "naive_bayes": NaiveBayes,
-    "tan": TreeAugmentedNB,
+#: Each one's module and class. They are loaded on first use, so that `predict` waits for one library only.
+KINDS = {
+    "logistic": ("logistic", "Logistic"),
+    "lightgbm": ("boosted", "Boosted"),
+    "naive_bayes": ("network", "Network"),
+    "tan": ("network", "Network"),
+    "network": ("network", "Network"),
 }
 
 
-def estimator_class(kind: str) -> type[Estimator]:
-    if kind not in KINDS:
-        raise OncohortError(f"There is no kind of model named '{kind}'.{did_you_mean(kind, KINDS)}")
-    return KINDS[kind]
+def learner_class(kind: str) -> type[Learner]:
+    module, name = KINDS[kind]
+    found: type[Learner] = getattr(import_module(f"{__package__}.{module}"), name)
+    return found
 
 
-def fit_estimator(spec: ModelSpec, features: pd.DataFrame, outcome: "pd.Series[bool]") -> Estimator:
-    return estimator_class(spec.kind)(**spec.parameters).fit(features, outcome)
+def fit_learner(spec: ModelSpec, sample: Sample) -> Learner:
+    return learner_class(spec.kind).fit(spec, with_chosen_features(spec, sample))
 
 
-def outcome_probability(estimator: Estimator, features: pd.DataFrame) -> "pd.Series[float]":
-    """For each row, the probability that the outcome is true."""
-    return pd.Series(estimator.predict_proba(features)[:, 1], index=features.index)
+def with_chosen_features(spec: ModelSpec, sample: Sample) -> Sample:
+    """The named features, and the genes that are frequent among these patients."""
+    names = list(spec.features)
+    if spec.frequent_genes:
+        genes = sample.features[list(filter(is_gene, sample.features.columns))]
+        names += sorted(frequent_genes(genes, spec.frequent_genes))
+    return sample._replace(features=sample.features[list(dict.fromkeys(names))])

@@ -1,107 +1,167 @@
 """What each model learned, and how it does on persons it has not seen."""
 
+from collections.abc import Iterable
+from html import escape
+from typing import Any
+
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from oncohort.analytics.charts import network_chart, roc_chart
-from oncohort.analytics.model_results import ModelResults, model_exclusions, model_results, model_status
-from oncohort.analytics.wording import moment, plain, sentence, with_interval
-from oncohort.dashboards import controls, elements
-from oncohort.dashboards.elements import Captioned, Columns
+from oncohort.analytics.charts import survival_chart
+from oncohort.analytics.model_results import ModelResults, model_exclusions, model_results, patient_models
+from oncohort.analytics.models.labels import KINDS, RESEARCH_ONLY
+from oncohort.analytics.models.specs import outcome_label
+from oncohort.analytics.reports import model_card, model_tables
+from oncohort.analytics.survival import ByPrediction, analyze_survival, choices
+from oncohort.analytics.warehouse import open_read_only
+from oncohort.analytics.wording import moment, plain, sentence
+from oncohort.dashboards import controls, downloads, elements
 from oncohort.dashboards.snapshot import Snapshot
 
 
+class Page:
+    """Takes the sections of a model card. Two charts in a row stand side by side."""
+
+    def __init__(self) -> None:
+        self._beside: DeltaGenerator | None = None
+
+    def heading(self, text: str) -> None:
+        self._beside = None
+        st.header(text, anchor=False)
+
+    def paragraph(self, text: str) -> None:
+        with self._beside or st.container():
+            elements.caption(text)
+
+    def items(self, texts: Iterable[str]) -> None:
+        st.html(f"<ul>{''.join(f'<li>{escape(text)}</li>' for text in texts)}</ul>")
+
+    def table(self, rows: pd.DataFrame, caption: str) -> None:
+        numeric = [name for name in rows.columns[1:] if rows[name].astype("str").str.match(r"[-+]?\d").any()]
+        # A table of few columns fits beside a chart.
+        self._beside = self._beside if len(rows.columns) <= 4 else None
+        with self._beside or st.container():
+            elements.table(caption, {name: rows[name] for name in rows.columns}, numeric=numeric)
+
+    def chart(self, chart: Any, caption: str) -> None:
+        place, self._beside = (self._beside, None) if self._beside else st.columns(2)
+        with place.container(border=True):
+            elements.chart(chart.title.text, chart)
+            elements.caption(caption)
+
+
 def render(snapshot: Snapshot) -> None:
-    status = model_status(snapshot.connection)
+    models = patient_models(snapshot.connection)
     if snapshot.studies.empty:
         elements.no_studies()
         return
-    if status.empty:
+    if models.empty:
         elements.empty_state("No models", "Name one in `oncohort.toml`, then run `oncohort refresh`.")
         return
 
-    choice, notice = st.columns([1, 3], vertical_alignment="bottom")
-    model = choice.selectbox("Model", list(status.index), **controls.kept("model"))
+    choice, of_version, notice = st.columns([3, 2, 8], vertical_alignment="bottom")
+    model = choice.selectbox("Model", list(models.index), **controls.kept("model"))
     with notice:
-        elements.notes(["For research only. These models are not validated for treating patients."], "info")
-    if status["is_trained"][model]:
-        _results(snapshot, model_results(snapshot.connection, model))
-    else:
-        elements.empty_state(
-            f"{model} is not trained",
-            f"{sentence(status['detail'][model])}. "
-            "Add studies with such patients, then run `oncohort refresh`.",
-        )
-    _exclusions(snapshot, model)
+        elements.notes([RESEARCH_ONLY], "info")
+    if not models["is_trained"][model]:
+        elements.empty_state(f"{model} is not trained", f"{sentence(models['detail'][model])}.")
+        _exclusions(snapshot, model)
+        return
+    results = model_results(snapshot.connection, model)
+    current = f"{results.version} ({'pinned' if models['is_pinned'][model] else 'current'})"
+    versions = [int(version) for version in results.history()["version"]]
+    version = of_version.selectbox(
+        "Version",
+        versions,
+        versions.index(results.version),
+        lambda each: current if each == results.version else str(each),
+    )
+    _results(snapshot, model_results(snapshot.connection, model, version), models[models["is_trained"]])
 
 
-def _results(snapshot: Snapshot, results: ModelResults) -> None:
+def _results(snapshot: Snapshot, results: ModelResults, trained: pd.DataFrame) -> None:
     elements.notes([f"{sentence(results.warning)}."] if results.warning else [])
     _headline(results)
-    left, right = st.columns(2)
-    if not results.edges.empty:
-        left.container(border=True).altair_chart(network_chart(results), width="stretch")
-    right.container(border=True).altair_chart(roc_chart(results), width="stretch")
-
-    st.header("Against single biomarkers", anchor=False)
-    elements.caption("Each row compares on the same held-out persons. An AUC of 0.5 is chance.")
-    _comparisons(snapshot, results, "cross_validation")
-
-    st.header("Each study left out in turn", anchor=False)
-    if results.comparisons("leave_study_out").empty:
-        elements.caption("No study can be left out: that needs another, independent one to learn from.")
-    else:
-        elements.caption("The model learns from the other studies alone: the closer guide to a new cohort.")
-        _comparisons(snapshot, results, "leave_study_out")
+    views = {
+        "Performance": lambda: model_card.performance(Page(), results),
+        "What it learned": lambda: model_card.structure(Page(), results),
+        "Decisions and subgroups": lambda: model_card.usefulness(Page(), results),
+        "Survival": lambda: _survival(snapshot, results),
+        "History": lambda: _history(results),
+        "Model card": lambda: _card(snapshot, results),
+        "All models": lambda: Page().table(model_tables.all_models(trained), "All models"),
+    }
+    for tab, view in zip(st.tabs(list(views), **controls.kept("model_view")), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view()
 
 
 def _headline(results: ModelResults) -> None:
-    auc, brier = results.cross_validated("auc"), results.cross_validated("brier")
+    auc, slope = results.cross_validated("auc"), results.cross_validated("calibration_slope")
     elements.figures(
         ("Cross-validated AUC", f"{auc.value:.2f}", f"95% CI {auc.lower:.2f} to {auc.upper:.2f}"),
         (
-            "Brier score (lower is better)",
-            f"{brier.value:.3f}",
-            f"95% CI {brier.lower:.3f} to {brier.upper:.3f}",
+            "Calibration slope (1 is ideal)",
+            f"{slope.value:.2f}",
+            f"95% CI {slope.lower:.2f} to {slope.upper:.2f}",
         ),
         (
             "Simulated persons" if results.is_simulated else "Persons",
-            f"{results.n_persons:,}",
-            f"{results.n_positive:,} with {plain(results.outcome).lower()}",
+            f"{results.n_patients:,}",
+            f"{results.n_positive:,} with {outcome_label(results.outcome)}",
         ),
-        (plain(results.kind), f"Version {results.version}", f"trained {moment(results.trained_at)}"),
+        (KINDS[results.kind], f"Version {results.version}", f"trained {moment(results.trained_at)}"),
     )
 
 
-def _comparisons(snapshot: Snapshot, results: ModelResults, scheme: str) -> None:
-    rows = results.comparisons(scheme)
-    pooled = "All simulated studies" if results.is_simulated else "All studies"
-    cohorts = rows["cohort"].map(lambda cohort: pooled if cohort == "all" else snapshot.study_label(cohort))
-    who = ["Everyone" if pd.isna(name) else f"Those with {plain(name)}" for name in rows["baseline"]]
-    figures = {
-        "Persons": rows["n_patients"],
-        f"With {plain(results.outcome).lower()}": rows["n_positive"],
-        "Model's AUC (95% CI)": map(
-            with_interval, rows["model_auc"], rows["model_lower"], rows["model_upper"]
-        ),
-        "Biomarker's AUC (95% CI)": map(with_interval, rows["auc"], rows["lower"], rows["upper"]),
-    }
-    columns: Columns = {
-        "Tested on": cohorts.mask(cohorts.duplicated()),
-        "Among": map(Captioned, who, rows["warning"]),
-        **figures,
-    }
-    elements.table(plain(scheme), columns, numeric=figures)
+def _survival(snapshot: Snapshot, results: ModelResults) -> None:
+    studies = [study for study in results.training_studies if study in snapshot.studies.index]
+    endpoints = choices.endpoints(snapshot.connection, studies)
+    if not (endpoints and results.is_current):
+        elements.empty_state("No curves", "They need the current version, and survival times in its studies.")
+        return
+    endpoint = st.columns(3)[0].selectbox("Endpoint", endpoints, format_func=plain)
+    analysis = analyze_survival(
+        snapshot.connection, endpoint, studies=studies, split=ByPrediction(results.model)
+    )
+    elements.notes(analysis.warnings)
+    if analysis.curves:
+        with st.container(border=True):
+            elements.chart("Survival by predicted group", survival_chart(analysis), data=analysis.summary())
+    elements.caption(analysis.split_method)
+
+
+def _history(results: ModelResults) -> None:
+    model_card.history(Page(), results)
+    elements.caption(
+        f"`oncohort models pin {results.model} VERSION` keeps a version current, "
+        f"and `oncohort models rollback {results.model}` goes back by one."
+    )
+
+
+def _card(snapshot: Snapshot, results: ModelResults) -> None:
+    def whole_card() -> str:
+        # The button is clicked after this run has closed its connection.
+        with open_read_only(snapshot.release.warehouse_file) as connection:
+            return model_card.model_card(model_results(connection, results.model, results.version)).html()
+
+    elements.caption("The file also holds the performance, structure and history of the other tabs.")
+    downloads.offer(f"{results.model} version {results.version} card", HTML=whole_card)
+    model_card.about(Page(), results)
+    model_card.data(Page(), results)
+    _exclusions(snapshot, results.model)
 
 
 def _exclusions(snapshot: Snapshot, model: str) -> None:
     excluded = model_exclusions(snapshot.connection, model)
-    st.header("Patients not learned from", anchor=False)
+    st.header("Patients not learned from today", anchor=False)
     if excluded.empty:
         elements.caption("None: every patient in the warehouse is eligible.")
         return
     studies = excluded["study_id"].map(snapshot.study_label)
-    columns: Columns = {
+    columns: elements.Columns = {
         "Study": studies.mask(studies.duplicated()),
         "Reason": excluded["reason"].map(sentence),
         "Patients": excluded["n_patients"],

@@ -103,13 +103,13 @@ sources:
             description: The model's version, counted from 1.
           - name: scheme
             data_type: varchar
-            description: How patients were held out, `cross_validation` or `leave_study_out`.
+            description: "`cross_validation`, `leave_study_out`, or `prospective` (scored before training)."
           - name: cohort
             data_type: varchar
-            description: The study whose patients were tested, or `all`.
+            description: The study whose patients were tested, or `all`; `to_date` pools every prospective test so far.
           - name: metric
             data_type: varchar
-            description: The measure, `auc` or `brier`.
+            description: Such as `auc`, `brier`, `calibration_slope` or `observed_over_expected`.
           - name: value
             data_type: double
             description: Its estimate.
@@ -130,7 +130,7 @@ sources:
             description: Persons whom the tested model learned from; a mean over folds.
 
       - name: model_baselines
-        description: One row per model, version, scheme, cohort and biomarker that it is compared with.
+        description: One row per model, version, scheme, cohort and baseline.
         columns:
           - name: model
             data_type: varchar
@@ -140,16 +140,16 @@ sources:
             description: The model's version, counted from 1.
           - name: scheme
             data_type: varchar
-            description: How patients were held out, `cross_validation` or `leave_study_out`.
+            description: "`cross_validation`, `leave_study_out`, or `prospective` (scored before training)."
           - name: cohort
             data_type: varchar
-            description: The study whose patients were tested, or `all`.
+            description: The study whose patients were tested, or `all`; `to_date` pools every prospective test so far.
           - name: baseline
             data_type: varchar
-            description: The biomarker, `tmb` or `pdl1`.
+            description: Such as `tmb`, `pdl1`, `loris` or `lightgbm`.
           - name: auc
             data_type: double
-            description: The AUC of the biomarker alone.
+            description: The baseline's AUC.
           - name: lower
             data_type: double
             description: The lower end of its 95% DeLong interval.
@@ -165,9 +165,18 @@ sources:
           - name: model_upper
             data_type: double
             description: The upper end of that interval.
+          - name: difference
+            data_type: double
+            description: The model's AUC less the baseline's.
+          - name: difference_lower
+            data_type: double
+            description: The lower end of its paired 95% DeLong interval.
+          - name: difference_upper
+            data_type: double
+            description: The upper end of that interval.
           - name: n_patients
             data_type: integer
-            description: Tested persons who have the biomarker.
+            description: Tested persons who have the baseline's inputs.
           - name: n_positive
             data_type: integer
             description: Those of them whose outcome is true.
@@ -192,7 +201,7 @@ sources:
             description: The feature that it points to.
           - name: weight
             data_type: double
-            description: Mutual information in nats; between two features, given the outcome.
+            description: Mutual information in nats; between two features of a TAN, given the outcome.
 
       - name: predictions
         description: One row per current model and scored patient. For research, not for treating patients.

@@ -1,42 +1,83 @@
 """`oncohort predict`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration.cli.output import FormatOption, OutputOption, write_rows
+from oncohort.orchestration.cli.add import common
+from oncohort.orchestration.cli.output import Format, FormatOption, OutputOption, write_rows
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from oncohort.orchestration.settings.rules import StudyRules
 
 
 def predict(
-    model: Annotated[str, typer.Argument(help="A model's name, such as tan_evidence.")],
+    model: Annotated[str, typer.Argument(help="A model's name, such as ici_benefit.")],
     findings: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME=VALUE]...", help="Such as TP53=mutated age=61. The rest is unknown."),
+        typer.Argument(metavar="[NAME=VALUE]...", help="Such as pdl1=60 STK11=mutated. The rest is unknown."),
     ] = None,
-    input: Annotated[Path | None, typer.Option(help="A table with a row per patient.")] = None,
+    input: Annotated[Path | None, typer.Option(help="CSV, TSV or XLSX, with a row per patient.")] = None,
+    maps: common.Maps = None,
+    values: common.Values = None,
+    patterns: common.Patterns = None,
+    sheet: Annotated[str | None, typer.Option(help="Of a workbook with several.")] = None,
+    date_order: Annotated[str | None, typer.Option(help="day_first or month_first.")] = None,
+    version: Annotated[int | None, typer.Option(help="An earlier version of the model.")] = None,
+    explain: Annotated[
+        bool,
+        typer.Option("--explain", help="List each finding's contribution, and each unknown's posterior."),
+    ] = False,
     format: FormatOption = None,
     output: OutputOption = None,
 ) -> None:
     """Estimate the outcome for one patient, or for each patient in a file."""
-    from oncohort.analytics.models.trained import load_model
-    from oncohort.orchestration.console import say
-    from oncohort.orchestration.new_patients import from_file, from_findings
+    from oncohort.analytics.models import explanation
+    from oncohort.analytics.models.store import find_version
+    from oncohort.analytics.models.trained import TrainedModel
+    from oncohort.orchestration import new_patients, predicting
+    from oncohort.orchestration.settings_file import existing
 
     if findings and input:
         raise OncohortError("Give either NAME=VALUE findings or --input, not both.")
-    trained = load_model(Workspace.locate(), model)
-    records = from_file(input, trained) if input else from_findings(findings or [], trained)
-    rows = trained.predict(records).assign(model=trained.name, version=trained.info.version)
-    rows = rows.assign(is_simulated=trained.info.is_simulated)
+    workspace = Workspace.locate()
+    trained = TrainedModel.of(find_version(workspace, model, version))
+    rules = _rules(common.field_rules(maps, values, patterns) | common.given(date_order=date_order))
     if input:
-        rows.insert(0, "patient_id", records["patient_id"])
-    write_rows(list(rows.columns), rows.to_dict("split")["data"], format, output)
-    patients = "simulated patients" if trained.info.is_simulated else "patients"
-    say(
-        f"The probability of {trained.spec.outcome.replace('_', ' ')}, learned from {trained.info.n_patients:,} "
-        f"{patients} ({trained.info.n_positive / trained.info.n_patients:.0%} had it). "
-        "For research, not for treating patients."
-    )
+        patients = new_patients.from_file(existing(input), trained, rules, sheet)
+    else:
+        patients = new_patients.from_findings(findings or [], trained, rules, _genes(workspace))
+    records = patients.records
+    rows = explanation.explain(trained, records) if explain else predicting.prediction_rows(trained, patients)
+    if input:
+        rows.insert(0, "patient_id", records["patient_id"].loc[rows.index].array)
+    write_frame(rows, format, output)
+    predicting.tell_of(trained, patients)
+
+
+def write_frame(rows: "pd.DataFrame", format: Format | None, output: Path | None) -> None:
+    cells = rows.astype(object).where(rows.notna(), None)
+    write_rows(list(rows.columns), cells.to_dict("split")["data"], format, output)
+
+
+def _rules(options: dict[str, Any]) -> "StudyRules":
+    from pydantic import ValidationError
+
+    from oncohort.orchestration.settings.rules import StudyRules
+
+    try:
+        return StudyRules(source="table", immunotherapy=True, **options)
+    except ValidationError as error:
+        raise OncohortError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+
+
+def _genes(workspace: Workspace) -> list[str]:
+    from oncohort.analytics.warehouse import connect
+
+    with connect(workspace.root) as connection:
+        return [gene for (gene,) in connection.execute("select gene from genes").fetchall()]

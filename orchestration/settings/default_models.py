@@ -2,7 +2,8 @@
 
 from typing import Any
 
+from oncohort.orchestration.settings.lung_models import LUNG_MODELS
+
 DEFAULT_MODELS: dict[str, dict[str, Any]] = {
-    "nb_evidence": {"kind": "naive_bayes"},
-    "tan_evidence": {"kind": "tan", "root": "TP53"},
+    **LUNG_MODELS,
 }

@@ -1,0 +1,130 @@
+"""`oncohort models`: versions, pins, cards and exports."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.workspace import Workspace
+from oncohort.orchestration.cli.output import FormatOption, OutputOption, write_rows
+from oncohort.orchestration.cli.predict import write_frame
+
+models = typer.Typer(no_args_is_help=True, help="List, pin, roll back and export models.")
+
+Name = Annotated[str, typer.Argument(metavar="MODEL")]
+Version = Annotated[int | None, typer.Option(help="By default the current one.")]
+
+_VERSIONS = """
+    select model, version, is_current, is_current and is_pinned as is_pinned, kind,
+        model_versions.n_patients, round(value, 3) as auc, trained_at, training_method
+    from model_versions
+    inner join model_status using (model)
+    left join (from model_metrics where (scheme, cohort, metric) = ('cross_validation', 'all', 'auc'))
+        as metrics using (model, version)
+    order by model, version
+"""
+
+
+@models.command("list")
+def list_versions(format: FormatOption = None, output: OutputOption = None) -> None:
+    """Every version of every model, with its cross-validated AUC."""
+    from oncohort.analytics.warehouse import connect
+
+    with connect() as connection:
+        versions = connection.sql(_VERSIONS)
+        write_rows(versions.columns, versions.fetchall(), format, output)
+
+
+@models.command()
+def pin(name: Name, version: int) -> None:
+    """Keep this version current. Later ones are still trained and kept."""
+    from oncohort.analytics.models.store import find_version
+
+    _set_pin(name, find_version(Workspace.locate(), name, version).info.version)
+
+
+@models.command()
+def rollback(name: Name) -> None:
+    """Pin the version before the current one."""
+    from oncohort.analytics.models.store import find_version
+    from oncohort.analytics.releases import find_release
+
+    workspace = Workspace.locate()
+    current = find_version(workspace, name).info.version
+    earlier = [version for version in find_release(workspace).models[name]["versions"] if version < current]
+    if not earlier:
+        raise OncohortError(f"{name} has no version before {current}.")
+    _set_pin(name, max(earlier))
+
+
+@models.command()
+def unpin(name: Name) -> None:
+    """Make the latest version current again."""
+    _set_pin(name, None)
+
+
+@models.command()
+def card(
+    name: Name, output: Annotated[Path, typer.Option(help="An HTML file.")], version: Version = None
+) -> None:
+    """Write a version's model card: its data, figures and limits."""
+    from oncohort.analytics.model_results import model_results
+    from oncohort.analytics.models.store import find_version
+    from oncohort.analytics.reports.model_card import model_card
+    from oncohort.analytics.warehouse import connect
+
+    version = find_version(Workspace.locate(), name, version).info.version
+    with connect() as connection:
+        _write(output, model_card(model_results(connection, name, version)).html())
+
+
+@models.command()
+def export(
+    name: Name, output: Annotated[Path, typer.Option(help="A BIF file.")], version: Version = None
+) -> None:
+    """Write a network as BIF, for bnlearn and pgmpy."""
+    from oncohort.analytics.models.network import Network
+    from oncohort.analytics.models.trained import load_model
+
+    model = load_model(name, version)
+    if not isinstance(model.learner, Network):
+        raise OncohortError(
+            f"Only a Bayesian network can be written as BIF, and {name} is a {model.spec.kind} model."
+        )
+    _write(output, model.learner.classifier.to_bif())
+
+
+@models.command()
+def predictions(
+    name: Name, version: Version = None, format: FormatOption = None, output: OutputOption = None
+) -> None:
+    """The predictions that a version made when it was trained."""
+    from oncohort.analytics.models.store import find_version
+
+    stored = find_version(Workspace.locate(), name, version)
+    if "predictions" not in stored.table_names:
+        raise OncohortError(f"{name} keeps no predictions for patients.")
+    write_frame(stored.table("predictions"), format, output)
+
+
+def _set_pin(name: str, version: int | None) -> None:
+    from oncohort.analytics.errors import did_you_mean
+    from oncohort.orchestration.cli.reports import tell_of_refresh
+    from oncohort.orchestration.pipeline.refresh import refresh
+    from oncohort.orchestration.settings_file import load_settings, save_entry
+
+    workspace = Workspace.locate()
+    if name not in (known := load_settings(workspace).models):
+        raise OncohortError(f"There is no model '{name}' in the settings.{did_you_mean(name, known)}")
+    if known[name].pin != version:
+        save_entry(workspace, "models", name, {"pin": version})
+    tell_of_refresh(refresh(workspace, check_sources=False))
+
+
+def _write(file: Path, text: str) -> None:
+    from oncohort.orchestration.console import say
+    from oncohort.orchestration.files import write_text
+
+    write_text(file, text)
+    say(f"Wrote {file}.")
