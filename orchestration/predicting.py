@@ -33,7 +33,7 @@ def tell_of(model: TrainedModel, patients: NewPatients) -> None:
     )
     if n_others := int(is_other.sum()):
         warn(
-            f"{model.name} is for {cancer_type}, not for the {counted(n_others, 'patient')} with another cancer."
+            f"{model.name} is for {cancer_type}. Another cancer: {counted(n_others, 'patient')}."
         )
     for line in _validation(model, records[~is_other & records["observed"].notna()]):
         say(line)
