@@ -77,7 +77,7 @@ def _offer(_snapshot: Snapshot, file: str, written_at: int) -> Offer:
     )
 
 
-def choose_split(snapshot: Snapshot, *, or_nothing: bool) -> Variable | None:
+def choose_split(snapshot: Snapshot) -> Variable | None:
     """A kind of split, then which of that kind. A kind with nothing to choose is left out."""
     found, cohorts = offer(snapshot), saved_cohorts(snapshot.workspace)
     kinds: dict[str, Any] = {
@@ -88,7 +88,7 @@ def choose_split(snapshot: Snapshot, *, or_nothing: bool) -> Variable | None:
         "Predicted benefit": found.models,
         "A study's own attribute": found.attributes,
     }
-    offered = [kind for kind, options in kinds.items() if options] + [NOTHING] * or_nothing
+    offered = [kind for kind, options in kinds.items() if options] + [NOTHING]
     kind = st.selectbox("Split by", offered, **kept("split"))
     split: Variable
     if kind == NOTHING:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.persons import EVERYONE, cohort_persons, pooling_cautions
-from oncohort.analytics.variables.grouping import Cut, in_groups
+from oncohort.analytics.variables.grouping import Cut, in_groups, one_group
 from oncohort.analytics.variables.reading import Reading, Variable
 
 THE_REST = "All other groups"
@@ -72,7 +72,7 @@ class Contrast:
 
 def form_groups(
     connection: duckdb.DuckDBPyConnection,
-    split: Variable,
+    split: Variable | None = None,
     *,
     cohort: Cohort = EVERYONE,
     cut: Cut | None = None,
@@ -81,12 +81,16 @@ def form_groups(
 
     Args:
         connection: From `connect()`.
-        split: A variable such as `ByField` or `ByCohorts`.
+        split: A variable such as `ByField` or `ByCohorts`. By default one group, to describe a cohort.
         cohort: By default everyone.
         cut: How to divide a split that is a number. By default at its median.
     """
     persons = cohort_persons(connection, cohort)
-    reading = in_groups(split.read(connection, persons.records), cut)
+    reading = (
+        in_groups(split.read(connection, persons.records), cut)
+        if split
+        else Reading("", one_group(persons.records))
+    )
     persons = persons.assign(group=reading.values).with_value(reading)
     warnings = [*pooling_cautions(connection, persons.records), *reading.warnings]
     return Groups(reading, persons.records, persons.exclusions, warnings)

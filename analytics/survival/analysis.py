@@ -17,10 +17,8 @@ from oncohort.analytics.survival.clock import Entry, at_risk
 from oncohort.analytics.survival.curves import KaplanMeier, kaplan_meier
 from oncohort.analytics.survival.cutpoint import Cutpoint, best_cutpoint
 from oncohort.analytics.survival.significance import ChiSquare, log_rank
-from oncohort.analytics.variables.grouping import Cut, by_value, cut_at, in_groups
+from oncohort.analytics.variables.grouping import Cut, cut_at, in_groups, one_group
 from oncohort.analytics.variables.reading import Reading, Variable
-
-ALL_PERSONS = "All persons"
 
 
 @dataclass(frozen=True)
@@ -139,7 +137,7 @@ def analyze_survival(
         grouping, cutpoint = _divide(split.read(connection, persons.records), cut, persons.records)
         persons = persons.assign(group=grouping.values).with_value(grouping)
     else:
-        persons = persons.assign(group=by_value(pd.Series(ALL_PERSONS, index=persons.records.index)))
+        persons = persons.assign(group=one_group(persons.records))
     records = persons.records
     curves = {
         str(group): kaplan_meier(members["months"], members["event"], entry=members["entry"])

@@ -102,6 +102,10 @@ def by_label(values: pd.Series, labels: Mapping[Any, str]) -> pd.Series:
     return pd.Series(groups, index=values.index)
 
 
+def one_group(records: pd.DataFrame) -> pd.Series:
+    return by_label(pd.Series(0, index=records.index), {0: "All persons"})
+
+
 def by_value(values: pd.Series) -> pd.Series:
     """A category per value, in order."""
     return by_label(values, {value: value for value in sorted(values.dropna().unique())})

@@ -27,9 +27,8 @@ def render(snapshot: Snapshot) -> None:
         return
     with results.explained("These groups cannot be compared"):
         with results.control_row():
-            split = variable_controls.choose_split(snapshot, or_nothing=False)
+            split = variable_controls.choose_split(snapshot)
             cut = variable_controls.choose_cut(snapshot, split, or_best=False)
-        assert split
         groups = form_groups(snapshot.connection, split, cohort=cohort, cut=cut)
         views = {"Baseline": _baseline, "Mutations": _mutations, "Expression": _expression}
         for tab, view in zip(st.tabs(list(views), **kept("compare")), views.values(), strict=True):

@@ -27,7 +27,7 @@ def render(snapshot: Snapshot) -> None:
     with results.explained("These choices cannot be analysed"):
         with results.control_row():
             endpoint = st.selectbox("Endpoint", endpoints, format_func=plain, **kept("endpoint"))
-            split = variable_controls.choose_split(snapshot, or_nothing=True)
+            split = variable_controls.choose_split(snapshot)
             cut = variable_controls.choose_cut(snapshot, split, or_best=True)
             entry, landmark = _choose_clock(snapshot)
         curves, cox, screen = st.tabs(["Curves", "Cox model", "Gene screen"], **kept("survival"))
