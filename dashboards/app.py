@@ -9,11 +9,7 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.wording import moment
 from oncohort.dashboards import current_cohort, elements
 from oncohort.dashboards.snapshot import Snapshot, open_snapshot
-<<<<<<< Updated upstream
-from oncohort.dashboards.views import cohort, models, patient, sql, studies, survival
-=======
-from oncohort.dashboards.views import comparison, genomics, models, studies, survival
->>>>>>> Stashed changes
+from oncohort.dashboards.views import cohort, comparison, genomics, models, patient, sql, studies, survival
 
 HERE = Path(__file__).parent
 
@@ -22,13 +18,10 @@ PAGES: list[tuple[str, str, Callable[[Snapshot], None]]] = [
     ("Overview", "home", studies.render),
     ("Cohort", "filter_alt", cohort.render),
     ("Survival", "stairs_2", survival.render),
-<<<<<<< Updated upstream
-    ("Patient", "person", patient.render),
-    ("SQL", "database", sql.render),
-=======
     ("Comparison", "compare_arrows", comparison.render),
     ("Genomics", "genetics", genomics.render),
->>>>>>> Stashed changes
+    ("Patient", "person", patient.render),
+    ("SQL", "database", sql.render),
     ("Models", "account_tree", models.render),
 ]
 
