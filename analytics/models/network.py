@@ -1,6 +1,7 @@
 """Bayesian networks as patient models: naive Bayes, TAN, and general networks."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import Any, Self
 
@@ -114,7 +115,12 @@ class Network(Learner):
             labels, codes = list(states), np.nan_to_num(column.to_numpy(float), nan=-1).astype(int)
         else:
             return column.array
-        return np.array([*labels, None], dtype=object)[codes]
+        return pd.Categorical.from_codes(codes, dtype=_categories(*labels), validate=False)
+
+
+@cache
+def _categories(*labels: str) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(pd.Index(labels, dtype=object))
 
 
 def _thirds(features: pd.DataFrame) -> Cuts:

@@ -47,7 +47,7 @@ class ModelSpec:
     priors: dict[str, list[float]] = field(default_factory=dict)
     against_lightgbm: bool = True
     n_folds: int = 5
-    n_repeats: int = 10
+    n_repeats: int = 5
     seed: int = 0
 
     @property

@@ -9,11 +9,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from oncohort.analytics.charts import survival_chart
+from oncohort.analytics.cohorts import Cohort, Field
 from oncohort.analytics.model_results import ModelResults, model_exclusions, model_results, patient_models
 from oncohort.analytics.models.labels import KINDS, RESEARCH_ONLY
 from oncohort.analytics.models.specs import outcome_label
 from oncohort.analytics.reports import model_card, model_tables
-from oncohort.analytics.survival import ByPrediction, analyze_survival, choices
+from oncohort.analytics.survival import analyze_survival
+from oncohort.analytics.variables import ByPrediction, choices
 from oncohort.analytics.warehouse import open_read_only
 from oncohort.analytics.wording import moment, plain, sentence
 from oncohort.dashboards import controls, downloads, elements
@@ -117,14 +119,14 @@ def _headline(results: ModelResults) -> None:
 
 
 def _survival(snapshot: Snapshot, results: ModelResults) -> None:
-    studies = [study for study in results.training_studies if study in snapshot.studies.index]
-    endpoints = choices.endpoints(snapshot.connection, studies)
+    cohort = Cohort([Field("study_id", results.training_studies)])
+    endpoints = choices.endpoints(snapshot.connection, cohort)
     if not (endpoints and results.is_current):
         elements.empty_state("No curves", "They need the current version, and survival times in its studies.")
         return
     endpoint = st.columns(3)[0].selectbox("Endpoint", endpoints, format_func=plain)
     analysis = analyze_survival(
-        snapshot.connection, endpoint, studies=studies, split=ByPrediction(results.model)
+        snapshot.connection, endpoint, cohort=cohort, split=ByPrediction(results.model)
     )
     elements.notes(analysis.warnings)
     if analysis.curves:

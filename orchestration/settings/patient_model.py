@@ -90,7 +90,7 @@ class PatientModel(ModelSettings):
     priors: dict[FeatureName, Prior] = {}
     against_lightgbm: bool = True
     n_folds: int = Field(default=5, ge=2, le=20)
-    n_repeats: int = Field(default=10, ge=1, le=100)
+    n_repeats: int = Field(default=5, ge=1, le=100)
     seed: int = Field(default=0, ge=0)
 
     @model_validator(mode="after")
