@@ -55,6 +55,11 @@ class SurvivalAnalysis:
         return bool(self.persons["is_simulated"].any())
 
     @property
+    def split_method(self) -> str:
+        """How the groups were formed, where their names do not say."""
+        return self.split.method if self.split else ""
+
+    @property
     def clock_notes(self) -> list[str]:
         """What a figure must say about when persons were at risk."""
         landmark = [f"landmark at month {self.landmark:g}"] if self.landmark else []

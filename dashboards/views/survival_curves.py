@@ -45,9 +45,9 @@ def _figure(analysis: SurvivalAnalysis) -> None:
             elements.chart(
                 "Survival curves", survival_chart(analysis, intervals=intervals), data=analysis.steps()
             )
-    method = analysis.split.method if analysis.split else ""
     elements.caption(
-        f"Kaplan-Meier estimates with log-log intervals; a tick marks a censored person. {method}"
+        "Kaplan-Meier estimates with log-log intervals; a tick marks a censored person. "
+        f"{analysis.split_method}"
     )
 
 
