@@ -1,0 +1,155 @@
+"""Efficient Bayesian discretization: the best cuts of many features, by dynamic programming.
+
+The prior that a gap is cut is p = 1 - exp(-rate * gap / range). The (1 - p) of all gaps multiply to
+exp(-rate), so a score is -rate, plus the log odds of each cut, plus the log likelihood of each interval.
+"""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+from scipy.special import gammaln
+
+Floats = NDArray[np.float64]
+Counts = NDArray[np.uint32]
+
+CUT_RATE = 0.5
+#: Log scores that are this close differ only by rounding.
+TIE = 1e-9
+_CELLS_AT_ONCE = 250_000
+
+
+def optimal_cuts(
+    values: Floats, labels: NDArray[np.intp], n_classes: int, rate: float, exactly_one: bool = False
+) -> tuple[Floats, Floats]:
+    """For each row of `values`, its cuts in rising order and padded with infinity, and their log score.
+
+    Args:
+        exactly_one: Give the best single cut, even where none or several would be better.
+    """
+    log_factorial = gammaln(np.arange(len(labels) + n_classes) + 1.0)
+    step = max(1, _CELLS_AT_ONCE // len(labels))
+    cuts, scores = np.empty((len(values), 0)), np.empty(len(values))
+    for start in range(0, len(values), step):
+        rows = slice(start, start + step)
+        order = np.argsort(values[rows], axis=1)
+        found, scores[rows] = _cut_all(
+            values[rows], order, labels, n_classes, rate, log_factorial, exactly_one
+        )
+        cuts = widened(cuts, found.shape[1])
+        cuts[rows] = widened(found, cuts.shape[1])
+    return cuts, scores
+
+
+def widened(cuts: Floats, width: int) -> Floats:
+    if cuts.shape[1] >= width:
+        return cuts
+    return np.pad(cuts, [(0, 0), (0, width - cuts.shape[1])], constant_values=np.inf)
+
+
+def bin_numbers(values: Floats, cuts: Floats) -> NDArray[np.int32]:
+    """From 0, and -1 where a value is missing. A value on a cut goes up."""
+    bins = -np.isnan(values).astype(np.int32)
+    for cut in cuts.T:
+        bins += values >= cut[:, None]
+    return bins
+
+
+@njit(cache=True, nogil=True)
+def _cut_all(
+    values: Floats,
+    order: NDArray[np.intp],
+    labels: NDArray[np.intp],
+    n_classes: int,
+    rate: float,
+    log_factorial: Floats,
+    exactly_one: bool,
+) -> tuple[Floats, Floats]:
+    n_features, n_samples = values.shape
+    cuts, scores, most_cuts = np.full(values.shape, np.inf), np.zeros(n_features), 0
+    distinct, odds, best = np.empty(n_samples), np.zeros(n_samples + 1), np.zeros(n_samples + 1)
+    # below[c, k] counts class c among the k lowest distinct values; the last row counts every class.
+    below = np.zeros((n_classes + 1, n_samples + 1), np.uint32)
+    for feature in range(n_features):
+        n = _tally(values[feature], order[feature], labels, distinct, below)
+        for gap in range(1, n):
+            share = (distinct[gap] - distinct[gap - 1]) / (distinct[n - 1] - distinct[0])
+            odds[gap] = np.log(np.expm1(rate * share))
+        odds[n] = -rate if n > 1 else 0.0
+        _fill_best(best, odds, below, log_factorial, n, exactly_one)
+        scores[feature] = best[n]
+
+        n_cuts, end = 0, n
+        while end > 1 and not (exactly_one and n_cuts):
+            start = _last_start(best, odds, below, log_factorial, end)
+            if start:
+                middle = (distinct[start - 1] + distinct[start]) / 2
+                cuts[feature, n_cuts] = middle if middle > distinct[start - 1] else distinct[start]
+                n_cuts += 1
+            end = start
+        for at in range(n_cuts // 2):
+            mirror = n_cuts - 1 - at
+            cuts[feature, at], cuts[feature, mirror] = cuts[feature, mirror], cuts[feature, at]
+        most_cuts = max(most_cuts, n_cuts)
+    return cuts[:, :most_cuts], scores
+
+
+@njit(cache=True)
+def _tally(
+    values: Floats, order: NDArray[np.intp], labels: NDArray[np.intp], distinct: Floats, below: Counts
+) -> int:
+    """Fill `distinct` and `below`, and give the number of distinct values. Missing ones sort last."""
+    n = 0
+    for sample in order:
+        if np.isnan(values[sample]):
+            break
+        if n == 0 or values[sample] > distinct[n - 1]:
+            distinct[n] = values[sample]
+            n += 1
+            for row in range(len(below)):
+                below[row, n] = below[row, n - 1]
+        below[labels[sample], n] += 1
+        below[-1, n] += 1
+    return n
+
+
+@njit(cache=True, fastmath={"nnan", "nsz"})
+def _fill_best(
+    best: Floats, odds: Floats, below: Counts, log_factorial: Floats, n: int, exactly_one: bool
+) -> None:
+    """best[k] is the best score of the k lowest distinct values, with a cut above them.
+
+    All the time goes here. Two classes get a loop of their own, with unsigned positions, which the
+    compiler turns into vector instructions.
+    """
+    for end in range(1, n + 1):
+        highest = -np.inf
+        if len(below) == 3 and not exactly_one:
+            first, second = below[0, end], below[1, end]
+            for start in range(end):
+                in_first, in_second = np.uint32(first - below[0, start]), np.uint32(second - below[1, start])
+                score = best[start] + log_factorial[in_first] + log_factorial[in_second]
+                score -= log_factorial[np.uint32(in_first + in_second + 1)]
+                highest = score if score > highest else highest
+        else:
+            for start in range(int(exactly_one and end == n > 1), 1 if exactly_one and end < n else end):
+                highest = max(highest, best[start] + _log_likelihood(below, log_factorial, start, end))
+        best[end] = highest + odds[end]
+
+
+@njit(cache=True)
+def _last_start(best: Floats, odds: Floats, below: Counts, log_factorial: Floats, end: int) -> int:
+    """Where the last interval of the best cuts up to `end` starts. Of equals, the highest."""
+    for start in range(end - 1, 0, -1):
+        if best[start] + _log_likelihood(below, log_factorial, start, end) + odds[end] >= best[end] - TIE:
+            return start
+    return 0
+
+
+@njit(cache=True)
+def _log_likelihood(below: Counts, log_factorial: Floats, start: int, end: int) -> float:
+    n_classes = len(below) - 1
+    size = np.intp(below[n_classes, end] - below[n_classes, start])
+    score = log_factorial[n_classes - 1] - log_factorial[size + n_classes - 1]
+    for label in range(n_classes):
+        score += log_factorial[below[label, end] - below[label, start]]
+    return score

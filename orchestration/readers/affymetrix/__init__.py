@@ -1,0 +1,1 @@
+"""Affymetrix arrays: CEL and CDF files, and RMA."""
