@@ -65,7 +65,7 @@ def write_study(folder: Path, n_samples: int, on_panels: bool = True, n_expressi
     with duckdb.connect() as connection:
         connection.execute("set variable study = ?", [folder.name])
         connection.execute("set variable genes = ?", [GENES])
-        connection.execute(_MACROS)
+        connection.execute("set enable_progress_bar = false;" + _MACROS)
         for profile, query in queries.items():
             file = sql_text(str(folder / study.add_meta(profile)))
             connection.execute(f"copy ({query.format(**sizes)}) to {file} (delimiter '\t', header)")

@@ -6,8 +6,12 @@ import subprocess
 import sysconfig
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 
@@ -52,15 +56,19 @@ def seconds(task: Callable[[], object], repeats: int = 1) -> float:
 
 
 def run_program(*command: str | Path) -> float:
-    """Run a program of this environment, offline, and give its peak memory in GB."""
+    """Run a program of this environment, offline. Gives the peak memory of it and its children, in GB."""
     environment = os.environ | {"ONCOHORT_OFFLINE": "1"}
-    arguments = [SCRIPTS / command[0], *command[1:]]
-    with subprocess.Popen(
-        arguments, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    ) as process:
-        assert process.stderr
-        errors = process.stderr.read().decode()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(errors)
-    return usage.ru_maxrss / 1e6
+    arguments, peak = [SCRIPTS / command[0], *command[1:]], 0
+    with (
+        psutil.Popen(
+            arguments, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        ) as process,
+        ThreadPoolExecutor() as pool,
+    ):
+        ending = pool.submit(process.communicate)
+        while not wait([ending], timeout=0.05).done:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(True)]))
+    if process.returncode:
+        raise RuntimeError(ending.result()[1].decode())
+    return peak / 1e9

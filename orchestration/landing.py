@@ -40,7 +40,9 @@ class Landing:
         )
         if table not in self._writers:
             file = self._folder / f"{table}.parquet"
-            self._writers[table] = pq.ParquetWriter(file, batch.schema, compression="zstd")
+            self._writers[table] = pq.ParquetWriter(
+                file, batch.schema, compression="zstd", write_statistics=["study_id"]
+            )
         self._writers[table].write_table(batch)
 
     def write_rows(
@@ -76,4 +78,7 @@ def in_batches(columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterat
 
 def _tidy(cells: pa.Array) -> pa.Array:
     trimmed = pc.utf8_trim_whitespace(cells)
-    return pc.if_else(pc.equal(trimmed, ""), pa.scalar(None, pa.string()), trimmed)
+    is_blank = pc.equal(trimmed, "")
+    return (
+        pc.if_else(is_blank, pa.scalar(None, pa.string()), trimmed) if pc.any(is_blank).as_py() else trimmed
+    )

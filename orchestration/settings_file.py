@@ -11,6 +11,7 @@ from filelock import FileLock
 from pydantic import ValidationError
 
 from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.releases import current_release
 from oncohort.analytics.workspace import Workspace, check_format
 from oncohort.orchestration.files import write_text
 from oncohort.orchestration.presets import PRESETS
@@ -28,6 +29,8 @@ def load_settings(workspace: Workspace) -> Settings:
             f"{workspace.root} has no {file.name}. Run `oncohort init` there, "
             "or name another folder with --workspace."
         )
+    # Either can be of a newer format, and then nothing must be written.
+    current_release(workspace)
     return _parse(read_text(file), file)
 
 

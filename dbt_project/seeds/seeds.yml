@@ -36,7 +36,9 @@ seeds:
   - name: assay_sizes
     description: The coding megabases by which a count of calls becomes a TMB.
   - name: person_id_patterns
-    description: Patient IDs that name one person in every study. The pattern's group is the `person_id`.
+    description: >
+      Patient IDs that name one person in every study, whose last `length` characters are the `person_id`.
+      These patterns are globs, which are far quicker to try on every patient.
   - name: variant_classes
     description: Which classes of variant change a protein.
   - name: call_statuses

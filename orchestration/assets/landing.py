@@ -1,6 +1,7 @@
 """The assets that are partitioned by study."""
 
 import dagster as dg
+from joblib import Parallel, delayed
 
 from oncohort.orchestration.assets.resources import WorkspaceResource
 from oncohort.orchestration.offline import is_offline
@@ -27,5 +28,6 @@ def study_landing(context: dg.AssetExecutionContext, home: WorkspaceResource) ->
         source = source_of(home.workspace, home.settings(), context.partition_key)
         is_unchanged = studies.confirm_unchanged(source)
         if not is_unchanged:
-            studies.land(source)
+            # On a cluster, this sends the work to a worker.
+            Parallel()([delayed(studies.land)(source)])
         context.add_output_metadata({"is_unchanged": is_unchanged})

@@ -7,11 +7,14 @@ from pathlib import Path
 
 import dagster as dg
 
+from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.workspace import Workspace
 from oncohort.orchestration.assets.definitions import BUILD_JOB, LAND_JOB, build_definitions
 from oncohort.orchestration.assets.landing import by_study
 from oncohort.orchestration.files import write_text
 from oncohort.orchestration.settings_file import load_settings
+
+KEPT_RUNS = 200
 
 _INSTANCE_SETTINGS = """\
 telemetry:
@@ -20,6 +23,11 @@ telemetry:
 run_coordinator:
   module: dagster.core.run_coordinator
   class: DefaultRunCoordinator
+retention:
+  schedule:
+    purge_after_days: 30
+  sensor:
+    purge_after_days: 2
 compute_logs:
   module: dagster._core.storage.noop_compute_log_manager
   class: NoOpComputeLogManager
@@ -40,13 +48,18 @@ class Runner:
 
     def _run(self, job_name: str, partition_key: str | None = None) -> None:
         job = self._definitions.resolve_job_def(job_name)
-        job.execute_in_process(_QUIET, instance=self._instance, partition_key=partition_key)
+        try:
+            job.execute_in_process(_QUIET, instance=self._instance, partition_key=partition_key)
+        except dg.DagsterError as error:
+            # Dagster wraps what a resource raises.
+            raise error.__cause__ if isinstance(error.__cause__, OncohortError) else error from None
 
 
 @contextmanager
 def open_runner(workspace: Workspace) -> Iterator[Runner]:
     with dg.DagsterInstance.from_config(str(dagster_home(workspace))) as instance:
         _set_partitions(instance, list(load_settings(workspace).sources))
+        _prune_history(instance)
         yield Runner(build_definitions(workspace), instance)
 
 
@@ -56,6 +69,11 @@ def dagster_home(workspace: Workspace) -> Path:
     home = workspace.scratch / "dagster"
     write_text(home / "dagster.yaml", _INSTANCE_SETTINGS)
     return home
+
+
+def _prune_history(instance: dg.DagsterInstance) -> None:
+    for run_id in instance.get_run_ids()[KEPT_RUNS:]:
+        instance.delete_run(run_id)
 
 
 def _set_partitions(instance: dg.DagsterInstance, study_ids: list[str]) -> None:

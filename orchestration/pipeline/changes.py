@@ -3,37 +3,52 @@
 from pathlib import Path
 from typing import Any
 
+import duckdb
+
 from oncohort.analytics.releases import Release
 from oncohort.analytics.warehouse import open_read_only, sql_text
+from oncohort.orchestration.console import warn
 
 #: By topic, a query of each row's study, key and content.
 _ROWS = {
-    "patients": "select study_id, patient_id as key, hash(sex, age_years, smoking, histology) as content "
-    "from {0}.patients",
-    "calls": "select study_id, hash(sample_id, source_gene, chromosome, start_position, alternate_allele, "
-    "protein_change) as key, min(hash(gene, is_counted)) as content, count(*) as n from {0}.mutations "
-    "group by all",
-    "outcomes": "select study_id, hash(patient_id, endpoint) as key, hash(months, event) as content "
-    "from {0}.survival union all select study_id, hash(patient_id), "
-    "hash(durable_benefit, objective_response) from {0}.ici_outcomes "
-    "where coalesce(durable_benefit, objective_response) is not null",
+    "patients": """
+        select study_id, hash(patient_id) as key, hash(sex, age_years, smoking, histology) as content
+        from {0}.patients
+    """,
+    "calls": """
+        select study_id,
+            hash(sample_id, source_gene, start_position, alternate_allele, protein_change) as key,
+            hash(gene, is_counted) as content
+        from {0}.mutations
+    """,
+    "outcomes": """
+        select study_id, hash(patient_id, endpoint) as key, hash(months, event) as content from {0}.survival
+        union all
+        select study_id, hash(patient_id), hash(durable_benefit, objective_response) from {0}.ici_outcomes
+        where coalesce(durable_benefit, objective_response) is not null
+    """,
 }
+_DIGESTS = "select study_id, [count(*), sum(hash(key, content))] from ({}) group by all"
 _DIFFERENCES = """
-    select study_id,
-        coalesce(sum({new}) filter (old.key is null), 0)::bigint as added,
-        coalesce(sum({old}) filter (new.key is null), 0)::bigint as removed,
-        count(*) filter (new.content != old.content) as changed
-    from ({new_rows}) as new full join ({old_rows}) as old using (study_id, key)
-    group by all
+    with new as (select key, min(content) content, count(*) n from ({}) where study_id = $1 group by all),
+    old as (select key, min(content) content, count(*) n from ({}) where study_id = $1 group by all)
+    select
+        sum(greatest(coalesce(new.n, 0) - coalesce(old.n, 0), 0)),
+        sum(greatest(coalesce(old.n, 0) - coalesce(new.n, 0), 0)),
+        count(*) filter (new.content != old.content)
+    from new full join old using (key)
 """
 
 
 def compare(file: Path, record: dict[str, Any], before: Release | None) -> dict[str, Any]:
     """The `changes` of the release whose warehouse and record these are."""
-    if before and not before.warehouse_file.exists():
-        before = None
     old, new = before.studies if before else {}, record["studies"]
-    counts = _count_differences(file, before)
+    try:
+        counts = _count_differences(file, before)
+    except duckdb.Error as error:
+        # The last release is lost or locked by a writer, which must not stop the next.
+        warn(f"The changes since the last release cannot be counted: {error}")
+        counts = {topic: {} for topic in _ROWS}
     studies = {}
     for study_id in sorted(old | new):
         change = {topic: counts[topic].get(study_id, {}) for topic in _ROWS}
@@ -50,18 +65,21 @@ def compare(file: Path, record: dict[str, Any], before: Release | None) -> dict[
 
 
 def _count_differences(file: Path, before: Release | None) -> dict[str, dict[str, dict[str, int]]]:
-    counts = {}
+    counts: dict[str, dict[str, dict[str, int]]] = {topic: {} for topic in _ROWS}
     with open_read_only(file) as connection:
         if before:
             connection.execute(f"attach {sql_text(str(before.warehouse_file))} as before (read_only)")
         for topic, rows in _ROWS.items():
-            new_rows = rows.format("warehouse")
-            query = _DIFFERENCES.format(
-                new_rows=new_rows,
-                old_rows=rows.format("before") if before else f"from ({new_rows}) limit 0",
-                **{side: f"{side}.n" if topic == "calls" else "1" for side in ("new", "old")},
-            )
-            counts[topic] = {
-                row.pop("study_id"): row for row in connection.sql(query).to_arrow_table().to_pylist()
-            }
+            new_rows, old_rows = rows.format("warehouse"), rows.format("before")
+            new = dict(connection.execute(_DIGESTS.format(new_rows)).fetchall())
+            old = dict(connection.execute(_DIGESTS.format(old_rows)).fetchall()) if before else {}
+            for study_id in new | old:
+                if study_id not in new or study_id not in old:
+                    found = new.get(study_id, [0])[0], old.get(study_id, [0])[0], 0
+                elif new[study_id] != old[study_id]:
+                    query = _DIFFERENCES.format(new_rows, old_rows)
+                    (found,) = connection.execute(query, [study_id]).fetchall()
+                else:
+                    continue
+                counts[topic][study_id] = dict(zip(["added", "removed", "changed"], found, strict=True))
     return counts

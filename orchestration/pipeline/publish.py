@@ -13,6 +13,7 @@ from oncohort.orchestration import files
 from oncohort.orchestration.console import warn
 from oncohort.orchestration.pipeline.build import built_fingerprint
 from oncohort.orchestration.pipeline.changes import compare
+from oncohort.orchestration.pipeline.copying import start_from
 from oncohort.orchestration.pipeline.warehouse_file import write_warehouse
 from oncohort.orchestration.settings.base import GENE_REFERENCE
 from oncohort.orchestration.training import model_tables
@@ -27,12 +28,13 @@ _STUDY_SUMMARY = """
 
 def publish(workspace: Workspace, models: dict[str, dict[str, Any]], keep: int) -> Release:
     """Make the build the current release, and delete all but the last `keep` releases."""
-    fingerprint = built_fingerprint(workspace)
+    fingerprint, before = built_fingerprint(workspace), current_release(workspace)
     cohorts, problems = read_cohorts(workspace)
     for problem in problems:
         warn(problem)
     folder = workspace.releases / _next_release_id(workspace)
     with files.temporary_folder(workspace.scratch / "release") as draft:
+        start_from(before, draft / WAREHOUSE_FILE, workspace.build_file)
         write_warehouse(
             draft / WAREHOUSE_FILE, workspace.build_file, model_tables(workspace, models), cohorts.values()
         )
@@ -46,7 +48,7 @@ def publish(workspace: Workspace, models: dict[str, dict[str, Any]], keep: int) 
             "gene_reference": _reference_checksum(workspace),
             "models": models,
         }
-        record["changes"] = compare(draft / WAREHOUSE_FILE, record, current_release(workspace))
+        record["changes"] = compare(draft / WAREHOUSE_FILE, record, before)
         files.write_json(draft / RECORD_FILE, record)
         for file in draft.iterdir():
             # DuckDB's own shell opens a writable file read-write, which would lock everyone else out.

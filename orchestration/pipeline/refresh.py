@@ -1,15 +1,21 @@
 """The sequence of a refresh: land what changed, then build, train and publish if anything did."""
 
+import sqlite3
+import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+
+import duckdb
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.freshness import study_state
 from oncohort.analytics.releases import Release, current_release
 from oncohort.analytics.workspace import Workspace
+from oncohort.orchestration.files import remove_tree
 from oncohort.orchestration.offline import is_offline
 from oncohort.orchestration.pipeline import studies
 from oncohort.orchestration.pipeline.build import parsed_manifest
@@ -22,6 +28,8 @@ from oncohort.orchestration.sources.base import Source
 
 if TYPE_CHECKING:
     from oncohort.orchestration.assets.runner import Runner
+
+_STUDIES_AT_ONCE_ON_A_CLUSTER = 8
 
 
 @dataclass(frozen=True)
@@ -36,13 +44,14 @@ class Refreshed:
 def refresh(workspace: Workspace, check_sources: bool = True) -> Refreshed:
     """Bring the workspace up to date. A study that fails keeps its last good data, and stops no other."""
     load_settings(workspace)
-    with writing_to(workspace), _Graph(workspace) as graph:
+    with _explaining_lack_of_room(workspace), writing_to(workspace), _Graph(workspace) as graph:
         settings, before = load_settings(workspace), current_release(workspace)
+        for left_behind in workspace.scratch.glob("adding-*"):
+            if time.time() - left_behind.stat().st_mtime > 24 * 3600:
+                remove_tree(left_behind)
         studies.forget_other_studies(workspace, settings)
-        for study_id in settings.sources if check_sources else ():
-            with suppress(OncohortError), studies.recording_failure(workspace, study_id):
-                if _may_have_changed(source_of(workspace, settings, study_id)):
-                    graph.runner.land(study_id)
+        if check_sources:
+            _land_changed(workspace, settings, graph)
         states = {study_id: study_state(workspace, study_id) for study_id in settings.sources}
         failures = {study_id: state.error for study_id, state in states.items() if state.error}
         has_nothing_to_show = before is None and failures and not studies.landed_studies(workspace, settings)
@@ -50,6 +59,44 @@ def refresh(workspace: Workspace, check_sources: bool = True) -> Refreshed:
             return Refreshed(before, None, failures)
         graph.runner.build()
         return Refreshed(before, current_release(workspace), failures)
+
+
+def _land_changed(workspace: Workspace, settings: Settings, graph: "_Graph") -> None:
+    due = []
+    for study_id in settings.sources:
+        with suppress(OncohortError), studies.recording_failure(workspace, study_id):
+            due += [study_id] if _may_have_changed(source_of(workspace, settings, study_id)) else []
+    if not due:
+        return
+    runner = graph.runner
+
+    def land(study_id: str) -> None:
+        with suppress(OncohortError), studies.recording_failure(workspace, study_id):
+            runner.land(study_id)
+
+    if settings.compute.dask_scheduler is None:
+        for study_id in due:
+            land(study_id)
+        return
+    with ThreadPoolExecutor(_STUDIES_AT_ONCE_ON_A_CLUSTER) as pool:
+        list(pool.map(land, due))
+
+
+@contextmanager
+def _explaining_lack_of_room(workspace: Workspace) -> Iterator[None]:
+    try:
+        yield
+    except duckdb.OutOfMemoryException as error:
+        raise OncohortError(f"{error}\nRaise `compute.memory_gb`. The last release stays.") from None
+    except Exception as error:
+        # Dagster's history is SQLite, whose errors come wrapped.
+        if isinstance(
+            getattr(error, "orig", error),
+            duckdb.OperationalError | duckdb.FatalException | sqlite3.OperationalError,
+        ):
+            cause = str(error).splitlines()[0]
+            raise OncohortError(f"{workspace.root} cannot be written. Is its disk full? {cause}") from None
+        raise
 
 
 def _may_have_changed(source: Source[Any]) -> bool:

@@ -9,8 +9,10 @@ import pandas as pd
 
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.cohorts.tables import create_cohort_members
-from oncohort.analytics.warehouse import DUCKDB_CONFIG, sql_name, sql_text
+from oncohort.analytics.warehouse import sql_name, sql_text
+from oncohort.orchestration.compute import writer_config
 from oncohort.orchestration.contracts import mart_docs, model_table_docs
+from oncohort.orchestration.pipeline.copying import clear_all_but_big_tables, copy_mart
 
 #: R and other clients lag behind DuckDB, and cannot open a file in its newest format.
 STORAGE_VERSION = "v1.0.0"
@@ -19,9 +21,10 @@ STORAGE_VERSION = "v1.0.0"
 def write_warehouse(
     file: Path, build_file: Path, model_rows: dict[str, pd.DataFrame], cohorts: Iterable[Cohort]
 ) -> None:
-    config = DUCKDB_CONFIG | {"storage_compatibility_version": STORAGE_VERSION}
+    config = writer_config() | {"storage_compatibility_version": STORAGE_VERSION}
     with duckdb.connect(file, config=config) as connection:
         connection.execute(f"attach {sql_text(str(build_file))} as build (read_only)")
+        clear_all_but_big_tables(connection)
         query = "select view_name, sql from duckdb_views() where schema_name = 'main' and not internal"
         views = dict(connection.execute(query).fetchall())
         for mart in sorted(mart_docs(), key=lambda mart: mart["name"] in views):
@@ -29,20 +32,12 @@ def write_warehouse(
                 # Without the database's name a view works under whatever name the file is opened.
                 connection.execute(views[mart["name"]].replace(f"{build_file.stem}.main.", ""))
             else:
-                _copy_mart(connection, mart)
+                copy_mart(connection, mart)
             _comment(connection, mart, "view" if mart["name"] in views else "table")
         for table in model_table_docs():
             _insert_rows(connection, table, model_rows[table["name"]])
             _comment(connection, table, "table")
         create_cohort_members(connection, cohorts, "table")
-
-
-def _copy_mart(connection: duckdb.DuckDBPyConnection, mart: dict[str, Any]) -> None:
-    columns = ", ".join(sql_name(column["name"]) for column in mart["columns"])
-    query = f"select {columns} from build.main.{mart['name']}"
-    if order := mart.get("config", {}).get("meta", {}).get("order_by"):
-        query += f" order by {', '.join(order)}"
-    connection.execute(f"create table {mart['name']} as {query}")
 
 
 def _insert_rows(connection: duckdb.DuckDBPyConnection, table: dict[str, Any], rows: pd.DataFrame) -> None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from oncohort.orchestration.landing import BATCH_CELLS, Landing
+from oncohort.orchestration.readers.batches import batches
 from oncohort.orchestration.readers.numbers import plain_decimals
 from oncohort.orchestration.readers.table import Table
 
@@ -36,14 +36,11 @@ def read_values(table: Table, label_at: int, value_positions: Sequence[int]) -> 
     """The rest of a table. A cell that is no number is missing."""
     labels: list[str] = []
     parts = [np.empty((0, len(value_positions)))]
-    width, rows = len(table.columns), table.rows()
-    while batch := list(islice(rows, max(1, BATCH_CELLS // width))):
-        labels += [cells[label_at].strip() for cells in batch]
-        wanted = (np.arange(len(batch))[:, None] * width + np.asarray(value_positions, int)).ravel()
-        cells = pa.array(chain.from_iterable(batch), pa.string()).take(wanted)
-        cells = pc.utf8_trim_whitespace(plain_decimals(cells, table.name))
+    for batch in batches(table):
+        labels += map(str.strip, batch.columns(label_at).to_pylist())
+        cells = pc.utf8_trim_whitespace(plain_decimals(batch.columns(*value_positions), table.name))
         numbers = pc.if_else(pc.match_substring_regex(cells, NUMBER), cells, None).cast(pa.float64())
-        parts.append(numbers.to_numpy(zero_copy_only=False).reshape(len(batch), -1))
+        parts.append(numbers.to_numpy(zero_copy_only=False).reshape(len(batch), len(value_positions)))
     return Matrix(labels, [table.columns[at] for at in value_positions], np.concatenate(parts))
 
 

@@ -1,14 +1,14 @@
 """Tables with a row per gene and a column per sample: expression and discrete copy number."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from oncohort.orchestration.landing import BATCH_CELLS, Landing
+from oncohort.orchestration.landing import Landing
+from oncohort.orchestration.readers.batches import batches
 from oncohort.orchestration.readers.numbers import plain_decimals
 from oncohort.orchestration.readers.table import Spellings, Table, column_key
 from oncohort.orchestration.readers.text import stream_lines
@@ -54,19 +54,18 @@ def _melt(table: Table) -> Iterator[tuple[dict[str, pa.Array], dict[str, pa.Arra
     """Batches of rows, each as its features and as one record per cell."""
     samples = _samples(table)
     sample_ids = pa.array(samples.values(), pa.string())
-    labels = {column: at for column, names in GENE.items() if (at := table.position(*names)) is not None}
-    width, rows, n_rows = len(table.columns), table.rows(), 0
-    while batch := list(islice(rows, max(1, BATCH_CELLS // width))):
-        flat = pa.array(chain.from_iterable(batch), pa.string())
+    labels, n_rows = table.positions(GENE), 0
+    for batch in batches(table):
         row_numbers = np.arange(len(batch))
         # Genes can repeat, so a feature is known by its row.
         feature_ids = pa.array(row_numbers + n_rows + 1).cast(pa.string())
-        features = {column: flat.take(row_numbers * width + at) for column, at in labels.items()}
-        values = flat.take((row_numbers[:, None] * width + np.fromiter(samples, int)).ravel())
         cells = {
             "feature_id": feature_ids.take(np.repeat(row_numbers, len(samples))),
             "sample_id": sample_ids.take(np.tile(np.arange(len(samples)), len(batch))),
-            "value": plain_decimals(values, table.name),
+            "value": plain_decimals(batch.columns(*samples), table.name),
         }
-        yield {"feature_id": feature_ids, **features}, cells
+        yield (
+            {"feature_id": feature_ids} | {column: batch.columns(at) for column, at in labels.items()},
+            cells,
+        )
         n_rows += len(batch)

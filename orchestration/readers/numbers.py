@@ -20,9 +20,9 @@ def plain_integers(cells: pa.Array) -> pa.Array:
 
 def plain_decimals(cells: pa.Array, name: str) -> pa.Array:
     """With a decimal point. What a comma means is told from all the cells; `name` is the file's."""
-    cells = pc.replace_substring(cells, "\N{MINUS SIGN}", "-")
-    if not pc.any(pc.match_substring(cells, ",")).as_py():
+    if not _may_hold(cells, ",", "\N{MINUS SIGN}"):
         return cells
+    cells = pc.replace_substring(cells, "\N{MINUS SIGN}", "-")
     cells = pc.utf8_trim_whitespace(cells)
     has_comma = pc.match_substring_regex(cells, r"\d,\d")
     if _any_match(cells, _DECIMAL_COMMA):
@@ -34,6 +34,12 @@ def plain_decimals(cells: pa.Array, name: str) -> pa.Array:
         f"{name}: the comma in '{cells.filter(has_comma)[0]}' could mark decimals or thousands. "
         "Save the numbers with a decimal point and no mark between thousands."
     )
+
+
+def _may_hold(cells: pa.Array, *marks: str) -> bool:
+    """A look at the array's bytes as a whole, which is far quicker than one at each cell."""
+    text = bytes(cells.buffers()[2] or b"")
+    return any(mark.encode() in text for mark in marks)
 
 
 def _any_match(cells: pa.Array, pattern: str) -> bool:

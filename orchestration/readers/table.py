@@ -3,13 +3,16 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, islice, pairwise
 from operator import itemgetter
+from typing import TypeVar
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.orchestration import limits
+
+T = TypeVar("T")
 
 DELIMITERS = "\t,;|"
 
@@ -61,6 +64,11 @@ class Table:
                 return self._keys.index(key)
         return None
 
+    def positions(self, spellings: Spellings) -> dict[str, int]:
+        """Of those wanted columns that the table has."""
+        found = {column: self.position(*names) for column, names in spellings.items()}
+        return {column: position for column, position in found.items() if position is not None}
+
     def refuse_lookalike_columns(self) -> None:
         """For tables whose every column is kept: `Age` beside `AGE` would become one attribute."""
         if twice := [key for key, count in Counter(self._keys).items() if key and count > 1]:
@@ -83,9 +91,17 @@ class Table:
 
     def select(self, spellings: Spellings) -> tuple[list[str], Iterator[tuple[str, ...]]]:
         """Which of two or more wanted columns the table has, and the rows of just those."""
-        found = {column: self.position(*names) for column, names in spellings.items()}
-        positions = {column: position for column, position in found.items() if position is not None}
+        positions = self.positions(spellings)
         return list(positions), map(itemgetter(*positions.values()), self.rows())
+
+    def take_lines(self, n: int, if_plain: Callable[[list[str]], T | None]) -> T | None:
+        """What `if_plain` makes of the next lines. If it makes nothing of them, they stay for `rows`."""
+        lines = list(islice(self._lines, n))
+        if not lines or (made := if_plain(lines)) is None:
+            self._lines = chain(lines, self._lines)
+            return None
+        self.line_number += len(lines)
+        return made
 
     def split(self, line: str) -> list[str]:
         return split_line(line, self.delimiter)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pyarrow.compute as pc
 
-from oncohort.orchestration.landing import Cell, Landing, in_batches
+from oncohort.orchestration.landing import Cell, Landing
+from oncohort.orchestration.readers.batches import batches
 from oncohort.orchestration.readers.numbers import plain_decimals, plain_integers
 from oncohort.orchestration.readers.table import Spellings, Table
 from oncohort.orchestration.readers.text import stream_lines
@@ -95,7 +96,9 @@ def land_findings(
 ) -> set[str]:
     """Land the rows that name a sample, and count the others. Gives the samples."""
     n_unnamed, sample_ids = 0, set[str]()
-    for batch in in_batches(*table.select(spellings)):
+    positions = table.positions(spellings)
+    for rows in batches(table):
+        batch = {column: rows.columns(at) for column, at in positions.items()}
         is_named = pc.not_equal(pc.utf8_trim_whitespace(batch["sample_id"]), "")
         n_unnamed += is_named.false_count
         named = {column: cells.filter(is_named) for column, cells in batch.items()}

@@ -9,6 +9,7 @@ import time
 
 import dagster as dg
 import httpx
+import psutil
 
 from oncohort.analytics.releases import current_release
 from oncohort.analytics.workspace import Workspace
@@ -34,9 +35,8 @@ def free_port():
 
 def processes_in(workspace):
     """Those that were started for the workspace, by their environment."""
-    marker = f"ONCOHORT_WORKSPACE={workspace.root}\0".encode()
-    found = subprocess.run(["ps", "axeww", "-o", "command"], capture_output=True).stdout
-    return [line for line in found.splitlines() if marker[:-1] + b" " in line + b" "]
+    processes = psutil.process_iter(["environ", "cmdline"], ad_value={})
+    return [p.info["cmdline"] for p in processes if str(workspace.root) in (p.info["environ"] or {}).values()]
 
 
 def test_the_daemon_fires_the_schedule_and_ctrl_c_stops_everything(tmp_path):

@@ -2,7 +2,7 @@ import pytest
 
 from oncohort.analytics import OncohortError
 from oncohort.orchestration import landing
-from oncohort.orchestration.readers import matrices
+from oncohort.orchestration.readers import batches
 from oncohort.orchestration.readers.matrices import land_copy_number, land_expression
 from oncohort.orchestration.readers.variants import land_maf, land_segments, land_structural_variants
 from tests.orchestration.landed import Landed, tsv
@@ -117,7 +117,7 @@ def test_structural_variants_and_the_older_fusions(land, header):
 
 @pytest.fixture(params=[1_000, 5], ids=["one batch", "many batches"])
 def batch_size(request, monkeypatch):
-    monkeypatch.setattr(matrices, "BATCH_CELLS", request.param)
+    monkeypatch.setattr(batches, "BATCH_CELLS", request.param)
 
 
 @pytest.mark.usefixtures("batch_size")

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from oncohort.analytics import OncohortError
 from oncohort.orchestration import limits
+from oncohort.orchestration.readers.batches import batches
 from oncohort.orchestration.readers.table import Table
 
 
@@ -90,3 +91,18 @@ def test_too_many_columns_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "COLUMNS", 2)
     with pytest.raises(OncohortError, match="over 2 columns"):
         table("PATIENT_ID\tAGE\tSEX\n")
+
+
+@given(
+    st.lists(st.text('ab#" \t,', max_size=6).map(lambda line: line + "\n"), max_size=6),
+    st.sampled_from("\t,"),
+)
+def test_batches_hold_what_rows_do(lines, delimiter):
+    def cells(read):
+        table = Table("t", [f"a{delimiter}b\n", f"1{delimiter}2\n", *lines], [["a"]])
+        try:
+            return [cell.strip() for part in read(table) for cell in part]
+        except OncohortError as error:
+            return str(error)
+
+    assert cells(lambda table: (batch.cells.to_pylist() for batch in batches(table))) == cells(Table.rows)

@@ -1,30 +1,34 @@
--- A value in the patient's record holds for those of their samples that have none of their own.
-with sample_values as (
+{% set texts = ['sample_type', 'sample_timing', 'sample_class', 'gene_panel', 'pdl1_category'] %}
+{% set numbers = ['tmb_per_mb', 'pdl1_percent', 'purity'] %}
+
+with given as (
     select
-        subjects.sample_id,
-        field_values.* exclude (sample_id)  -- noqa: RF02
-    from {{ ref('stg_subjects') }} as subjects
-    inner join {{ ref('int_field_values') }} as field_values using (study_id, patient_id)
-    where subjects.sample_id = coalesce(field_values.sample_id, subjects.sample_id)
-    qualify
-        row_number() over (
-            partition by subjects.study_id, subjects.sample_id, field_values.field
-            order by field_values.sample_id nulls last
-        ) = 1
+        study_id,
+        patient_id,
+        sample_id,
+        {% for field in texts + numbers %}
+            min({{ 'text' if field in texts else 'number' }}_value) filter (field = '{{ field }}')
+                as {{ field }}{{ ',' if not loop.last }}
+        {% endfor %}
+    from {{ ref('int_field_values') }}
+    where field in ('{{ (texts + numbers) | join("', '") }}')
+    group by all
 )
 
+-- A value in the patient's record holds for those of their samples that have none of their own.
 select
     subjects.study_id,
     subjects.sample_id,
-    {% for field in ['sample_type', 'sample_timing', 'sample_class', 'gene_panel', 'pdl1_category'] %}
-        any_value(sample_values.text_value) filter (sample_values.field = '{{ field }}') as {{ field }},
-    {% endfor %}
-    {% for field in ['tmb_per_mb', 'pdl1_percent', 'purity'] %}
-        any_value(sample_values.number_value) filter (sample_values.field = '{{ field }}') as {{ field }},
+    {% for field in texts + numbers %}
+        coalesce(own.{{ field }}, of_patient.{{ field }}) as {{ field }},
     {% endfor %}
     subjects.preference,
     subjects.patient_id
 from {{ ref('stg_subjects') }} as subjects
-left join sample_values using (study_id, sample_id)
+left join given as own on subjects.study_id = own.study_id and subjects.sample_id = own.sample_id
+left join given as of_patient
+    on
+        subjects.study_id = of_patient.study_id
+        and subjects.patient_id = of_patient.patient_id
+        and of_patient.sample_id is null
 where subjects.sample_id is not null
-group by all

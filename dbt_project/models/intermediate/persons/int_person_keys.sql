@@ -36,10 +36,10 @@ select
     origins.patient_id,
     patterns.issuer is not null as is_global,
     coalesce(
-        regexp_extract(upper(origins.home_patient_id), patterns.pattern, 1),
+        right(upper(origins.home_patient_id), patterns.length),
         origins.home_study_id || ':' || origins.home_patient_id
     ) as person_key
 from origins
 left join
     {{ ref('person_id_patterns') }} as patterns
-    on regexp_matches(upper(origins.home_patient_id), patterns.pattern)
+    on upper(origins.home_patient_id) glob patterns.pattern
