@@ -17,7 +17,7 @@ def describe_changes(release: Release) -> Iterator[str]:
             for verb, n in change[topic].items()
             if n
         ]
-        yield f"{study_id} {change['state']}: {', '.join(parts) or 'in other data than patients, calls and outcomes'}"
+        yield f"{study_id} {change['state']}: {', '.join(parts) or 'in its other data'}"
     for name, (old, new) in release.changes["models"].items():
         now = f"version {new}" if new else "no version"
         yield f"{name}: {now}{f', was version {old}' if old else ''}"

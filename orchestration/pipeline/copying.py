@@ -33,7 +33,8 @@ def clear_all_but_big_tables(connection: duckdb.DuckDBPyConnection) -> None:
     query = """
         select table_name, table_type = 'VIEW' from information_schema.tables
         where table_catalog = current_database() and table_name not in (
-            select table_name from duckdb_columns() where database_name = 'build' and column_name = 'build_key'
+            select table_name from duckdb_columns()
+            where database_name = 'build' and column_name = 'build_key'
         )
     """
     for name, is_view in connection.execute(query).fetchall():
