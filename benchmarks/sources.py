@@ -64,8 +64,11 @@ def _mafs(folder: Path) -> Iterator[Result]:
         with closing(Landing(folder, "TCGA-LUAD")) as landing:
             Genomics(GdcFolder(files, folder), (), landing).land_calls()
 
+    # Told the columns, since guessing them for each file would take DuckDB minutes.
+    columns = dict.fromkeys(pd.read_csv(files[0], sep="\t", skiprows=7, nrows=0), "varchar")
+    options = f"delim = '\t', skip = 8, quote = '', header = false, auto_detect = false, columns = {columns}"
+
     def read_with_duckdb() -> None:
-        options = "delim = '\t', header = true, skip = 7, all_varchar = true, quote = ''"
         duckdb.connect().execute(
             f"create table calls as from read_csv(?, {options})", [list(map(str, files))]
         )
