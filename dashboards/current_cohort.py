@@ -20,11 +20,10 @@ _TOO_LONG = f"{_UNSAVED}too-long-for-a-link"
 
 
 def bind_to_address() -> None:
-    """A hidden box in the frame of all pages, so that Streamlit keeps its text through links and history."""
+    """For the frame of all pages, so that the cohort goes along from one to the next."""
     if _NEXT in st.session_state:
         st.session_state[PARAMETER] = st.session_state.pop(_NEXT)
-    with st.container(key="oc-hidden"):
-        st.text_input("The cohort in the address", key=PARAMETER, bind="query-params")
+    elements.held_in_address(PARAMETER)
 
 
 def get(snapshot: Snapshot) -> tuple[Cohort, list[str]]:

@@ -12,6 +12,7 @@ from oncohort.analytics.cohorts.encoding import to_token
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.querying import worker
 from oncohort.analytics.releases import Release
+from oncohort.analytics.wording import counted
 from oncohort.analytics.workspace import Workspace
 
 SECONDS = 20
@@ -35,7 +36,7 @@ class Answer(NamedTuple):
 
 
 def run_guarded(
-    workspace: Workspace, release: Release, query: str, cohort: Cohort, seconds: float = SECONDS
+    workspace: Workspace, release: Release, query: str, cohort: Cohort, seconds: int = SECONDS
 ) -> Answer:
     """Answer a query, in which the view `current_cohort` holds the cohort. A failure is an OncohortError."""
     request = {
@@ -53,7 +54,7 @@ def run_guarded(
         )
     except subprocess.TimeoutExpired:
         raise OncohortError(
-            f"The query was stopped after {seconds:g} seconds. `oncohort sql` has no time limit."
+            f"The query was stopped after {counted(seconds, 'second')}. `oncohort sql` has no time limit."
         ) from None
     if run.returncode:
         cause = run.stderr.strip().rpartition("\n")[2][:300] or "it passed a limit of memory or time"

@@ -23,6 +23,7 @@ export default function ({ setTriggerValue }) {
         if (bar) setTriggerValue("clicked", bar.dataset.filter);
     };
     document.addEventListener("click", listen);
+    document.body.classList.add("oc-clickable");
     return () => document.removeEventListener("click", listen);
 }
 """

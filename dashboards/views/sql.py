@@ -38,20 +38,33 @@ def render(snapshot: Snapshot) -> None:
         )
         with cohort_box:
             cohort = current_cohort.choose(snapshot)
-        with st.form("editor", border=False):
-            query = st.text_area("Query", next(iter(examples.values())), height=230, **controls.kept("query"))
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                st.form_submit_button("Run", type="primary", icon=":material/play_arrow:")
-                elements.caption(
-                    f"DuckDB's SQL, read-only, for up to {SECONDS} seconds. Ctrl+Enter runs it. "
-                    "The view `current_cohort` has a row for each person of the cohort."
-                )
+        query = _editor(next(iter(examples.values())))
         with st.spinner("Running"):
-            answer = _answer(snapshot, query or "", cohort, tuple(saved_cohorts(snapshot.workspace).values()))
+            answer = _answer(snapshot, query, cohort, tuple(saved_cohorts(snapshot.workspace).values()))
         if isinstance(answer, str):
             elements.problem(answer)
         else:
             _result(answer)
+
+
+def _editor(first_query: str) -> str:
+    """The query that was last run. The address holds that one, and not what is still being typed."""
+    query = elements.held_in_address("query") or first_query
+    key = f"oc-editor-{hash(query)}"
+    with st.form("editor", border=False):
+        st.text_area("Query", query, height=230, key=key)
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.form_submit_button(
+                "Run",
+                type="primary",
+                icon=":material/play_arrow:",
+                on_click=lambda: st.session_state.update(query=st.session_state[key]),
+            )
+            elements.caption(
+                f"DuckDB's SQL, read-only, for up to {SECONDS} seconds. Ctrl+Enter runs it. "
+                "The view `current_cohort` has a row for each person of the cohort."
+            )
+    return query
 
 
 def _copy_example(examples: dict[str, str]) -> None:

@@ -94,7 +94,18 @@ class Dashboard:
 
     def press(self, name):
         self._wait_until_idle()
-        self.page.get_by_role("button", name=name, exact=True).click()
+        self.page.get_by_role("button", name=re.compile(rf"(^|icon ){re.escape(name)}$")).click()
+
+    def type(self, label, text):
+        self._wait_until_idle()
+        box = self.page.get_by_label(label, exact=True)
+        box.fill(text)
+        box.press("Control+Enter" if box.evaluate("box => box.type") == "textarea" else "Enter")
+
+    def save_cohort(self, name):
+        self.press("Save")
+        self.type("Name", name)
+        expect(self.page.get_by_role("combobox", name="Cohort", exact=True)).to_have_value(name)
 
     def bar(self, chart, label):
         bars = self.main.get_by_role("region", name=chart, exact=True).get_by_role("button")
