@@ -9,7 +9,17 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.wording import moment
 from oncohort.dashboards import current_cohort, elements
 from oncohort.dashboards.snapshot import Snapshot, open_snapshot
-from oncohort.dashboards.views import cohort, comparison, genomics, models, patient, sql, studies, survival
+from oncohort.dashboards.views import (
+    cohort,
+    comparison,
+    estimator,
+    genomics,
+    models,
+    patient,
+    sql,
+    studies,
+    survival,
+)
 
 HERE = Path(__file__).parent
 
@@ -23,6 +33,7 @@ PAGES: list[tuple[str, str, Callable[[Snapshot], None]]] = [
     ("Patient", "person", patient.render),
     ("SQL", "database", sql.render),
     ("Models", "account_tree", models.render),
+    ("Estimator", "calculate", estimator.render),
 ]
 
 
