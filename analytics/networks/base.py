@@ -115,7 +115,7 @@ class ExactClassifier(ClassifierMixin, BaseEstimator):
 
     def _findings(self, X: Any) -> tuple[NDArray[np.int32], pd.Index]:
         frame = self._in_fitted_order(X)
-        return encode_features(frame, list(self.states_.values())), frame.index
+        return encode_features(frame, list(self.states_.values()))[0], frame.index
 
     def _in_fitted_order(self, X: Any) -> pd.DataFrame:
         check_is_fitted(self, "classes_")
@@ -123,7 +123,9 @@ class ExactClassifier(ClassifierMixin, BaseEstimator):
         if not (hasattr(self, "feature_names_in_") and has_names(frame)):
             validate_data(self, frame, reset=False, skip_check_array=True)
             return frame.set_axis(list(self.states_), axis="columns")
-        for name in frame.columns:
+        if (names := frame.columns.tolist()) == list(self.states_):
+            return frame
+        for name in names:
             if name not in self.states_:
                 raise NetworkError(f"The model has no feature '{name}'.{did_you_mean(name, self.states_)}")
         return frame.reindex(columns=list(self.states_))

@@ -16,7 +16,6 @@ from oncohort.analytics.networks.encoding import (
     State,
     encode_features,
     in_order,
-    observed_states,
 )
 
 ROWS_AT_A_TIME = 4096
@@ -52,9 +51,9 @@ class PairCounts:
 
     @classmethod
     def tally(cls, frame: pd.DataFrame, labels: NDArray[Any], declared: Sequence[State] = ()) -> "PairCounts":
-        states = {str(name): observed_states(column) for name, column in frame.items()}
+        codes, observed = encode_features(frame)
+        states = dict(zip(frame.columns.tolist(), observed, strict=True))
         counts = cls.zeros(states, in_order([*np.unique(labels).tolist(), *declared]))
-        codes = encode_features(frame, list(states.values()))
         feature_of_state = np.repeat(np.arange(len(states)), counts.n_states)
         code_of_state = np.concatenate([np.arange(n) for n in counts.n_states])
         for position, label in enumerate(counts.labels):

@@ -33,11 +33,11 @@ def as_frame(X: Any) -> pd.DataFrame:
 
 
 def has_names(frame: pd.DataFrame) -> bool:
-    return all(isinstance(name, str) for name in frame.columns)
+    return all(isinstance(name, str) for name in frame.columns.tolist())
 
 
 def column_names(frame: pd.DataFrame) -> list[str]:
-    return list(frame.columns) if has_names(frame) else [f"x{i}" for i in range(frame.shape[1])]
+    return frame.columns.tolist() if has_names(frame) else [f"x{i}" for i in range(frame.shape[1])]
 
 
 def as_labels(y: Any) -> NDArray[Any]:
@@ -78,26 +78,34 @@ def in_order(states: Iterable[State]) -> list[State]:
     return sorted(set(states), key=lambda state: (isinstance(state, str), state))
 
 
-def observed_states(column: pd.Series) -> list[State]:
-    """A column's known values as plain Python ones, in an order that does not depend on the rows'."""
-    distinct = column.dropna().drop_duplicates().tolist()
-    states = [value.item() if isinstance(value, np.generic) else value for value in distinct]
-    for state in states:
-        if not isinstance(state, str | int | float):
-            raise NetworkError(f"Column '{column.name}' holds {state!r}, which is not text or a number.")
-    return in_order(states)
+def encode_features(
+    frame: pd.DataFrame, states: Sequence[list[State]] | None = None
+) -> tuple[NDArray[np.int32], list[list[State]]]:
+    """Each cell's position among its column's states, or UNKNOWN; and the states.
 
-
-def encode_features(frame: pd.DataFrame, states: Sequence[Sequence[State]]) -> NDArray[np.int32]:
-    """Each cell's position among its column's states; UNKNOWN if it is missing or not one of them."""
-    codes = np.empty(frame.shape, dtype=np.int32, order="F")
-    for feature, (_, column) in enumerate(frame.items()):
-        positions = {state: position for position, state in enumerate(states[feature])}
+    Unless they are given, the states are those observed, in an order that does not depend on the rows'.
+    """
+    codes, found = np.empty(frame.shape, dtype=np.int32, order="F"), []
+    for feature, column in enumerate(_columns(frame)):
         cells, distinct = pd.factorize(column)
+        values = [value.item() if isinstance(value, np.generic) else value for value in distinct.tolist()]
+        if states is None and (
+            odd := [value for value in values if not isinstance(value, str | int | float)]
+        ):
+            raise NetworkError(f"Column '{frame.columns[feature]}' holds {odd[0]!r}, not text or a number.")
+        found.append(in_order(values) if states is None else states[feature])
+        positions = {state: position for position, state in enumerate(found[-1])}
         # A missing cell is factorized as -1, which picks the last entry.
-        lookup = [*(positions.get(value, UNKNOWN) for value in distinct.tolist()), UNKNOWN]
+        lookup = [*(positions.get(value, UNKNOWN) for value in values), UNKNOWN]
         codes[:, feature] = np.array(lookup, dtype=np.int32).take(cells)
-    return codes
+    return codes, found
+
+
+def _columns(frame: pd.DataFrame) -> Iterable[Any]:
+    # On a small cohort, making a Series of each column would take longer than the fit.
+    if set(frame.dtypes) == {np.dtype(float)}:
+        return frame.to_numpy().T
+    return (column.array for _, column in frame.items())
 
 
 def distinct_rows(codes: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from oncohort.analytics.networks.base import ExactClassifier
 from oncohort.analytics.networks.constraints import Edges
-from oncohort.analytics.networks.encoding import UNKNOWN, check_classes, encode_features, observed_states
+from oncohort.analytics.networks.encoding import UNKNOWN, check_classes, encode_features
 from oncohort.analytics.networks.inference import Network
 
 
@@ -59,9 +59,9 @@ class BayesianNetworkClassifier(ExactClassifier):
             forbidden=self.forbidden,
             max_parents=self.max_parents,
         )
-        names, states = list(frame.columns), [observed_states(column) for _, column in frame.items()]
+        names, (codes, states) = list(frame.columns), encode_features(frame)
         parents = [tuple(names.index(parent) for parent, child in arcs if child == name) for name in names]
-        codes, n_states = encode_features(frame, states), np.array([max(len(known), 1) for known in states])
+        n_states = np.array([max(len(known), 1) for known in states])
         families = [[*others, node] for node, others in enumerate(parents)]
         counts = [_count(codes[:, family], n_states[family].tolist()) for family in families]
         self._network = Network(parents, counts, self.imaginary_sample_size)

@@ -19,7 +19,6 @@ from oncohort.analytics.networks.encoding import (
     check_prior,
     column_names,
     encode_features,
-    observed_states,
 )
 
 MAX_STATES = 128
@@ -141,12 +140,12 @@ def _encode(data: Any) -> tuple[list[str], NDArray[np.int32], kernels.Integers]:
             f"A network needs rows, and 1 to {MAX_NODES:,} columns. "
             f"The table has {len(frame):,} rows and {frame.shape[1]:,} columns."
         )
-    names, states = column_names(frame), [observed_states(column) for _, column in frame.items()]
+    names, (codes, states) = column_names(frame), encode_features(frame)
     for name, known in zip(names, states, strict=True):
         if len(known) > MAX_STATES:
             raise NetworkError(
                 f"'{name}' has {len(known):,} states, and the limit is {MAX_STATES}: "
                 "bin measurements, and leave IDs out."
             )
-    codes = np.column_stack([encode_features(frame, states), np.zeros(len(frame), dtype=np.int32)])
+    codes = np.column_stack([codes, np.zeros(len(frame), dtype=np.int32)])
     return names, codes, np.array([*(max(len(known), 1) for known in states), 1])

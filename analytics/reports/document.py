@@ -37,8 +37,8 @@ class Document:
             for row in rows.itertuples(index=False)
         )
         self._parts.append(
-            f"<table><caption>{escape(caption)}</caption>"
-            f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+            f'<div class="rows"><table><caption>{escape(caption)}</caption>'
+            f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
         )
 
     def chart(self, chart: alt.TopLevelMixin, caption: str) -> None:
