@@ -17,6 +17,8 @@ from oncohort.orchestration.console import say
 from oncohort.orchestration.contracts import landing_tables, settings_tables
 from oncohort.orchestration.pipeline import build
 
+_TUMOR_FEATURES = "+tumor_features"
+
 
 @dg.multi_asset(
     specs=[
@@ -38,12 +40,25 @@ class _GroupedByLayer(DagsterDbtTranslator):
         return "vocabulary" if dbt_resource_props["resource_type"] == "seed" else dbt_resource_props["fqn"][1]
 
 
-def curated_tables(manifest: Path) -> dg.AssetsDefinition:
+def curated_tables(manifest: Path, has_tumors: bool) -> list[dg.AssetsDefinition]:
+    """dbt is called twice only if the somatic model has to run in between."""
+    if not has_tumors:
+        return [_dbt_call("curation", manifest)]
+    return [
+        _dbt_call("tumor_curation", manifest, select=_TUMOR_FEATURES),
+        _dbt_call("curation", manifest, exclude=_TUMOR_FEATURES),
+    ]
+
+
+def _dbt_call(name: str, manifest: Path, select: str = "fqn:*", exclude: str = "") -> dg.AssetsDefinition:
+    is_last = select != _TUMOR_FEATURES
     translator = _GroupedByLayer(DagsterDbtTranslatorSettings(enable_asset_checks=True))
 
-    @dbt_assets(manifest=manifest, dagster_dbt_translator=translator)
+    @dbt_assets(
+        manifest=manifest, name=name, select=select, exclude=exclude, dagster_dbt_translator=translator
+    )
     def curation(context: dg.AssetExecutionContext, home: WorkspaceResource, dbt: LocalDbt) -> Iterator[Any]:
-        say("Curating with dbt")
+        say("Curating with dbt" if is_last else "Filtering the tumors' calls with dbt")
         os.environ.update(build.dbt_environment(home.workspace))
         # Unit tests check the SQL, not the user's data, and so belong to the test suite.
         arguments = ["build", "--exclude-resource-type", "unit_test", "--no-write-json"]
@@ -54,6 +69,7 @@ def curated_tables(manifest: Path) -> dg.AssetsDefinition:
         if error := run.get_error():
             causes = str(error).partition("Errors parsed from dbt logs:")[2].strip()
             raise OncohortError(f"dbt failed, so nothing was published. See {folder / 'dbt.log'}.\n{causes}")
-        build.mark_built(home.workspace)
+        if is_last:
+            build.mark_built(home.workspace)
 
     return curation

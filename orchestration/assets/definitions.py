@@ -8,7 +8,9 @@ from oncohort.orchestration.assets.landing import study_files, study_landing
 from oncohort.orchestration.assets.models import model_assets
 from oncohort.orchestration.assets.release import release_asset
 from oncohort.orchestration.assets.resources import LocalDbt, WorkspaceResource
+from oncohort.orchestration.assets.somatic import has_tumors, somatic_asset
 from oncohort.orchestration.pipeline.build import DBT_EXECUTABLE, parsed_manifest
+from oncohort.orchestration.settings_file import load_settings
 from oncohort.orchestration.vocabulary import DBT_PROJECT
 
 LAND_JOB = "land_study"
@@ -16,13 +18,15 @@ BUILD_JOB = "build_release"
 
 
 def build_definitions(workspace: Workspace) -> dg.Definitions:
+    with_tumors = has_tumors(load_settings(workspace))
     by_study = dg.AssetSelection.assets(study_files, study_landing)
     return dg.Definitions(
         assets=[
             study_files,
             study_landing,
             dbt_sources,
-            curated_tables(parsed_manifest(workspace)),
+            *curated_tables(parsed_manifest(workspace), with_tumors),
+            somatic_asset(is_after_features=with_tumors),
             *model_assets(),
             release_asset(),
         ],

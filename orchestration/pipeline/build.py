@@ -13,6 +13,7 @@ from oncohort.analytics.warehouse import DUCKDB_CONFIG
 from oncohort.analytics.workspace import Workspace
 from oncohort.orchestration import files
 from oncohort.orchestration.pipeline.inputs import create_sources, release_fingerprint, settings_rows
+from oncohort.orchestration.pipeline.somatic_scores import create_scores
 from oncohort.orchestration.pipeline.studies import landed_sources
 from oncohort.orchestration.settings import Settings
 from oncohort.orchestration.vocabulary import DBT_PROJECT
@@ -29,6 +30,7 @@ def prepare_build(workspace: Workspace, settings: Settings) -> None:
     files.write_json(_marker(workspace), {"inputs": release_fingerprint(workspace, settings, studies)})
     with duckdb.connect(workspace.build_file, config=DUCKDB_CONFIG) as connection:
         create_sources(connection, studies, settings_rows(settings, studies))
+        create_scores(connection)
 
 
 def mark_built(workspace: Workspace) -> None:

@@ -5,9 +5,11 @@ from pathlib import Path
 
 import duckdb
 import jinja2
+import pyarrow as pa
 
 from oncohort.analytics.warehouse import DUCKDB_CONFIG, sql_text
 from oncohort.orchestration.pipeline.inputs import Rows, create_sources
+from oncohort.orchestration.pipeline.somatic_scores import create_scores
 from oncohort.orchestration.pipeline.studies import LandedStudy
 from oncohort.orchestration.vocabulary import DBT_PROJECT
 
@@ -18,6 +20,7 @@ class Curation:
     def __init__(self, studies: list[LandedStudy], settings_rows: dict[str, Rows]) -> None:
         self.connection = duckdb.connect(config=DUCKDB_CONFIG)
         create_sources(self.connection, studies, settings_rows)
+        create_scores(self.connection)
         self._built: set[str] = set()
         self._jinja = jinja2.Environment(undefined=jinja2.StrictUndefined)
         self._jinja.globals |= {
@@ -36,6 +39,11 @@ class Curation:
     def query(self, template: str) -> duckdb.DuckDBPyRelation:
         """Run SQL that is written as a dbt model is."""
         return self.connection.sql(self._jinja.from_string(template).render())
+
+    def provide(self, name: str, rows: pa.Table) -> None:
+        """Use these rows for a model, in place of building it."""
+        self.connection.register(name, rows)
+        self._built.add(name)
 
     def ref(self, name: str) -> str:
         """Build a seed or model, and all that it needs."""

@@ -6,4 +6,5 @@ from oncohort.orchestration.settings.lung_models import LUNG_MODELS
 
 DEFAULT_MODELS: dict[str, dict[str, Any]] = {
     **LUNG_MODELS,
+    "somatic": {"kind": "somatic"},
 }

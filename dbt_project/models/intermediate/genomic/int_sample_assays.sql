@@ -50,12 +50,22 @@ panel_sizes as (
     group by all
 ),
 
+-- A tumor whose calls have no gene, or no verdict, says nothing of any gene.
+uncalled as (
+    select
+        study_id,
+        sample_id,
+        true as is_uncalled
+    from {{ ref('tumor_samples') }}
+    where coalesce(matched_tmb_per_mb, corrected_tmb_per_mb) is null
+),
+
 assays as (
     select
         samples.*,
         upper(if(matrix.short_id is null, samples.gene_panel, matrix.panel_id)) as named_panel,
         case
-            when with_maf.study_id is null then false
+            when with_maf.study_id is null or uncalled.is_uncalled then false
             when with_maf.has_list then listed.short_id is not null
             -- With no list to decide, a blank in the matrix is an exome only if the sample has calls.
             when matrix.short_id is not null and matrix.panel_id is null then with_calls.short_id is not null
@@ -63,6 +73,7 @@ assays as (
         end as is_sequenced
     from samples
     left join with_maf using (study_id)
+    left join uncalled using (study_id, sample_id)
     left join listed using (study_id, short_id)
     left join matrix using (study_id, short_id)
     left join with_calls using (study_id, short_id)

@@ -21,8 +21,14 @@ counted as (
 with_tmb as (
     select
         counted.*,
-        coalesce(counted.tmb_per_mb, counted.n_nonsynonymous / sizes.megabases) as tmb
+        tumors.sample_id is not null and tumors.truth_source is null as has_predicted_calls,
+        case
+            when counted.tmb_per_mb is not null then counted.tmb_per_mb
+            when tumors.sample_id is null then counted.n_nonsynonymous / sizes.megabases
+            else coalesce(tumors.matched_tmb_per_mb, tumors.corrected_tmb_per_mb)
+        end as tmb
     from counted
+    left join {{ ref('tumor_samples') }} as tumors using (study_id, sample_id)
     left join {{ ref('assay_sizes') }} as sizes using (assay)
 )
 
@@ -36,11 +42,12 @@ select
     with_tmb.sample_class,
     with_tmb.is_sequenced,
     with_tmb.panel_id,
+    with_tmb.has_predicted_calls and with_tmb.is_sequenced as has_predicted_calls,
     with_tmb.n_nonsynonymous,
     with_tmb.tmb as tmb_per_mb,
     case
         when with_tmb.tmb_per_mb is not null then 'study'
-        when with_tmb.tmb is not null then 'computed'
+        when with_tmb.tmb is not null then if(with_tmb.has_predicted_calls, 'predicted', 'computed')
     end as tmb_source,
     if(with_tmb.tmb is null, null, coalesce(rules.value, with_tmb.assay, 'unspecified')) as tmb_assay,
     with_tmb.pdl1_percent,

@@ -28,12 +28,14 @@ models:
         description: Whether it has mutation data, even if it has no call.
       - name: panel_id
         description: The gene panel, in upper case; null for an exome or genome.
+      - name: has_predicted_calls
+        description: Whether a model chose its somatic calls, for want of a matched normal.
       - name: n_nonsynonymous
         description: Its counted calls that are not germline; null if it was not profiled.
       - name: tmb_per_mb
         description: Tumor mutational burden as the study gives it, else nonsynonymous calls per megabase.
       - name: tmb_source
-        description: study or computed.
+        description: study, computed, or predicted by the somatic model.
       - name: tmb_assay
         description: The panel behind the TMB, or exome. Scales differ between assays.
       - name: pdl1_percent

@@ -19,7 +19,8 @@ select
             samples.is_sequenced and (samples.panel_id is null or panel_genes.gene is not null)
             then 'wild_type'
         else 'not_profiled'
-    end as status
+    end as status,
+    samples.has_predicted_calls and status != 'not_profiled' as is_predicted
 from {{ ref('samples') }} as samples
 cross join {{ ref('genes') }} as genes
 left join mutated

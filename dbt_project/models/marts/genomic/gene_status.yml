@@ -13,3 +13,5 @@ models:
       - name: status
         description: >-
           mutated (a counted call), wild_type, or not_profiled if the sample's assay did not cover the gene.
+      - name: is_predicted
+        description: Whether the status rests on a model's somatic calls, for want of a matched normal.

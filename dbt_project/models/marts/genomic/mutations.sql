@@ -62,6 +62,7 @@ select
     )
         as allele_fraction,
     mutation_status,
+    is_predicted,
     is_nonsynonymous,
     is_germline,
     is_called,

@@ -42,6 +42,8 @@ models:
         description: The variant's share of those reads.
       - name: mutation_status
         description: The source's status, such as Somatic.
+      - name: is_predicted
+        description: Whether a model called it somatic, for want of a matched normal.
       - name: is_nonsynonymous
         description: >-
           Missense, nonsense, nonstop, frameshift, in-frame, splice site or start site. Null if the class is

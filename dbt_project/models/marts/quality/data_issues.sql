@@ -1,6 +1,6 @@
 with findings as (
     select * from {{ source('landing', 'issues') }}
-    {% for topic in ['clinical', 'outcome', 'genomic', 'person'] %}
+    {% for topic in ['clinical', 'outcome', 'genomic', 'person', 'tumor'] %}
         union all by name
         select * from {{ ref('int_' ~ topic ~ '_issues') }}
     {% endfor %}

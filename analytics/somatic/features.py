@@ -1,0 +1,53 @@
+"""The candidates' features as the numbers that a learner takes. NaN is unknown."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+N_BINS = 20
+_LEVELS = {
+    "consequence": ["missense", "nonsense", "inframe", "frameshift"],
+    "trinucleotide": [*map("".join, product("ACGT", "CT", "ACGT")), "none"],
+    "substitution": ["C>A", "C>G", "C>T", "T>A", "T>C", "T>G", "none"],
+}
+OF_PAPER = (
+    "vaf",
+    "major_allele_fraction",
+    "n_candidates",
+    "cosmic_count",
+    "population_frequency",
+    *_LEVELS,
+    "snp_vaf_counts",
+)
+OF_LIKELIHOOD = ("log_likelihood_ratio", "likelihood_probability", "purity", "depth")
+#: Those that follow from reads and copy number alone. A simulation draws the others by class, as it pleases.
+OF_STARTER = ("vaf", "major_allele_fraction", "snp_vaf_counts", *OF_LIKELIHOOD)
+#: Those that a VCF can come without.
+OPTIONAL = ("cosmic_count", "population_frequency", "consequence", "trinucleotide", "snp_vaf_counts")
+
+
+def design_matrix(candidates: pd.DataFrame, features: Sequence[str]) -> np.ndarray:
+    return np.hstack([_columns(candidates[name], name) for name in features], dtype=np.float32)
+
+
+def owners(features: Sequence[str]) -> np.ndarray:
+    """For each column of the matrix, the feature that it is part of."""
+    widths = {name: len(levels) for name, levels in _LEVELS.items()} | {"snp_vaf_counts": N_BINS}
+    return np.repeat(features, [widths.get(name, 1) for name in features])
+
+
+def _columns(values: pd.Series, name: str) -> np.ndarray:
+    if name in _LEVELS:
+        places = pd.Index(_LEVELS[name]).get_indexer(pd.Index(values))
+        # The last row is for a value that is not among the levels.
+        return np.vstack([np.eye(len(_LEVELS[name])), np.full(len(_LEVELS[name]), np.nan)], dtype=np.float32)[
+            places
+        ]
+    if name == "snp_vaf_counts":
+        counts = np.full((len(values), N_BINS), np.nan, dtype=np.float32)
+        if (is_known := values.notna().to_numpy()).any():
+            counts[is_known] = np.stack(values[is_known].tolist())
+        return counts
+    return values.to_numpy(dtype=np.float32, na_value=np.nan)[:, None]

@@ -1,0 +1,65 @@
+{{ config(materialized='ephemeral') }}
+
+{% set gaps = {
+    'has_consequences': 'SnpEff or VEP annotation, so all their calls are candidates and they get no TMB',
+    'has_frequencies': 'population frequencies, so common variants stay among their candidates',
+    'has_cosmic': 'COSMIC annotation, so the model goes without it',
+    'has_context': 'sequence context (see --reference), so the model goes without it',
+    'has_segments': 'segments, so the model goes without the SNP histogram',
+    'is_size_given': 'target size or BED file, so their TMB is per the megabases of a usual exome',
+} %}
+
+{% for flag, gap in gaps.items() %}
+    select
+        study_id,
+        'tumor_input_missing' as kind,
+        format('{} of {} tumors have no {{ gap }}.', count(*) filter (where not {{ flag }}), count(*)) as detail,
+        '{{ "note" if flag in ["has_cosmic", "has_context"] else "warning" }}' as severity,
+        count(*) filter (where not {{ flag }}) as n_affected
+    from {{ ref('int_tumor_samples') }}
+    group by study_id
+    having n_affected > 0
+    union all
+{% endfor %}
+select
+    study_id,
+    'negative_copy_number' as kind,
+    format('{} segments have a copy number below 0. Only their log2 ratio is used.', count(*)) as detail,
+    'warning' as severity,
+    count(*) as n_affected
+from {{ ref('int_tumor_segments') }}
+where is_copy_number_negative
+group by study_id
+union all
+select
+    study_id,
+    'truth_matches_nothing' as kind,
+    format('No candidate of {} is somatic by its truth. Check that the files belong together.', sample_id)
+        as detail,
+    'warning' as severity,
+    1 as n_affected
+from {{ ref('tumor_features') }}
+group by study_id, sample_id
+having not bool_or(is_somatic)
+union all
+select
+    study_id,
+    'candidates_without_label' as kind,
+    format('{} candidates have no label: their normal has too few reads, or an unclear share.', count(*))
+        as detail,
+    'note' as severity,
+    count(*) as n_affected
+from {{ ref('tumor_features') }}
+inner join {{ ref('int_tumor_samples') }} using (study_id, sample_id)
+where is_somatic is null and truth_source is not null
+group by study_id
+union all
+select
+    study_id,
+    'starter_model' as kind,
+    'Somatic calls and TMB are predicted by the starter model, which was trained on simulated tumors.' as detail,
+    'warning' as severity,
+    count(distinct sample_id) as n_affected
+from {{ source('models', 'somatic') }}
+where is_starter_model
+group by study_id

@@ -1,0 +1,16 @@
+select
+    {% for column in [
+        'study_id', 'sample_id', 'record', 'allele', 'gene', 'protein_change', 'chromosome', 'start_position',
+        'reference_allele', 'alternate_allele', 'is_indel', 'vaf', 'is_somatic'
+    ] %}
+        features.{{ column }},
+    {% endfor %}
+    scores.probability,
+    scores.is_predicted_somatic,
+    scores.scheme,
+    scores.log_likelihood_ratio,
+    scores.likelihood_probability,
+    scores.model_version,
+    scores.is_starter_model
+from {{ ref('tumor_features') }} as features
+inner join {{ source('models', 'somatic') }} as scores using (study_id, sample_id, record, allele)

@@ -1,0 +1,49 @@
+version: 2
+
+models:
+  - name: somatic_calls
+    description: One row per candidate, with the current somatic model's verdict.
+    config:
+      meta: {order_by: [study_id, sample_id, record, allele]}
+    columns:
+      - name: study_id
+        description: The study, by its source's own ID.
+      - name: sample_id
+        description: The sample's ID in that study.
+      - name: record
+        description: The record's place in the VCF, counted from 1.
+      - name: allele
+        description: Which of its ALT alleles, counted from 1.
+      - name: gene
+        description: The symbol in the VCF's annotation.
+      - name: protein_change
+        description: Such as G12C, without p.
+      - name: chromosome
+        description: 1 to 22, X, Y or the VCF's name, without chr.
+      - name: start_position
+        description: The first base that differs, counted from 1; for an insertion, the base before it.
+      - name: reference_allele
+        description: The reference bases, or - for an insertion.
+      - name: alternate_allele
+        description: The variant's bases, or - for a deletion.
+      - name: is_indel
+        description: Whether the alleles differ in length.
+      - name: vaf
+        description: The variant's share of the tumor's reads.
+      - name: is_somatic
+        description: The truth, from the matched normal; null without one. Never a feature.
+      - name: probability
+        description: That it is somatic, from a model that did not learn from this patient.
+      - name: is_predicted_somatic
+        description: Whether the probability reaches the threshold for SNVs or for indels.
+      - name: scheme
+        description: >-
+          How a labelled sample was kept from the model that scored it: cross_validation or test.
+      - name: log_likelihood_ratio
+        description: Of the read counts, somatic over germline, given purity and local copy number.
+      - name: likelihood_probability
+        description: That it is somatic, by that ratio alone. It needs no training.
+      - name: model_version
+        description: The version of the model named somatic.
+      - name: is_starter_model
+        description: Whether the model was trained on simulated tumors, for want of labelled ones.

@@ -1,0 +1,1 @@
+"""VCFs as somatic callers and annotators write them."""

@@ -1,0 +1,1 @@
+"""Tumors from a sheet of VCFs, with or without a matched normal."""

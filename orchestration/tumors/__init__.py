@@ -1,0 +1,1 @@
+"""From curated candidates to somatic calls: copy-number features, the starter model and `classify`."""
