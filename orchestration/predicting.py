@@ -32,9 +32,7 @@ def tell_of(model: TrainedModel, patients: NewPatients) -> None:
         records["cancer_type"].notna() & ~records["cancer_type"].isin([cancer_type]) & bool(cancer_type)
     )
     if n_others := int(is_other.sum()):
-        warn(
-            f"{model.name} is for {cancer_type}. Another cancer: {counted(n_others, 'patient')}."
-        )
+        warn(f"{model.name} is for {cancer_type}. Another cancer: {counted(n_others, 'patient')}.")
     for line in _validation(model, records[~is_other & records["observed"].notna()]):
         say(line)
     say(

@@ -47,3 +47,7 @@ seeds:
     description: Old symbols that are common in cancer panels and MAFs, with HGNC's current ones.
   - name: common_genes
     description: Genes that `gene_status` answers for even when no loaded study mentions them.
+  - name: tumor_terms
+    description: >-
+      The coding consequences of SnpEff and VEP, most severe first; the FILTER values that pass, among them
+      those that only guess at germline or rest on the normal; and paired callers' somatic statuses.

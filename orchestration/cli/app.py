@@ -9,7 +9,7 @@ import typer
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.workspace import WORKSPACE_VARIABLE
-from oncohort.orchestration.cli import pipeline, predict, reproduce, servers, sql, studies
+from oncohort.orchestration.cli import classify, pipeline, predict, reproduce, servers, sql, studies
 from oncohort.orchestration.cli.add import add
 from oncohort.orchestration.cli.models import models
 from oncohort.orchestration.offline import OFFLINE_VARIABLE
@@ -26,6 +26,7 @@ app.command()(pipeline.status)
 # A query can begin with a `--` comment.
 app.command(context_settings={"ignore_unknown_options": True})(sql.sql)
 app.command()(predict.predict)
+app.command()(classify.classify)
 app.add_typer(models, name="models")
 app.command()(reproduce.reproduce)
 app.command()(servers.dashboard)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from oncohort.orchestration.demo import gdc, geo, studies
+from oncohort.orchestration.demo import gdc, geo, studies, tumor_only
 from oncohort.orchestration.demo.cbioportal import panel_file
 from oncohort.orchestration.demo.files import write_folder, write_tarball
 from oncohort.orchestration.demo.genes import OLD_SYMBOLS, gene_panels
@@ -34,6 +34,7 @@ class DemoSizes:
     melanoma: int = 140
     tcga: int = 80
     geo: int = 50
+    vcfs: int = 60
     #: Of the clinic's patients, those who are in the panel study under the same ID.
     shared_by_id: int = 30
     #: Of the exome patients, those who are in the panel study under another ID.
@@ -70,6 +71,7 @@ def write_demo_studies(
     surgical = simulate_population(sizes.tcga, rng, immunotherapy=False)
     project = write_folder(folder / gdc.PROJECT, gdc.project_files(surgical, rng))
     series = write_folder(folder / geo.ACCESSION, geo.series_files(sizes.geo, rng))
+    vcfs = write_folder(folder / tumor_only.STUDY_ID, tumor_only.cohort_files(sizes.vcfs, rng))
     treated = {"source": "cbioportal", "immunotherapy": True}
     of_lung = {"simulated": True, "cancer_type": "nsclc"}
     return [
@@ -80,6 +82,10 @@ def write_demo_studies(
         DemoStudy(gdc.PROJECT, {"source": "tcga", "path": project} | of_lung),
         DemoStudy(
             geo.ACCESSION, {"source": "geo", "path": series, "columns": {"sample_class": "tissue"}} | of_lung
+        ),
+        DemoStudy(
+            tumor_only.STUDY_ID,
+            {"source": "tumors", "path": vcfs / "samples.csv", "simulated": True, "cancer_type": "bladder"},
         ),
     ]
 

@@ -15,6 +15,7 @@ from oncohort.orchestration.settings.schedule import Schedule
 from oncohort.orchestration.settings.services import Network, Services
 from oncohort.orchestration.settings.table import TableStudy
 from oncohort.orchestration.settings.tcga import TcgaStudy
+from oncohort.orchestration.settings.tumors import TumorStudy
 
 
 def _check_patient(patient: str) -> str:
@@ -24,7 +25,9 @@ def _check_patient(patient: str) -> str:
 
 
 Patient = Annotated[str, AfterValidator(_check_patient)]
-Study = Annotated[CBioPortalStudy | GeoStudy | TableStudy | TcgaStudy, Field(discriminator="source")]
+Study = Annotated[
+    CBioPortalStudy | GeoStudy | TableStudy | TcgaStudy | TumorStudy, Field(discriminator="source")
+]
 
 
 class Persons(Section):

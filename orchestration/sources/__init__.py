@@ -10,6 +10,7 @@ from oncohort.orchestration.sources.geo.source import GeoSource
 from oncohort.orchestration.sources.hgnc import HgncSource
 from oncohort.orchestration.sources.table import TableSource
 from oncohort.orchestration.sources.tcga.source import TcgaSource
+from oncohort.orchestration.sources.tumors.source import TumorSource
 
 SOURCES: dict[str, type[Source[Any]]] = {
     "cbioportal": CBioPortalSource,
@@ -17,6 +18,7 @@ SOURCES: dict[str, type[Source[Any]]] = {
     "hgnc": HgncSource,
     "table": TableSource,
     "tcga": TcgaSource,
+    "tumors": TumorSource,
 }
 
 
