@@ -87,14 +87,15 @@ def from_findings(
         landing.write_rows("clinical", ["attribute", "value"], pairs, patient_id="1")
 
     patients = _curate(land, ["1"], model, rules, [])
-    genes = {gene.upper() for gene in known_genes} | {row["gene"] for row in vocabulary.seed("common_genes")}
+    common = [row["gene"] for row in vocabulary.seed("common_genes")]
+    genes = {gene.upper() for gene in [*known_genes, *common]}
     for name in patients.unused:
         if name.upper() not in genes and not vocabulary.fields_of(name):
             inputs = model_inputs(model)
             hint = did_you_mean(name, inputs) or did_you_mean(
                 name, [*vocabulary.field_names(), *_SHORT_NAMES]
             )
-            hint = hint or did_you_mean(name, sorted(genes))
+            hint = hint or did_you_mean(name, common)
             raise OncohortError(f"{model.name} has no input '{name}'.{hint} It reads {', '.join(inputs)}.")
     if patients.problems:
         raise OncohortError(patients.problems[0])

@@ -5,8 +5,22 @@ import numpy as np
 import pandas as pd
 
 from oncohort.analytics.models.specs import EVIDENCE_GENES, ModelSpec
+from oncohort.orchestration.settings import Settings
 
-QUICK_TAN = ModelSpec("tan_evidence", kind="tan", n_repeats=2)
+GENES = [*EVIDENCE_GENES, "KEAP1"]
+
+
+def settings_of(name, **changes):
+    """A model's settings, with one repeat of its cross-validation."""
+    tables = {name: {"n_repeats": 1} | changes}
+    return Settings.model_validate({"format_version": 1, "models": tables}).models[name]
+
+
+def spec_of(name, **changes):
+    return ModelSpec(name=name, **settings_of(name, **changes).model_dump(exclude={"enabled", "pin"}))
+
+
+QUICK_TAN = spec_of("tan_evidence")
 
 
 def study(study_id, n_patients=120, seed=0, **columns):
@@ -14,7 +28,7 @@ def study(study_id, n_patients=120, seed=0, **columns):
     random = np.random.default_rng([seed, *study_id.encode()])
     benefit = random.random(n_patients) < 0.4
     ids = [f"{study_id}-{number:04}" for number in range(n_patients)]
-    mutated = {gene: random.random(n_patients) < 0.3 for gene in EVIDENCE_GENES}
+    mutated = {gene: random.random(n_patients) < 0.3 for gene in GENES}
     mutated["TP53"] = random.random(n_patients) < np.where(benefit, 0.85, 0.15)
     return pd.DataFrame(
         {
@@ -29,6 +43,7 @@ def study(study_id, n_patients=120, seed=0, **columns):
             "is_immunotherapy": True,
             "is_simulated": False,
             "durable_benefit": pd.array(benefit, dtype="boolean"),
+            "objective_response": pd.array(benefit, dtype="boolean"),
             "follow_up_months": 12.0,
             "tmb_per_mb": random.lognormal(1.5 + benefit),
             "tmb_assay": f"assay of {study_id}",
@@ -41,13 +56,18 @@ def study(study_id, n_patients=120, seed=0, **columns):
 
 
 def marts(*studies, overlaps=()):
-    """A database of these studies. `overlaps` holds pairs of study IDs."""
-    records = pd.concat(studies, ignore_index=True)
-    status = records.melt(["study_id", "sample_id"], EVIDENCE_GENES, var_name="gene", value_name="status")
+    """A database of these studies, whose columns in capitals are genes. `overlaps` holds pairs of IDs."""
+    records = pd.concat(studies, ignore_index=True).astype({"sample_id": "str"})
+    genes = [name for name in records if name.isupper()]
+    status = records.melt(["study_id", "sample_id"], genes, var_name="gene", value_name="status")
     connection = duckdb.connect()
-    connection.from_df(records.drop(columns=list(EVIDENCE_GENES))).create("patient_records")
-    connection.from_df(status.dropna(subset="sample_id")).create("gene_status")
-    connection.execute("create table study_overlaps (study_id varchar, other_study_id varchar)")
+    connection.from_df(records.drop(columns=genes)).create("patient_records")
+    connection.from_df(status.dropna().astype("str")).create("gene_status")
+    connection.execute("""
+        create view mutations as select *, true as is_counted from gene_status where status = 'mutated';
+        create view genes as select distinct gene from gene_status;
+        create table study_overlaps (study_id varchar, other_study_id varchar);
+    """)
     for pair in overlaps:
         connection.execute("insert into study_overlaps values ($1, $2), ($2, $1)", pair)
     return connection

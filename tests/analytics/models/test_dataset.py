@@ -1,8 +1,10 @@
 import pandas as pd
+import pytest
 
+from oncohort.analytics import OncohortError
 from oncohort.analytics.models.dataset import load_dataset
 from oncohort.analytics.records import one_per_person, patient_records
-from tests.analytics.models.marts import QUICK_TAN, marts, study
+from tests.analytics.models.marts import QUICK_TAN, marts, spec_of, study
 
 
 def test_a_gene_is_null_unless_it_was_profiled():
@@ -71,3 +73,37 @@ def test_the_fingerprint_follows_the_data_and_not_its_order():
     assert fingerprint(records[::-1]) == fingerprint(records)
     for change in [{"KRAS": "not_profiled"}, {"tmb_per_mb": 1.0}, {"durable_benefit": True}]:
         assert fingerprint(records.assign(**change)) != fingerprint(records)
+
+
+def test_unprofiled_genes_are_unknown_unless_taken_for_wild_type():
+    connection = marts(study("a", 40, KRAS="not_profiled"))
+    assert load_dataset(connection, QUICK_TAN).features["KRAS"].isna().all()
+    as_the_paper = spec_of("tan_evidence", unprofiled_as_wild_type=True)
+    assert (load_dataset(connection, as_the_paper).features["KRAS"] == 0).all()
+
+
+def test_survival_at_a_time_is_unknown_for_those_censored_before_it():
+    connection = marts(study("a", 5))
+    connection.execute("""
+        create table survival as select 'a' as study_id, 'OS' as endpoint, * from (values
+            ('a-0000', 3, true), ('a-0001', 3, false), ('a-0002', 12, false), ('a-0003', 20, true)
+        ) as given(patient_id, months, event)
+    """)
+    dataset = load_dataset(connection, spec_of("tan_evidence", outcome="os_12_months"))
+    assert dataset.records["outcome"].tolist() == [False, pd.NA, True, True, pd.NA]
+
+
+def test_a_studys_own_columns_as_features_and_outcome():
+    connection = marts(study("a", 3))
+    connection.execute("""
+        create table clinical_attributes as select 'a' as study_id, null::varchar as sample_id, * from (values
+            ('a-0000', 'Rash', 'Severe', null), ('a-0001', 'Rash', 'mild', null),
+            ('a-0001', 'LDH (U/L)', '250', 250)
+        ) as given(patient_id, attribute, value, numeric_value)
+    """)
+    own = {"kind": "logistic", "outcome": "attribute:rash", "positive": ["severe"]}
+    dataset = load_dataset(connection, spec_of("own", **own, features=["attribute:LDH (U/L)"]))
+    assert dataset.records["outcome"].tolist() == [True, False, pd.NA]
+    assert dataset.features["attribute:LDH_U_L"].dropna().tolist() == [250]
+    with pytest.raises(OncohortError, match="Did you mean 'Rash'"):
+        load_dataset(connection, spec_of("own", **own, features=["attribute:rsh"]))

@@ -1,13 +1,10 @@
 import subprocess
 import sys
-from dataclasses import replace
 
 import pandas as pd
 import pytest
 
-from oncohort.analytics import OncohortError
 from oncohort.analytics.models.features import derive_features
-from oncohort.analytics.models.kinds import estimator_class
 from tests.analytics.models.marts import QUICK_TAN
 
 
@@ -32,16 +29,7 @@ from tests.analytics.models.marts import QUICK_TAN
     ],
 )
 def test_what_is_known_of_a_record(record, expected):
-    assert derive_features(pd.DataFrame([record]), QUICK_TAN).iloc[0].dropna().to_dict() == expected
-
-
-def test_mistakes_in_a_spec_are_named():
-    with pytest.raises(OncohortError, match="Did you mean 'ever_smoked'"):
-        derive_features(pd.DataFrame(), replace(QUICK_TAN, features=("ever_smoker",)))
-    with pytest.raises(OncohortError, match="Did you mean 'naive_bayes'"):
-        estimator_class("naivebayes")
-    with pytest.raises(OncohortError, match="cannot name a model"):
-        replace(QUICK_TAN, name="../tan")
+    assert derive_features(pd.DataFrame([record]), QUICK_TAN.features).iloc[0].dropna().to_dict() == expected
 
 
 def test_specs_load_without_the_heavy_libraries():

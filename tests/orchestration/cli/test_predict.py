@@ -2,39 +2,87 @@ import pandas as pd
 import pytest
 
 from oncohort.analytics import OncohortError, connect
-from oncohort.analytics.models.store import load_model
+from oncohort.analytics.models.explanation import explain
+from oncohort.analytics.models.trained import load_model
 from oncohort.analytics.records import patient_records
+from oncohort.orchestration.cli import models
+from oncohort.orchestration.cli.predict import predict
 from oncohort.orchestration.new_patients import from_file, from_findings
-from tests.support.cli import oncohort, one_error, rows
+from oncohort.orchestration.settings.rules import StudyRules
+from tests.support.cli import rows
+
+RULES = StudyRules(source="table", immunotherapy=True)
 
 
-@pytest.fixture(scope="module")
-def model(demo_workspace):
-    return load_model(demo_workspace, "tan_evidence")
+@pytest.fixture(autouse=True)
+def in_the_demo(demo_workspace, monkeypatch):
+    monkeypatch.setenv("ONCOHORT_WORKSPACE", str(demo_workspace.root))
 
 
-def test_findings_reach_the_model(demo_workspace, model):
-    (row,) = rows(demo_workspace, "predict", "tan_evidence", "tp53=Mutated", "STK11=wt", "age=70", "gender=F")
-    record = pd.DataFrame([{"TP53": "mutated", "STK11": "wild_type", "age_years": 70, "sex": "female"}])
-    assert row["probability"] == pytest.approx(model.predict(record)["probability"][0])
-    assert row["is_simulated"]
+def test_findings_reach_the_model(demo_workspace):
+    findings = [
+        "stk11=Mutated",
+        "EGFR=wt",
+        "PD-L1=60%",
+        "albumin=38",
+        "line_of_therapy=2",
+        "TP53=wt",
+        "age=70",
+    ]
+    (row,) = rows(demo_workspace, "predict", "ici_benefit", *findings)
+    record = {"STK11": "mutated", "EGFR": "wild_type", "pdl1_percent": 60, "albumin_g_per_dl": 3.8}
+    (expected,) = load_model("ici_benefit").predict(pd.DataFrame([record | {"has_prior_therapy": True}]))[
+        "probability"
+    ]
+    assert row["lower"] < row["probability"] == pytest.approx(expected)
+    assert (row["n_known_features"], row["is_simulated"]) == (5, True)
 
 
-def test_with_nothing_known_the_answer_is_the_base_rate(model):
-    probability = model.predict(from_findings([], model))["probability"][0]
-    assert probability == pytest.approx(model.n_positive / model.n_patients, abs=0.001)
+def test_a_network_gives_the_base_rate_for_nothing_and_a_posterior_for_each_unknown():
+    model = load_model("tan_evidence")
+    assert model.predict(pd.DataFrame(index=[0]))["probability"][0] == pytest.approx(
+        model.outcome_rate, abs=0.001
+    )
+    explained = explain(model, pd.DataFrame({"KRAS": ["mutated"]}))
+    assert explained.dropna(subset="contribution")[["feature", "value"]].to_numpy().tolist() == [
+        ["KRAS", "mutated"]
+    ]
+    totals = explained.dropna(subset="probability").groupby("feature")["probability"].sum()
+    assert totals.tolist() == pytest.approx([1] * 9)
 
 
-def test_a_patient_gets_the_same_features_in_a_file_as_in_the_warehouse(demo_workspace, model, tmp_path):
-    study = "study_id = 'simulated_lung_panel'"
-    with connect(demo_workspace.root) as connection:
+def test_a_patient_gets_the_same_features_in_a_file_as_in_the_warehouse(tmp_path):
+    model, study = load_model("ici_benefit"), "study_id = 'simulated_lung_panel'"
+    with connect() as connection:
         stored = patient_records(connection, model.genes).query(study.replace(" = ", " == "))
         raw = connection.sql(f"from clinical_attributes where {study}").df()
     table = raw.pivot(index="patient_id", columns="attribute", values="value")
-    table.join(stored.set_index("patient_id")[list(model.genes)]).to_csv(tmp_path / "new.csv", sep=";")
-    columns = ["patient_id", *model.input_fields, *model.genes]
-    fresh = from_file(tmp_path / "new.csv", model)
-    pd.testing.assert_frame_equal(fresh[columns], stored[columns].reset_index(drop=True), check_dtype=False)
+    table.join(stored.set_index("patient_id")[model.genes]).to_csv(tmp_path / "new.csv", sep=";")
+    fresh = from_file(tmp_path / "new.csv", model, RULES).records
+    pd.testing.assert_frame_equal(model.features(fresh), model.features(stored).reset_index(drop=True))
+
+
+def test_a_file_with_outcomes_is_a_test_and_its_unused_columns_are_named(tmp_path, capsys):
+    lines = [
+        f"p{20 - n},{5 * n},{'G' if n >= 10 else 'B'},{'lots' if n == 3 else ''},wt,{40 + n}"
+        for n in range(20)
+    ]
+    (tmp_path / "new.csv").write_text(
+        "\n".join(["Our patients", "ID,Stain,DCB,TMB,STK11 status,Age", *lines])
+    )
+    codes = ["durable_benefit:G=yes", "durable_benefit:B=no"]
+    predict(
+        "ici_benefit",
+        input=tmp_path / "new.csv",
+        maps=["Stain=pdl1"],
+        values=codes,
+        output=tmp_path / "p.csv",
+    )
+    written, said = pd.read_csv(tmp_path / "p.csv"), capsys.readouterr().err
+    assert written["patient_id"].tolist() == [f"p{20 - n}" for n in range(20)]
+    assert (set(written["n_known_features"]), written["observed"].sum()) == ({2}, 10)
+    for text in ["AUC 1.00", "Against PD-L1 alone (n = 20)", "does not use Age.", "'lots' is not understood"]:
+        assert text in said
 
 
 @pytest.mark.parametrize(
@@ -43,16 +91,37 @@ def test_a_patient_gets_the_same_features_in_a_file_as_in_the_warehouse(demo_wor
         (["TP35=mutated"], "Did you mean 'TP53'"),
         (["TP53=maybe"], "use mutated, wild_type"),
         (["sex=2"], "use female, male"),
-        (["age=old"], "a number"),
         (["TP53"], "NAME=VALUE"),
         (["TP53=mutated", "tp53=wt"], "twice"),
     ],
 )
-def test_bad_findings(model, findings, cause):
+def test_bad_findings(findings, cause):
     with pytest.raises(OncohortError, match=cause):
-        from_findings(findings, model)
+        from_findings(findings, load_model("tan_evidence"), RULES)
 
 
-def test_unknown_and_skipped_models(demo_workspace, empty_workspace):
-    assert "Did you mean 'tan_evidence'" in one_error(oncohort(demo_workspace, "predict", "tan_evidense"))
-    assert "skipped" in one_error(oncohort(empty_workspace, "predict", "tan_evidence"))
+def test_unknown_models_and_versions():
+    with pytest.raises(OncohortError, match="Did you mean 'tan_evidence'"):
+        predict("tan_evidense")
+    with pytest.raises(OncohortError, match=r"has no version 9\. Its versions: 1"):
+        models.pin("ici_benefit", 9)
+    with pytest.raises(OncohortError, match="has no version before 1"):
+        models.rollback("ici_benefit")
+
+
+def test_a_card_and_a_network_are_written_as_files(tmp_path):
+    models.card("tan_frequency", tmp_path / "card.html")
+    card = (tmp_path / "card.html").read_text()
+    assert card.count("<svg") == 4
+    for text in [
+        "simulated",
+        "Who has each feature",
+        "Edge strengths",
+        "Paired difference",
+        "Scored before training",
+    ]:
+        assert text in card
+    models.export("tan_evidence", tmp_path / "tan.bif")
+    assert "probability ( TP53 | durable_benefit )" in (tmp_path / "tan.bif").read_text()
+    with pytest.raises(OncohortError, match="Only a Bayesian network"):
+        models.export("ici_benefit", tmp_path / "ici.bif")
