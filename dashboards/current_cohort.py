@@ -6,7 +6,7 @@ from oncohort.analytics.cohorts import Cohort, cohort_flow, load_cohort, saved_c
 from oncohort.analytics.cohorts.encoding import from_token, to_token
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.wording import counted
-from oncohort.dashboards import elements
+from oncohort.dashboards import controls, elements
 from oncohort.dashboards.snapshot import Snapshot
 
 PARAMETER = "cohort"
@@ -23,7 +23,7 @@ def bind_to_address() -> None:
     """For the frame of all pages, so that the cohort goes along from one to the next."""
     if _NEXT in st.session_state:
         st.session_state[PARAMETER] = st.session_state.pop(_NEXT)
-    elements.held_in_address(PARAMETER)
+    controls.held_in_address(PARAMETER)
 
 
 def get(snapshot: Snapshot) -> tuple[Cohort, list[str]]:

@@ -33,15 +33,6 @@ class Captioned(NamedTuple):
     caption: str | None
 
 
-def held_in_address(parameter: str) -> str:
-    """The text of a hidden box, which Streamlit keeps in the address through links and history.
-
-    A callback changes it through `st.session_state[parameter]`.
-    """
-    with st.container(key=f"oc-hidden-{parameter}"):
-        return st.text_area("Held in the address", key=parameter, bind="query-params") or ""
-
-
 def caption(text: str) -> None:
     st.html(f'<p class="oc-quiet">{_with_code(text)}</p>')
 

@@ -8,14 +8,13 @@ from oncohort.analytics.cohorts.logic import Filter, bracketed, literal, literal
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.wording import mid_sentence
 
-#: Each record's value of each attribute: the patient's own, else the index sample's.
+#: Each record's values of an attribute: the patient's own, and the index sample's.
 ATTRIBUTE_VALUES = """\
-select distinct on (study_id, patient_id) study_id, patient_id, value, numeric_value, bound
+select study_id, patient_id, value, numeric_value, bound
 from clinical_attributes as given
 inner join patient_records as record using (study_id, patient_id)
 where attribute = {attribute} and value is not null
-    and coalesce(given.sample_id = record.sample_id, given.sample_id is null)
-order by study_id, patient_id, given.sample_id nulls first"""
+    and coalesce(given.sample_id = record.sample_id, given.sample_id is null)"""
 
 #: Each treatment that a record names, in a timeline or in a column about drugs.
 TREATMENTS = """\
@@ -101,7 +100,7 @@ class Field(_Valued):
 
 @dataclass(frozen=True)
 class Attribute(_Valued):
-    """A column as the studies name it in `clinical_attributes`, of the patient or else the index sample."""
+    """A column as the studies name it in `clinical_attributes`, of the patient or their index sample."""
 
     def condition(self) -> str:
         values = ATTRIBUTE_VALUES.format(attribute=literal(self.name))

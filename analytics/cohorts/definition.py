@@ -25,7 +25,7 @@ PERSON_RULE = (
     "A person is in a cohort if one of their records meets every filter. Of several such records one stands "
     "for them: with known durable benefit first, then the longest follow-up, then a sequenced sample."
 )
-_BEST_RECORD = (
+BEST_RECORD = (
     "durable_benefit is null, round(follow_up_months, 1) desc, is_sequenced desc, study_id, patient_id"
 )
 
@@ -82,7 +82,7 @@ class Cohort(Checked):
         """One row of `patient_records` per person: the rows that `cohort_members` holds."""
         return (
             f"select {columns}\nfrom {bracketed(self.records_sql('*'))}\n-- One record per person.\n"
-            f"qualify row_number() over (\n    partition by person_id\n    order by {_BEST_RECORD}\n) = 1"
+            f"qualify row_number() over (\n    partition by person_id\n    order by {BEST_RECORD}\n) = 1"
         )
 
     def members(self, connection: duckdb.DuckDBPyConnection, most: int | None = None) -> "pd.DataFrame":

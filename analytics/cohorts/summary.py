@@ -10,8 +10,9 @@ import pandas as pd
 
 from oncohort.analytics.cohorts.cautions import cohort_cautions
 from oncohort.analytics.cohorts.clinical import ATTRIBUTE_VALUES, Attribute, Field
-from oncohort.analytics.cohorts.definition import Cohort
+from oncohort.analytics.cohorts.definition import BEST_RECORD, Cohort
 from oncohort.analytics.cohorts.fields import FIELDS, value_label
+from oncohort.analytics.cohorts.gene_counts import most_mutated
 from oncohort.analytics.cohorts.genomic import Gene
 from oncohort.analytics.cohorts.logic import Filter, literal
 from oncohort.analytics.overview import studies
@@ -24,29 +25,17 @@ DEFAULT_CHARTS = (
     *("is_immunotherapy", "pdl1_category", "sex", "durable_benefit", "sample_type"),
 )
 
-_GENE_COUNTS = """
-    with mutated as (
-        select gene, count(distinct person_id) as n
-        from mutations
-        inner join cohort_persons using (study_id, sample_id)
-        where is_counted
-        group by gene
-        order by n desc, gene
-        limit {most}
-    ),
-    assays as (select study_id, panel_id, count(*) as n from cohort_persons where is_sequenced group by all),
-    on_panels as (
-        select gene, sum(assays.n) as n
-        from panel_genes
-        semi join mutated using (gene)
-        inner join assays using (study_id, panel_id)
-        group by gene
+_ALWAYS_READ = (
+    *("study_id", "patient_id", "person_id", "split_group", "sample_id", "is_sequenced", "panel_id"),
+    *("is_simulated", "tmb_assay", "age_bound", "durable_benefit", "follow_up_months"),
+)
+# What `Cohort.sql` does, but ranking only the few persons who have several records.
+_KEEP_ONE_RECORD = f"""
+    delete from cohort_persons where rowid in (
+        select rowid from cohort_persons
+        where person_id in (select person_id from cohort_persons group by person_id having count(*) > 1)
+        qualify row_number() over (partition by person_id order by {BEST_RECORD}) > 1
     )
-    select gene, mutated.n,
-        coalesce(on_panels.n, 0) + (select coalesce(sum(n), 0) from assays where panel_id is null)
-    from mutated
-    left join on_panels using (gene)
-    order by mutated.n desc, gene
 """
 
 
@@ -77,8 +66,8 @@ class Distribution:
 @dataclass(frozen=True)
 class CohortSummary:
     n_persons: int
-    #: The studies of the records that stand for the persons.
-    study_ids: list[str]
+    #: By the study of the record that stands for them.
+    n_by_study: dict[str, int]
     is_simulated: bool
     #: One for each chart that was asked for, unless nobody has a value.
     distributions: list[Distribution]
@@ -89,15 +78,21 @@ def summarize_cohort(
     connection: duckdb.DuckDBPyConnection, cohort: Cohort, charts: Iterable[str] = DEFAULT_CHARTS
 ) -> CohortSummary:
     """Count the cohort's persons by each chart: a curated field, 'mutated_genes', or a study's attribute."""
-    connection.execute(f"create or replace temp table cohort_persons as {cohort.sql('*')}")
+    names = list(charts)
+    columns = ", ".join(dict.fromkeys([*_ALWAYS_READ, *(name for name in names if name in FIELDS)]))
+    connection.execute(f"create or replace temp table cohort_persons as {cohort.records_sql(columns)}")
     try:
-        query = "select count(*), list(distinct study_id), bool_or(is_simulated) from cohort_persons"
-        ((n_persons, study_ids, is_simulated),) = connection.execute(query).fetchall()
-        distributions = (_distribution(connection, name, n_persons) for name in charts)
+        connection.execute(_KEEP_ONE_RECORD)
+        query = (
+            "select study_id, count(*), bool_or(is_simulated) from cohort_persons group by all order by all"
+        )
+        by_study = connection.execute(query).fetchall()
+        n_persons = sum(n for _, n, _ in by_study)
+        distributions = (_distribution(connection, name, n_persons) for name in names)
         return CohortSummary(
             n_persons,
-            sorted(study_ids or []),
-            bool(is_simulated),
+            {study_id: n for study_id, n, _ in by_study},
+            any(is_simulated for _, _, is_simulated in by_study),
             [distribution for distribution in distributions if distribution.bars],
             list(cohort_cautions(connection, cohort, "cohort_persons")),
         )
@@ -107,7 +102,7 @@ def summarize_cohort(
 
 def _distribution(connection: duckdb.DuckDBPyConnection, name: str, n_persons: int) -> Distribution:
     if name == GENES:
-        counts = connection.execute(_GENE_COUNTS.format(most=MOST_BARS)).fetchall()
+        counts = most_mutated(connection, "cohort_persons", MOST_BARS)
         bars = [Bar(gene, n, n_profiled, Gene(gene)) for gene, n, n_profiled in counts]
         return Distribution("Most mutated genes", bars, "Of those profiled for each gene")
     title, bars = _of_field(connection, name) if name in FIELDS else _of_attribute(connection, name)
@@ -118,7 +113,7 @@ def _distribution(connection: duckdb.DuckDBPyConnection, name: str, n_persons: i
         "in other values": n_known - sum(bar.n_persons for bar in bars),
         "unknown": n_persons - n_known,
     }
-    return Distribution(title, bars, ", ".join(f"{n:,} {why}" for why, n in left_out.items() if n))
+    return Distribution(title, bars, ", ".join(f"{n:,} {why}" for why, n in left_out.items() if n > 0))
 
 
 def _of_field(connection: duckdb.DuckDBPyConnection, name: str) -> tuple[str, list[Bar]]:
@@ -141,7 +136,7 @@ def _of_field(connection: duckdb.DuckDBPyConnection, name: str) -> tuple[str, li
 
 def _of_attribute(connection: duckdb.DuckDBPyConnection, name: str) -> tuple[str, list[Bar]]:
     values = ATTRIBUTE_VALUES.format(attribute=literal(name))
-    rows = f"(from ({values}) semi join cohort_persons using (study_id, patient_id))"
+    rows = f"(select distinct * from ({values}) semi join cohort_persons using (study_id, patient_id))"
     ((label, is_number, cuts),) = connection.execute(
         f"""
         select

@@ -37,29 +37,32 @@ def show(summary: CohortSummary, cohort: Cohort, on_click: Callable[[Filter], No
 
     with st.container(key="oc-hidden-listener"):
         _listener(key="bar_clicks", on_clicked_change=clicked)
-    with st.container(key="oc-cards"):
-        for distribution in summary.distributions:
-            _card(distribution, cohort, summary.is_simulated)
+    st.html(f'<div class="oc-cards">{"".join(_card(one, cohort) for one in summary.distributions)}</div>')
+
+
+def offer_downloads(summary: CohortSummary) -> None:
+    """One set of buttons for all the charts, as a set for each would be most of the time of a redraw."""
+    by_title = {distribution.title: distribution for distribution in summary.distributions}
+    chosen = by_title[st.selectbox("Chart to download", list(by_title), key="chart_to_download")]
+    downloads.offer(
+        chosen.title,
+        SVG=lambda: exports.to_svg(distribution_chart(chosen, is_simulated=summary.is_simulated)),
+        PNG=lambda: exports.to_png(distribution_chart(chosen, is_simulated=summary.is_simulated)),
+        CSV=lambda: exports.to_csv(chosen.table()),
+    )
 
 
 def track(share: float) -> str:
     return f'<span class="oc-track"><i style="width:{100 * share:.1f}%"></i></span>'
 
 
-def _card(distribution: Distribution, cohort: Cohort, is_simulated: bool) -> None:
+def _card(distribution: Distribution, cohort: Cohort) -> str:
     bars = "".join(_bar(bar, bar.filter in cohort.steps) for bar in distribution.bars)
     title = escape(distribution.title)
-    with st.container(gap=None):
-        st.html(
-            f'<section class="oc-bars" aria-label="{title}"><h3>{title}</h3>{bars}'
-            f'<p class="oc-quiet">{escape(distribution.note)}</p></section>'
-        )
-        downloads.offer(
-            distribution.title,
-            SVG=lambda: exports.to_svg(distribution_chart(distribution, is_simulated=is_simulated)),
-            PNG=lambda: exports.to_png(distribution_chart(distribution, is_simulated=is_simulated)),
-            CSV=lambda: exports.to_csv(distribution.table()),
-        )
+    return (
+        f'<section class="oc-bars" aria-label="{title}"><h3>{title}</h3>{bars}'
+        f'<p class="oc-quiet">{escape(distribution.note)}</p></section>'
+    )
 
 
 def _bar(bar: Bar, is_chosen: bool) -> str:

@@ -14,6 +14,7 @@ from oncohort.analytics.cohorts.definition import PERSON_RULE
 from oncohort.analytics.cohorts.fields import FIELDS, value_label
 from oncohort.analytics.cohorts.store import unreadable_cohorts
 from oncohort.analytics.cohorts.summary import DEFAULT_CHARTS, GENES, CohortSummary, summarize_cohort
+from oncohort.analytics.reports.cohort import cohort_report
 from oncohort.analytics.warehouse import open_read_only
 from oncohort.analytics.wording import counted
 from oncohort.dashboards import controls, current_cohort, downloads, elements
@@ -29,10 +30,11 @@ def render(snapshot: Snapshot) -> None:
         elements.no_studies()
         return
     st.html(Path(bars.__file__).with_name("style.css"))
-    box, words, actions = st.columns([30, 43, 27], vertical_alignment="bottom")
+    box, words, actions = st.columns([30, 41, 29], vertical_alignment="bottom")
     with box:
         cohort = current_cohort.choose(snapshot)
     with actions, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
+        _report_button(snapshot, cohort)
         saving.buttons(snapshot.workspace, cohort)
     filters, content = st.columns([30, 70])
     with content:
@@ -40,6 +42,8 @@ def render(snapshot: Snapshot) -> None:
         charts, persons, sql = st.tabs(["Charts", "Persons", "SQL"], **controls.kept("show"))
     with charts:
         cards = st.container()
+        more, download = st.columns(2)
+    with more:
         summary = snapshot.remembered(summarize_cohort, cohort, (*_more_charts(snapshot), *DEFAULT_CHARTS))
     with words:
         _headline(cohort, summary)
@@ -65,11 +69,25 @@ def render(snapshot: Snapshot) -> None:
         with cards:
             bars.show(summary, cohort, on_click=lambda clicked: _toggle(snapshot, clicked))
             elements.caption(f"Click a bar to filter on it. {PERSON_RULE}")
+        with download:
+            bars.offer_downloads(summary)
+
+
+def _report_button(snapshot: Snapshot, cohort: Cohort) -> None:
+    named = cohort if current_cohort.saved_name() else Cohort(cohort.steps)
+
+    def report() -> str:
+        with open_read_only(snapshot.release.warehouse_file) as connection:
+            return cohort_report(connection, named, snapshot.release)
+
+    st.download_button(
+        "Report", report, "cohort_report.html", "text/html", on_click="ignore", icon=":material/description:"
+    )
 
 
 def _headline(cohort: Cohort, summary: CohortSummary) -> None:
     notes = [
-        f"from {counted(len(summary.study_ids), 'study', 'studies')}",
+        f"from {counted(len(summary.n_by_study), 'study', 'studies')}",
         "simulated data" if summary.is_simulated else "",
         cohort.description if current_cohort.saved_name() else "",
     ]

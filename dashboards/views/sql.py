@@ -49,7 +49,7 @@ def render(snapshot: Snapshot) -> None:
 
 def _editor(first_query: str) -> str:
     """The query that was last run. The address holds that one, and not what is still being typed."""
-    query = elements.held_in_address("query") or first_query
+    query = controls.held_in_address("query") or first_query
     key = f"oc-editor-{hash(query)}"
     with st.form("editor", border=False):
         st.text_area("Query", query, height=230, key=key)

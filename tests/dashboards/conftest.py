@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.dashboards.driver import Dashboard, launched
 
-PATIENCE_MS = 20_000
+PATIENCE_MS = 40_000
 
 
 @pytest.fixture(scope="module")

@@ -45,6 +45,7 @@ class Dashboard:
         self.page, self.url, self.root = page, url, root
         self.main = page.get_by_test_id("stMainBlockContainer")
         self.charts = page.get_by_test_id("stVegaLiteChart")
+        self.workspace = Workspace(root)
         self.mishaps = []
         page.on("pageerror", self.mishaps.append)
         page.on("request", self._note_if_foreign)

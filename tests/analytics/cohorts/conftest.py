@@ -31,6 +31,7 @@ TINY = """
         ('one', 'b1', 'KRAS', 'G125R', true), ('one', 'b1', 'TP53', 'R175H', false),
         ('one', 'c2', 'KRAS', 'G12D', true), ('two', 'f 1', 'KRAS', null, true)
     ) as given (study_id, sample_id, gene, protein_change, is_counted);
+    create view gene_frequencies as select study_id, gene, count(*) as n_mutated from mutations group by all;
     create table copy_number as from (values
         ('one', 'a1', 'KRAS', 2), ('one', 'b1', 'KRAS', -1), ('one', 'c1', 'KRAS', null)
     ) as given (study_id, sample_id, gene, value);

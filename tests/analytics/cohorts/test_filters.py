@@ -146,3 +146,19 @@ def test_genes_agree_with_the_warehouse(demo_workspace, gene):
             assert [(Cohort([step]).count(connection),)] == connection.execute(
                 query, [gene, status]
             ).fetchall()
+
+
+@pytest.mark.parametrize("step", [Field("sex", "male"), Ids(["MEL001", "SIM-0000001", "SIM-0000002"])])
+def test_the_summary_equals_a_plain_count_of_the_members(demo_workspace, step):
+    cohort = Cohort([step])
+    plain_count = f"""
+        select gene, count(distinct person_id) as n from ({cohort.sql("*")})
+        join mutations using (study_id, sample_id) where is_counted group by gene
+        order by n desc, gene limit 8
+    """
+    with connect(demo_workspace.root) as connection:
+        summary = summarize_cohort(connection, cohort, ["mutated_genes"])
+        assert [bar[:2] for bar in summary.distributions[0].bars] == connection.execute(
+            plain_count
+        ).fetchall()
+        assert summary.n_by_study == cohort.members(connection)["study_id"].value_counts().to_dict()

@@ -1,0 +1,34 @@
+import re
+
+from bs4 import BeautifulSoup
+
+from oncohort.analytics import connect
+from oncohort.analytics.cohorts import Cohort, Field, Ids, load_cohort
+from oncohort.analytics.releases import current_release
+from oncohort.analytics.reports.cohort import cohort_report
+from tests.support.cli import oncohort, one_error, succeed
+
+
+def test_the_report_is_one_file_with_its_methods_and_release(demo_workspace, tmp_path):
+    file = tmp_path / "report.html"
+    assert "Did you mean 'TMB high'" in one_error(
+        oncohort(demo_workspace, "report", "TMB hi", "--output", file)
+    )
+    succeed(demo_workspace, "report", "kras adenocarcinoma", "--output", file)
+    page = BeautifulSoup(file.read_text(), "html.parser")
+    with connect(demo_workspace.root) as connection:
+        n_persons = load_cohort("KRAS adenocarcinoma", demo_workspace).count(connection)
+        assert len(connection.execute(page.pre.text).fetchall()) == n_persons
+    release_id = current_release(demo_workspace).release_id
+    for text in [f"{n_persons} persons", release_id, "Simulated data", "Greenwood", "Number at risk", "KRAS"]:
+        assert text in page.text
+    assert not page.select("script, link, [src], [href]")
+
+
+def test_a_report_of_one_person_or_none_names_nobody(demo_workspace):
+    release = current_release(demo_workspace)
+    with connect(demo_workspace.root) as connection:
+        one = cohort_report(connection, Cohort([Ids("MEL001")], "a <b>bold</b> name"), release)
+        none = cohort_report(connection, Cohort([Field("nlr", below=0)]), release)
+    assert "1 person from 1 study" in one and "<b>" not in one and not re.search("(?i)MEL001", one)
+    assert "0 persons" in none and "Methods" in none
