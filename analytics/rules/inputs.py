@@ -98,8 +98,8 @@ def _states_of_text(frame: pd.DataFrame) -> dict[str, list[str]]:
             continue
         if len(known) > MAX_STATES:
             raise RuleError(
-                f"The column '{name}' holds text, such as '{words.iloc[0]}', and has {len(known):,} different "
-                f"values. A measurement must be numbers or NaN, and a category can have {MAX_STATES} states."
+                f"The column '{name}' holds text, such as '{words.iloc[0]}', among {len(known):,} values. "
+                f"A measurement must be numbers or NaN, and a category can have {MAX_STATES} states."
             )
         states[str(name)] = sorted(set(map(str, known)))
     return states

@@ -104,14 +104,21 @@ class RuleSet:
 
     def table(self) -> pd.DataFrame:
         """The rules, the best supported first. All unseen combinations share the last row."""
-        seen = self.combinations[(self.combinations >= 0).all(axis=1)]
+        seen = self._seen()
         rules = self.describe(seen)
-        order = np.lexsort((-rules["n_supporting"], rules["n_contradicting"] - rules["n_supporting"]))
-        rules = rules.iloc[order].reset_index(drop=True)
         if n_unseen := prod(len(parent.cuts) + 1 for parent in self.parents) - len(seen):
             rest = f"otherwise ({counted(n_unseen, 'combination')})"
             rules.loc[len(rules)] = [rest, NO_EVIDENCE, np.nan, 0, 0, np.nan, np.nan]
         return rules.set_axis(pd.RangeIndex(1, len(rules) + 1, name="rule"))
+
+    def ranges(self) -> pd.DataFrame:
+        """A row per rule and parent, with the exact limits; NaN is no limit."""
+        rows = [
+            (rule, position, parent.name, *[np.nan, *parent.cuts, np.nan][its_bin : its_bin + 2])
+            for rule, bins in enumerate(self._seen().tolist(), 1)
+            for position, (parent, its_bin) in enumerate(zip(self.parents, bins, strict=True), 1)
+        ]
+        return pd.DataFrame(rows, columns=["rule", "position", "gene", "at_least", "below"])
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -131,6 +138,13 @@ class RuleSet:
             np.array(stored["combinations"], np.intp),
             np.array(stored["counts"], np.intp),
         )
+
+    def _seen(self) -> NDArray[np.intp]:
+        """The complete combinations, by their lead of supporting over contradicting samples."""
+        is_complete = (self.combinations >= 0).all(axis=1)
+        counts = self.counts[is_complete]
+        supporting = counts.max(axis=1)
+        return self.combinations[is_complete][np.lexsort((-supporting, counts.sum(axis=1) - 2 * supporting))]
 
     def _conditions(self, bins: list[int]) -> str:
         known = (parent.condition(at) for parent, at in zip(self.parents, bins, strict=True) if at >= 0)

@@ -10,6 +10,15 @@ from oncohort.orchestration.demo.genes import genome
 
 #: No real series or platform has these numbers.
 ACCESSION, PLATFORM = "GSE0", "GPL0"
+#: With fewer folds than the paper's, so that the demo stays quick.
+RULE_MODEL = {
+    "kind": "rules",
+    "study": ACCESSION,
+    "expected": ["EGFR"],
+    "truth": sorted(TUMOR_EXPRESSION_SHIFTS),
+    "n_folds": 5,
+    "n_repeats": 1,
+}
 
 
 def series_files(n_patients: int, rng: np.random.Generator, n_probes: int = 400) -> dict[str, str]:

@@ -7,10 +7,11 @@ from pydantic import BeforeValidator, Field
 from oncohort.orchestration.settings.default_models import DEFAULT_MODELS
 from oncohort.orchestration.settings.model_base import ModelName
 from oncohort.orchestration.settings.patient_model import PatientModel
+from oncohort.orchestration.settings.rules_model import RulesModel
 from oncohort.orchestration.settings.tumors import SomaticModel
 
 Model = Annotated[
-    PatientModel | SomaticModel,
+    PatientModel | RulesModel | SomaticModel,
     Field(discriminator="kind"),
 ]
 

@@ -80,7 +80,8 @@ def _binary_blocks(cursor: Cursor, version: int) -> Iterator[Block]:
             "itemsize": 14 if version == 1 else 18,
         }
     )
-    for cursor.at in cursor.array("<u4", n_units).tolist():
+    for unit_at in cursor.array("<u4", n_units).tolist():
+        cursor.at = unit_at
         (n_blocks,) = cursor.fields("7xI9x")
         for _ in range(n_blocks):
             n_cells, name = cursor.fields(f"4xI10x64s{(0, 4, 6)[version - 1]}x")

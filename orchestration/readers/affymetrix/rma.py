@@ -55,7 +55,8 @@ def _intensities(file: Path, layout: Layout, cdf_file: Path) -> np.ndarray:
     if scan.chip and not layout.is_named_for(scan.chip):
         hint = f" If it was renamed, call it {scan.chip}.cdf." if layout.chip == cdf_file.name else ""
         raise OncohortError(
-            f"{cdf_file} is of another chip: it is named {layout.chip}, and {file.name} is of {scan.chip}.{hint}"
+            f"{cdf_file} is of another chip: it is named {layout.chip}, "
+            f"and {file.name} is of {scan.chip}.{hint}"
         )
     return scan.intensities.ravel()
 

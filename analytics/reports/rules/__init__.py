@@ -1,0 +1,1 @@
+"""Bayesian rule learning in reports."""

@@ -1,0 +1,134 @@
+"""The section of `oncohort reproduce` on Bayesian rule learning."""
+
+import duckdb
+import pandas as pd
+
+from oncohort.analytics.charts.rules import frequency_chart, sweep_chart, values_chart
+from oncohort.analytics.reports.document import Document
+from oncohort.analytics.reports.rules import tables
+from oncohort.analytics.rule_results import RuleResults, rule_models, rule_results
+
+PAPERS_STUDY = "GSE19804"
+
+
+def rules_section(document: Document, connection: duckdb.DuckDBPyConnection) -> None:
+    document.heading("Bayesian rule learning with a prior (Balasubramanian and Gopalakrishnan, 2018)")
+    _simulation(document)
+    models = rule_models(connection)
+    trained = [rule_results(connection, model) for model in models.index[models["is_trained"]]]
+    if not any(map(_is_the_papers, trained)):
+        document.warning(
+            f"The paper's lung experiment needs {PAPERS_STUDY} and a rule model that expects EGFR. "
+            "`oncohort init --preset papers` sets up both."
+        )
+    for model, detail in models.loc[~models["is_trained"], "detail"].items():
+        document.warning(f"The model {model} was {detail}.")
+    for results in trained:
+        _model(document, results)
+
+
+def _simulation(document: Document) -> None:
+    # Loading numba is slow, and only this part needs it.
+    from oncohort.analytics.reports.rules.simulation import N_SAMPLES, N_VARIABLES, simulated_sweep
+
+    sweep = simulated_sweep().strengths
+    document.heading("Simulated data: one relevant variable among 1,000", 3)
+    document.paragraph(
+        f"A new table is drawn to the paper's design: {N_SAMPLES} samples of {N_VARIABLES:,} binary "
+        "variables, with a class that follows one of them nine times in ten. The prior expects that one and "
+        "penalises the rest. It is another draw than the paper's, so the figures agree only within chance."
+    )
+    figures = [
+        ("Weakest strength at which every model is the true one", "6", _weakest(sweep, "edit_distance", 0)),
+        ("AUC at strength 10, mean of folds", "0.92", _mean_of_folds(sweep, 10)),
+    ]
+    document.table(_beside_the_paper(figures), "The paper's Figure 3")
+    for measure in ("edit_distance", "auc"):
+        chart = sweep_chart(sweep, measure, f"n = {N_SAMPLES}, 5 repeats of 10 folds", is_simulated=True)
+        document.chart(
+            chart, "By the strength of the prior." + " The band is a 95% interval." * (measure == "auc")
+        )
+
+
+def _model(document: Document, results: RuleResults) -> None:
+    summary, sweep = results.summary, results.sweep
+    document.heading(
+        f"{summary['model']}: {summary['study_id']}{' (simulated)' * summary['is_simulated']}", 3
+    )
+    document.paragraph(
+        f"{results.size} and {summary['n_genes']:,} genes, in {results.scheme}. Prior: {results.prior}. "
+        + " ".join(results.notes)
+    )
+    if _is_the_papers(results):
+        _lung_figures(document, results)
+    if len(sweep) > 1:
+        document.table(tables.sweep_table(sweep), "The sweep over the prior's strength")
+        for measure in ("prior_frequency", "auc"):
+            chart = sweep_chart(
+                sweep, measure, results.scheme, summary["is_simulated"], summary["prior_weight"]
+            )
+            document.chart(chart, "The dashed line marks the strength of the rules below.")
+    document.table(tables.rules_table(results), f"The rules at strength {summary['prior_weight']:g}")
+    document.paragraph(tables.RULES_CAPTION)
+    for gene in results.genes:
+        document.chart(values_chart(results, gene), f"{gene} in the training samples.")
+    if summary["prior_weight"] in set(results.frequencies["prior_weight"]):
+        document.chart(
+            frequency_chart(results, summary["prior_weight"]), "How stable the choice of genes is."
+        )
+    document.table(tables.comparison_table(results), "Other classifiers, on the same folds and cuts")
+
+
+def _lung_figures(document: Document, results: RuleResults) -> None:
+    first, strength = results.rules.iloc[0], results.summary["prior_weight"]
+    figures = [
+        (
+            "Samples and genes",
+            "120 and 16,382",
+            f"{results.summary['n_samples']} and {results.summary['n_genes']:,}",
+        ),
+        (
+            "Weakest strength at which every model holds EGFR",
+            "8",
+            _weakest(results.sweep, "prior_frequency", 1),
+        ),
+        ("AUC at strength 8, mean of folds", "0.935", _mean_of_folds(results.sweep, 8)),
+        ("Strength of the final rules", "8", f"{strength:g}"),
+        ("Their genes", "EFNA4, KLRG2, EGFR, C2CD6", ", ".join(results.genes)),
+        (
+            "Samples for and against the first rule",
+            "38 and 0",
+            f"{first['n_supporting']} and {first['n_contradicting']}",
+        ),
+    ]
+    document.table(_beside_the_paper(figures), "The paper's Figures 5 and 6")
+    document.paragraph(
+        "Expect other genes. The authors ran RMA themselves, where the default here is GEO's matrix, and "
+        "their Figure 6 rests on a cut of EFNA4 that is not EBD's optimum. They also chose the strength by "
+        "the folds that they report, and their folds could part a patient's tumor from its normal tissue."
+    )
+
+
+def _is_the_papers(results: RuleResults) -> bool:
+    summary = results.summary
+    return (summary["study_id"], summary["expected"], summary["is_discovery"]) == (
+        PAPERS_STUDY,
+        "EGFR",
+        False,
+    )
+
+
+def _beside_the_paper(figures: list[tuple[str, str, str]]) -> pd.DataFrame:
+    return pd.DataFrame(figures, columns=["Figure", "Paper", "Here"])
+
+
+def _weakest(sweep: pd.DataFrame, measure: str, goal: float) -> str:
+    strengths = sweep.loc[sweep[measure] == goal, "prior_weight"]
+    return f"{strengths.min():g}" if len(strengths) else f"none up to {sweep['prior_weight'].max():g}"
+
+
+def _mean_of_folds(sweep: pd.DataFrame, strength: float) -> str:
+    for row in sweep[sweep["prior_weight"] == strength].to_dict("records"):
+        pooled = f"{row['auc']:.2f}, {row['lower']:.2f} to {row['upper']:.2f}"
+        return f"{row['mean_fold_auc']:.3f} (pooled {pooled})"
+    return "not in the sweep"

@@ -1,0 +1,1 @@
+"""Rules on a study's expression, as a family of models."""
