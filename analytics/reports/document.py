@@ -7,7 +7,8 @@ from pathlib import Path
 
 import altair as alt
 import pandas as pd
-import vl_convert
+
+from oncohort.analytics.exports import to_svg
 
 _STYLE = Path(__file__).with_name("style.css")
 
@@ -26,6 +27,9 @@ class Document:
     def warning(self, text: str) -> None:
         self._parts.append(f'<p class="warning" role="note">{escape(text)}</p>')
 
+    def code(self, text: str) -> None:
+        self._parts.append(f"<pre>{escape(text)}</pre>")
+
     def items(self, texts: Iterable[str]) -> None:
         self._parts.append(f"<ul>{''.join(f'<li>{escape(text)}</li>' for text in texts)}</ul>")
 
@@ -42,9 +46,7 @@ class Document:
         )
 
     def chart(self, chart: alt.TopLevelMixin, caption: str) -> None:
-        with alt.data_transformers.disable_max_rows():
-            drawing = vl_convert.vegalite_to_svg(chart.to_dict(), allowed_base_urls=[])
-        self._parts.append(f"<figure>{drawing}<figcaption>{escape(caption)}</figcaption></figure>")
+        self._parts.append(f"<figure>{to_svg(chart)}<figcaption>{escape(caption)}</figcaption></figure>")
 
     def html(self) -> str:
         title = escape(self.title)

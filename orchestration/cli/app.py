@@ -9,7 +9,11 @@ import typer
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.workspace import WORKSPACE_VARIABLE
+<<<<<<< Updated upstream
 from oncohort.orchestration.cli import classify, pipeline, predict, reproduce, servers, sql, studies
+=======
+from oncohort.orchestration.cli import cohort_report, pipeline, predict, reproduce, servers, sql, studies
+>>>>>>> Stashed changes
 from oncohort.orchestration.cli.add import add
 from oncohort.orchestration.cli.models import models
 from oncohort.orchestration.offline import OFFLINE_VARIABLE
@@ -29,6 +33,7 @@ app.command()(predict.predict)
 app.command()(classify.classify)
 app.add_typer(models, name="models")
 app.command()(reproduce.reproduce)
+app.command()(cohort_report.report)
 app.command()(servers.dashboard)
 app.command()(servers.serve)
 
