@@ -8,10 +8,13 @@ if TYPE_CHECKING:
     from oncohort.analytics.networks import BayesianNetworkClassifier, NaiveBayes, TreeAugmentedNB
     from oncohort.analytics.networks.search import hill_climb, network_score
     from oncohort.analytics.networks.strengths import edge_strengths
+    from oncohort.analytics.rules import BayesianRuleClassifier, EBDiscretizer, sweep_prior
     from oncohort.analytics.warehouse import connect
 
 __all__ = [
     "BayesianNetworkClassifier",
+    "BayesianRuleClassifier",
+    "EBDiscretizer",
     "NaiveBayes",
     "OncohortError",
     "TreeAugmentedNB",
@@ -19,11 +22,14 @@ __all__ = [
     "edge_strengths",
     "hill_climb",
     "network_score",
+    "sweep_prior",
 ]
 
 # Loaded on first use, so that a quick command does not wait for scikit-learn.
 _HOMES = {
     "BayesianNetworkClassifier": "networks",
+    "BayesianRuleClassifier": "rules",
+    "EBDiscretizer": "rules",
     "NaiveBayes": "networks",
     "OncohortError": "errors",
     "TreeAugmentedNB": "networks",
@@ -31,6 +37,7 @@ _HOMES = {
     "edge_strengths": "networks.strengths",
     "hill_climb": "networks.search",
     "network_score": "networks.search",
+    "sweep_prior": "rules",
 }
 
 

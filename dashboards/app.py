@@ -16,6 +16,7 @@ from oncohort.dashboards.views import (
     genomics,
     models,
     patient,
+    rules,
     sql,
     studies,
     survival,
@@ -34,6 +35,7 @@ PAGES: list[tuple[str, str, Callable[[Snapshot], None]]] = [
     ("SQL", "database", sql.render),
     ("Models", "account_tree", models.render),
     ("Estimator", "calculate", estimator.render),
+    ("Rules", "rule", rules.render),
 ]
 
 

@@ -18,5 +18,8 @@ PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     "lung-ici": {"studies": _LUNG_IMMUNOTHERAPY},
     "papers": {
         "studies": _LUNG_IMMUNOTHERAPY | {"GSE19804": _GSE19804, "TCGA-LUAD": {"source": "tcga"}},
+        "models": {
+            "egfr_rules": {"kind": "rules", "study": "GSE19804", "expected": ["EGFR"], "prior_weight": 8}
+        },
     },
 }

@@ -71,6 +71,7 @@ def _local_files(workspace: Workspace) -> Iterator[tuple[str, int, int]]:
     # A broken setting or a lost file counts as a change, and the refresh then says what is wrong.
     with suppress(OncohortError):
         settings = load_settings(workspace)
+        files += [file for model in settings.models.values() for file in model.input_files(workspace.root)]
         for study_id in settings.sources:
             with suppress(OncohortError, OSError):
                 files += source_of(workspace, settings, study_id).input_files()

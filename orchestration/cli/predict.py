@@ -46,7 +46,15 @@ def predict(
     if findings and input:
         raise OncohortError("Give either NAME=VALUE findings or --input, not both.")
     workspace = Workspace.locate()
-    trained = TrainedModel.of(find_version(workspace, model, version))
+    stored = find_version(workspace, model, version)
+    if stored.info.family == "rules":
+        from oncohort.orchestration.new_samples import rule_predictions
+
+        write_frame(
+            rule_predictions(stored, findings or [], existing(input) if input else None), format, output
+        )
+        return
+    trained = TrainedModel.of(stored)
     rules = _rules(common.field_rules(maps, values, patterns) | common.given(date_order=date_order))
     if input:
         patients = new_patients.from_file(existing(input), trained, rules, sheet)

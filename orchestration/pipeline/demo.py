@@ -7,7 +7,14 @@ from oncohort.analytics.workspace import Workspace
 from oncohort.orchestration.console import say
 from oncohort.orchestration.demo import write_demo_studies
 from oncohort.orchestration.demo.cohorts import save_demo_cohorts
-from oncohort.orchestration.settings_file import create_settings, load_settings, save_study, stored_path
+from oncohort.orchestration.demo.geo import RULE_MODEL
+from oncohort.orchestration.settings_file import (
+    create_settings,
+    load_settings,
+    save_entry,
+    save_study,
+    stored_path,
+)
 
 FOLDER = "simulated"
 
@@ -28,4 +35,5 @@ def set_up_demo(workspace: Workspace) -> None:
             for key, value in study.entry.items()
         }
         save_study(workspace, study.study_id, entry)
+    save_entry(workspace, "models", "tumor_rules", RULE_MODEL)
     save_demo_cohorts(workspace)

@@ -11,7 +11,7 @@ from oncohort.analytics.cohorts.encoding import to_json
 from oncohort.analytics.warehouse import sql_name, sql_text
 from oncohort.analytics.workspace import Workspace
 from oncohort.orchestration.contracts import landing_tables, settings_tables
-from oncohort.orchestration.files import code_fingerprint, fingerprint
+from oncohort.orchestration.files import checksum, code_fingerprint, fingerprint
 from oncohort.orchestration.pipeline.studies import LandedStudy
 from oncohort.orchestration.settings import Settings
 from oncohort.orchestration.settings.base import GENE_REFERENCE
@@ -60,7 +60,9 @@ def release_fingerprint(workspace: Workspace, settings: Settings, studies: list[
     code = code_fingerprint("oncohort.analytics", "oncohort.orchestration", "oncohort.dbt_project")
     cohorts = [to_json(cohort) for cohort in saved_cohorts(workspace).values()]
     models = {name: model.model_dump(mode="json") for name, model in settings.models.items()}
-    return fingerprint(settings_rows(settings, studies), cohorts, models, code, version("oncohort"))
+    files = [file for model in settings.models.values() for file in model.input_files(workspace.root)]
+    lists = [file.is_file() and checksum(file) for file in files]
+    return fingerprint(settings_rows(settings, studies), cohorts, models, lists, code, version("oncohort"))
 
 
 def create_sources(

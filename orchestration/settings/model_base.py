@@ -1,6 +1,7 @@
 """What the settings of every family of models have in common."""
 
 import re
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
@@ -25,6 +26,10 @@ class ModelSettings(Section):
     enabled: bool = True
     #: The version that stays current, whatever is trained after it.
     pin: int | None = Field(default=None, ge=1)
+
+    def input_files(self, root: Path) -> list[Path]:
+        """The user's files that it reads, such as a gene list. A change in one calls for a refresh."""
+        return []
 
     def definition(self) -> dict[str, Any]:
         """What decides a version. Defaults are left out, so that a new option alone trains nothing."""
