@@ -97,7 +97,7 @@ def model_results(
         select {columns} from model_versions
         where model = ? and coalesce(version = ?, is_current) and family = 'patient'
     """
-    found = connection.execute(query, [model, version]).to_arrow_table().to_pylist()
+    found = connection.sql(query, params=[model, version]).to_arrow_table().to_pylist()
     if not found:
         raise OncohortError(f"There is no trained model of patients' outcomes named '{model}'.")
     (about,) = found

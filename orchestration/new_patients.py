@@ -138,7 +138,7 @@ def _curate(
     for gene, found in genes.drop_duplicates(["gene", "patient_id"]).groupby("gene"):
         records[str(gene)] = records["patient_id"].map(found.set_index("patient_id")["meaning"])
     read = [*model.input_fields, *(_ALSO_FROM.get(field) for field in model.input_fields)]
-    fields = fields[fields["field"].isin(read)]
+    fields = fields[fields["field"].isin([*read, "cancer_type", model.spec.outcome])]
     for gene, values in genes[~genes["is_known"]].groupby("gene")["value"]:
         problems.append(f"{_quoted(values)} not understood as {gene}: use mutated, wild_type or unknown.")
     for field, values in fields[~fields["is_known"]].groupby("field")["value"]:

@@ -68,6 +68,6 @@ def _validation(model: TrainedModel, records: pd.DataFrame) -> Iterator[str]:
     for row in figures["model_baselines"].to_dict("records"):
         difference = with_interval(row["difference"], row["difference_lower"], row["difference_upper"])
         yield (
-            f"  Against {BASELINES[row['baseline']]} (n = {row['n_patients']:,}): "
-            f"AUC {row['model_auc']:.2f} to {row['auc']:.2f}, difference {difference}"
+            f"  {BASELINES[row['baseline']]} (n = {row['n_patients']:,}): "
+            f"AUC {row['auc']:.2f}, the model's {row['model_auc']:.2f}, difference {difference}"
         )

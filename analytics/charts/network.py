@@ -12,7 +12,8 @@ from oncohort.analytics.models.labels import node_label
 
 #: The bootstrap strength from which Hozumi and Shimizu call an edge strong.
 STRONG = 0.85
-_KINDS = {"With the outcome": BLUE, "Strong": VERMILION, "Weak": GREY}
+_WITH_OUTCOME, _STRONG, _OTHER = "With the outcome", f"Bootstrap strength over {STRONG}", "Other"
+_KINDS = {_WITH_OUTCOME: BLUE, _STRONG: VERMILION, _OTHER: GREY}
 
 # Across the chart, from 0 to 1. Every arc arrives level, so that its arrowhead fits at any width.
 _OUTCOME_BOX, _FEATURE_BOX = (0.0, 0.27), (0.47, 0.74)
@@ -22,7 +23,7 @@ _ALONG = np.linspace(0, 1, 25)
 
 
 def network_chart(results: ModelResults) -> alt.LayerChart:
-    """Thicker arcs carry more mutual information, and those between features show their strength."""
+    """Thicker arcs carry more mutual information, and strong ones between features are coloured."""
     edges, outcome = _with_strengths(results), results.outcome
     features = _in_tree_order(edges, outcome, list(results.rows("model_missingness")["feature"].unique()))
     rows: dict[str, float] = {feature: row for row, feature in enumerate(features)}
@@ -41,11 +42,7 @@ def network_chart(results: ModelResults) -> alt.LayerChart:
             x="centre:Q", y="row:Q", text="name:N"
         ),
     ]
-    notes = [
-        "thicker arcs carry more information",
-        "numbers: bootstrap strength" * bool(edges["strength"].count()),
-    ]
-    heading = title("Network", *notes, is_simulated=results.is_simulated)
+    heading = title("Network", "thicker arcs carry more information", is_simulated=results.is_simulated)
     return alt.LayerChart(
         layer=layers, title=heading, config=CONFIG, width=520, height=max(460, 36 * len(rows))
     )
@@ -71,12 +68,9 @@ def _arc_layers(arcs: pd.DataFrame, x: alt.X, y: alt.Y) -> list[alt.Chart]:
     arrows = drawn.transform_filter("datum.along == 1").mark_point(
         filled=True, size=130, opacity=1, aria=False
     )
-    labelled = arcs[(arcs["along"] == 0.5) & (arcs["arrow"] == "triangle-left")].dropna(subset="strength")
-    numbers = alt.Chart(labelled).mark_text(align="left", dx=4, color=INK, fontSize=11, tooltip=None)
     return [
         drawn.mark_line().encode(alt.Detail("arc:N"), alt.Order("along:Q"), width),
         arrows.encode(alt.Shape("arrow:N", scale=None, legend=None)),
-        numbers.encode(x, y, alt.Text("strength:Q", format=".2f")),
     ]
 
 
@@ -98,7 +92,7 @@ def _in_tree_order(edges: pd.DataFrame, outcome: str, features: list[str]) -> li
 def _arcs(edges: pd.DataFrame, outcome: str, rows: dict[str, float]) -> Iterator[pd.DataFrame]:
     ease = (1 - np.cos(np.pi * _ALONG)) / 2
     for parent, child, weight, strength in edges[["parent", "child", "weight", "strength"]].to_numpy():
-        start, end, kind, arrow = rows[parent], rows[child], "With the outcome", "triangle-left"
+        start, end, kind, arrow = rows[parent], rows[child], _WITH_OUTCOME, "triangle-left"
         if parent == outcome:
             x, arrow = (
                 np.interp(_ALONG, [0, 1], [_OUTCOME_BOX[1], _FEATURE_BOX[0] - _ARROW_LENGTH]),
@@ -107,10 +101,10 @@ def _arcs(edges: pd.DataFrame, outcome: str, rows: dict[str, float]) -> Iterator
         elif child == outcome:
             x = np.interp(_ALONG, [0, 1], [_FEATURE_BOX[0], _OUTCOME_BOX[1] + _ARROW_LENGTH])
         else:
-            kind = "Weak" if strength <= STRONG else "Strong"
+            kind = _STRONG if strength > STRONG else _OTHER
             # Leaving low and arriving high keeps a feature's two kinds of arc apart.
             start, end = start + 0.16, end - 0.1
-            reach = (0.94 - _FEATURE_BOX[1]) * (abs(end - start) / len(rows)) ** 0.5
+            reach = (0.98 - _FEATURE_BOX[1]) * (abs(end - start) / len(rows)) ** 0.5
             x = _FEATURE_BOX[1] + _ARROW_LENGTH * _ALONG + reach * np.sin(np.pi * _ALONG)
         name = f"{node_label(parent, outcome)} → {node_label(child, outcome)}"
         path = pd.DataFrame({"along": _ALONG, "x": x, "y": start + (end - start) * ease})

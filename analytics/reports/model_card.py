@@ -54,7 +54,7 @@ def data(out: Writer, results: ModelResults) -> None:
     out.table(tables.known_values(results), "Who has each feature")
     if results.exclusions:
         excluded = [(sentence(reason), f"{n:,}") for reason, n in results.exclusions.items()]
-        out.table(pd.DataFrame(excluded, columns=["Reason", "Records"]), "Left out when it was trained")
+        out.table(pd.DataFrame(excluded, columns=["Left out when it was trained", "Records"]), "Exclusions")
     out.items(_provenance(results))
 
 
@@ -102,10 +102,11 @@ def usefulness(out: Writer, results: ModelResults) -> None:
     out.chart(
         decision_chart(results), "Selecting by the model is of use where its curve lies above both others."
     )
-    by_study = results.rows("model_metrics").query("scheme == 'cross_validation'")
-    out.table(tables.performance(by_study).drop(columns="Version"), "Cross-validated, by study")
     if len(groups := tables.subgroups(results)):
         out.table(groups, "Cross-validated, by subgroup")
+    out.heading("Cross-validated, by study")
+    by_study = results.rows("model_metrics").query("scheme == 'cross_validation'")
+    out.table(tables.performance(by_study).drop(columns="Version"), "Cross-validated, by study")
 
 
 def history(out: Writer, results: ModelResults) -> None:

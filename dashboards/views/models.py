@@ -21,6 +21,8 @@ from oncohort.analytics.wording import moment, plain, sentence
 from oncohort.dashboards import controls, downloads, elements
 from oncohort.dashboards.snapshot import Snapshot
 
+_FIGURE = r"[-+]?[\d,.]{1,9}%?( \(.*\))?"
+
 
 class Page:
     """Takes the sections of a model card. Two charts in a row stand side by side."""
@@ -40,9 +42,9 @@ class Page:
         st.html(f"<ul>{''.join(f'<li>{escape(text)}</li>' for text in texts)}</ul>")
 
     def table(self, rows: pd.DataFrame, caption: str) -> None:
-        numeric = [name for name in rows.columns[1:] if rows[name].astype("str").str.match(r"[-+]?\d").any()]
+        numeric = [name for name in rows.columns[1:] if rows[name].astype("str").str.fullmatch(_FIGURE).any()]
         # A table of few columns fits beside a chart.
-        self._beside = self._beside if len(rows.columns) <= 4 else None
+        self._beside = self._beside if len(rows.columns) <= 6 else None
         with self._beside or st.container():
             elements.table(caption, {name: rows[name] for name in rows.columns}, numeric=numeric)
 

@@ -81,7 +81,7 @@ def test_a_file_with_outcomes_is_a_test_and_its_unused_columns_are_named(tmp_pat
     written, said = pd.read_csv(tmp_path / "p.csv"), capsys.readouterr().err
     assert written["patient_id"].tolist() == [f"p{20 - n}" for n in range(20)]
     assert (set(written["n_known_features"]), written["observed"].sum()) == ({2}, 10)
-    for text in ["AUC 1.00", "Against PD-L1 alone (n = 20)", "does not use Age.", "'lots' is not understood"]:
+    for text in ["AUC 1.00", "PD-L1 alone (n = 20)", "does not use Age.", "'lots' is not understood"]:
         assert text in said
 
 

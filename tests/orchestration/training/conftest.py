@@ -19,9 +19,9 @@ def refresh(workspace, monkeypatch):
     """Train a model on some studies, and publish a release record that names the result."""
     monkeypatch.setattr(network, "N_NETWORKS", 10)
 
-    def run(*studies, name="tan_evidence", overlaps=(), **changes):
+    def run(*studies, name="tan_evidence", overlaps=(), connection=None, **changes):
         settings = settings_of(name, **{"n_folds": 2} | changes)
-        entry = train_model(workspace, marts(*studies, overlaps=overlaps), name, settings)
+        entry = train_model(workspace, connection or marts(*studies, overlaps=overlaps), name, settings)
         folder = workspace.releases / str(len(kept_releases(workspace)))
         folder.mkdir(parents=True)
         record = dict.fromkeys(["release_id", "published_at", "code_version", "fingerprint"], folder.name)

@@ -93,3 +93,17 @@ def test_on_real_studies_the_recommended_model_beats_tmb_alone(real_workspace):
     assert set(LUNG_MODELS) <= set(trained)
     assert len(left_out) == 3
     assert pd.Series([left_out["auc"].mean(), 0.68]).max() < left_out["model_auc"].mean() < 0.8
+
+
+def test_adding_a_real_study_gives_the_tan_of_a_build_from_scratch(real_workspace, workspace, refresh):
+    with connect(real_workspace.root) as connection:
+        connection.execute(
+            "create temp view patient_records as from warehouse.patient_records where study_id not like '%mind%'"
+        )
+        refresh(connection=connection)
+        connection.execute("drop view temp.patient_records")
+        entry = refresh(connection=connection)
+    assert prospective_aucs(workspace, entry)["n_patients"][1, "lung_msk_mind_2020"] > 200
+    updated, fresh = (load_model(NAME, workspace=each.root) for each in (workspace, real_workspace))
+    assert updated.info.training_method.startswith("updated")
+    assert updated.learner.to_dict() == fresh.learner.to_dict()
