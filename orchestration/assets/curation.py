@@ -16,6 +16,7 @@ from oncohort.orchestration.assets.resources import LocalDbt, WorkspaceResource
 from oncohort.orchestration.console import say
 from oncohort.orchestration.contracts import landing_tables, settings_tables
 from oncohort.orchestration.pipeline import build
+from oncohort.orchestration.watchdog import tied_to_this_process
 
 _TUMOR_FEATURES = "+tumor_features"
 
@@ -65,7 +66,8 @@ def _dbt_call(name: str, manifest: Path, select: str = "fqn:*", exclude: str = "
         folder = build.dbt_folder(home.workspace)
         with redirect_stdout(io.StringIO()):
             run = dbt.cli(arguments, context=context, target_path=folder, raise_on_error=False)
-            yield from run.stream()
+            with tied_to_this_process(run.process.pid):
+                yield from run.stream()
         if error := run.get_error():
             causes = str(error).partition("Errors parsed from dbt logs:")[2].strip()
             raise OncohortError(f"dbt failed, so nothing was published. See {folder / 'dbt.log'}.\n{causes}")

@@ -36,7 +36,8 @@ class Persons(Section):
 
 
 class Warehouse(Section):
-    keep_releases: int = Field(default=5, ge=1)
+    #: The one before the current stays for readers who were just opening it.
+    keep_releases: int = Field(default=5, ge=2)
 
 
 class Settings(Section):

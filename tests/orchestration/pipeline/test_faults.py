@@ -123,7 +123,7 @@ def republish(workspace, *statements):
     with duckdb.connect(workspace.build_file) as build:
         for statement in statements:
             build.execute(statement)
-    return publish(workspace, current_release(workspace).models, keep=1)
+    return publish(workspace, current_release(workspace).models, keep=2)
 
 
 def test_twenty_readers_see_no_error_and_no_mixed_release_through_ten_publications(workspace):
@@ -132,25 +132,28 @@ def test_twenty_readers_see_no_error_and_no_mixed_release_through_ten_publicatio
     def stamp(number):
         republish(workspace, f"update patients set ecog = {number}", f"update samples set purity = {number}")
 
-    def read():
-        seen = set()
-        while not done.wait(0.4):
-            with connect(workspace.root) as connection:
-                queries = "select max(ecog) from patients", "select max(purity) from samples"
-                seen.add(tuple(connection.sql(query).fetchall()[0][0] for query in queries))
-        return seen
+    def read(delay):
+        """One query at some moment of a publication, and one once it is over."""
+        time.sleep(delay)
+        with connect(workspace.root) as connection:
+            first = connection.sql("select max(ecog) from patients").fetchall()[0][0]
+            done.wait()
+            return first, connection.sql("select max(purity) from samples").fetchall()[0][0]
 
+    start, seen = time.monotonic(), set()
     stamp(0)
+    delays = [(time.monotonic() - start) * reader / 15 for reader in range(20)]
     with ThreadPoolExecutor(20) as pool:
-        readers = [pool.submit(read) for _ in range(20)]
-        try:
-            for number in range(1, 11):
+        for number in range(1, 11):
+            done.clear()
+            readings = pool.map(read, delays)
+            try:
                 stamp(number)
-        finally:
-            done.set()
-    seen = set().union(*(reader.result() for reader in readers))
+            finally:
+                done.set()
+            seen.update(readings)
     assert len(seen) > 5 and all(one == other for one, other in seen)
-    assert len(kept_releases(workspace)) == 1
+    assert len(kept_releases(workspace)) == 2
 
 
 def test_big_tables_that_are_carried_over_equal_the_build(workspace, monkeypatch):
