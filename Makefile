@@ -8,7 +8,7 @@ INSTALL := $(UV) pip install --python $(BIN)/python --compile-bytecode
 
 setup: .venv/.installed .venv/duckdb1/.installed
 
-test: setup
+test: setup .venv/.tabnet
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -25,8 +25,8 @@ bench: setup
 # Pins the newest versions that pyproject.toml allows. uv.lock is not kept: it names the registry it came from.
 constraints: | $(UV)
 	rm -f uv.lock
-	$(UV) export --quiet --python $(BIN)/python --all-extras --no-hashes --no-emit-project --no-annotate \
-		--no-header --output-file constraints.txt
+	$(UV) export --quiet --python $(BIN)/python --all-extras --no-extra tabnet --no-hashes --no-emit-project \
+		--no-annotate --no-header --output-file constraints.txt
 	rm -f uv.lock
 
 $(UV):
@@ -36,6 +36,12 @@ $(UV):
 
 .venv/.installed: pyproject.toml constraints.txt | $(UV)
 	$(INSTALL) -c constraints.txt --editable '.[dev]'
+	touch $@
+
+# Only the tests need it. pip comes first because it takes a CPU build of torch where one is configured.
+.venv/.tabnet: .venv/.installed
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt torch==2.13.0
+	$(INSTALL) -c constraints.txt pytorch-tabnet2==4.6.0
 	touch $@
 
 # An old client, kept off the import path, with which a test opens a release.

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
-from scipy.special import expit, logit, logsumexp, softmax
+from scipy.special import expit, logit
 
 _VAFS = np.linspace(0, 1, 101).clip(0.004, 0.996)
 _PURITIES = np.linspace(0.1, 1, 19)
@@ -53,29 +53,29 @@ def fit_copy_number(
     has_ratios = regions["log2_ratio"].notna().any()
     ploidies = _PLOIDIES if has_ratios else np.array([2.0])
     minor, germline, somatic = _allele_fractions(purities)
-    of_calls = _over_vafs(calls)
+    of_calls = _over_vafs(calls["depth"].to_numpy(), calls["alternate_reads"].to_numpy())
 
-    of_snps = _over_vafs(snps)
-    by_region = _membership(snps, len(regions))
-    of_regions = by_region @ np.log(of_snps + of_snps[:, ::-1] + 0.01)
-    of_regions *= np.minimum(1, _MOST_SNPS / np.maximum(by_region.sum(axis=1), 1))[:, None]
     # The axes are region, purity, ploidy and state.
-    evidence = of_regions[:, minor][:, :, None, :] + _of_ratios(regions, purities, ploidies)
+    of_ratios = _of_ratios(regions, purities, ploidies)
+    of_snps = _of_snps(snps, len(regions))[:, minor]
 
     fitted = slice(None, None, len(calls) // _MOST_CALLS_FITTED + 1)
     if_germline, if_somatic = (np.tensordot(of_calls[fitted], each, (1, 2)) for each in (germline, somatic))
-    by_region = _membership(calls[fitted], len(regions))
+    n = len(if_somatic)
+    by_region = csr_array((np.ones(n), (calls["region"].to_numpy()[fitted], np.arange(n))), (len(regions), n))
     fits = []
     for share in _SOMATIC_SHARES:
-        mixed = np.log(share * if_somatic + (1 - share) * if_germline).reshape(by_region.shape[1], minor.size)
-        joint = evidence + (by_region @ mixed).reshape(len(regions), len(purities), 1, -1)
+        mixed = np.log(share * if_somatic + (1 - share) * if_germline).reshape(n, -1)
+        of_reads = of_snps + (by_region @ mixed).reshape(of_snps.shape)
+        peaks = of_reads.max(axis=2, keepdims=True)
+        of_reads = np.exp(np.maximum(of_reads - peaks, -600))
         # Doubling every copy number fits as well, so the lower ploidy is preferred.
-        scores = logsumexp(joint, axis=3).sum(axis=0) - abs(ploidies - 2)
+        scores = (np.log(np.einsum("rpqs,rps->rpq", of_ratios, of_reads)) + peaks).sum(axis=0) - abs(ploidies - 2)
         at_purity, at_ploidy = np.unravel_index(scores.argmax(), scores.shape)
-        fits.append((scores.max(), at_purity, at_ploidy, joint[:, at_purity, at_ploidy]))
+        fits.append((scores.max(), at_purity, at_ploidy, of_ratios[:, at_purity, at_ploidy] * of_reads[:, at_purity]))
     _, at_purity, at_ploidy, best = max(fits, key=lambda fit: fit[0])
 
-    weights = softmax(best, axis=1)[calls["region"].to_numpy()]
+    weights = (best / best.sum(axis=1, keepdims=True))[calls["region"].to_numpy()]
     as_somatic, as_germline = (
         ((of_calls @ each[at_purity].T) * weights).sum(1) for each in (somatic, germline)
     )
@@ -84,16 +84,21 @@ def fit_copy_number(
     return CopyNumberFit(round(purities[at_purity], 4), round(ploidy, 4), log_ratios, _posterior(log_ratios))
 
 
-def _over_vafs(counts: pd.DataFrame) -> np.ndarray:
-    """The likelihood of each row's reads at each VAF, where the best is 1."""
-    depth, reads = (counts[name].to_numpy(dtype=float)[:, None] for name in ("depth", "alternate_reads"))
-    logs = (reads * np.log(_VAFS) + (depth - reads) * np.log1p(-_VAFS)) / (1 + _OVERDISPERSION * (depth - 1))
+def _over_vafs(depths: np.ndarray, alternate_reads: np.ndarray) -> np.ndarray:
+    """The likelihood of each site's reads at each VAF, where the best is 1."""
+    reads = np.c_[alternate_reads, depths - alternate_reads] / (1 + _OVERDISPERSION * (depths[:, None] - 1))
+    logs = reads @ np.log([_VAFS, 1 - _VAFS])
     return np.exp(np.maximum(logs - logs.max(axis=1, keepdims=True), -40))
 
 
-def _membership(counts: pd.DataFrame, n_regions: int) -> csr_array:
-    n = len(counts)
-    return csr_array((np.ones(n), (counts["region"].to_numpy(dtype=int), np.arange(n))), (n_regions, n))
+def _of_snps(snps: pd.DataFrame, n_regions: int) -> np.ndarray:
+    """The log likelihood of each region's SNPs, at each VAF of their rarer allele."""
+    region, depths, reads = (snps[name].to_numpy(dtype=int) for name in ("region", "depth", "alternate_reads"))
+    # Many have the same counts.
+    kind, pairs = pd.factorize(depths << 32 | np.minimum(reads, depths - reads))
+    either = _over_vafs(pairs >> 32, pairs & 0xFFFFFFFF)
+    weights = np.minimum(1, _MOST_SNPS / np.bincount(region).clip(1))[region]
+    return csr_array((weights, (region, kind)), (n_regions, len(pairs))) @ np.log(either + either[:, ::-1] + 0.01)
 
 
 def _allele_fractions(purities: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -118,16 +123,16 @@ def _allele_fractions(purities: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.
 
 
 def _of_ratios(regions: pd.DataFrame, purities: np.ndarray, ploidies: np.ndarray) -> np.ndarray:
-    """The log prior of each state, with the log likelihood of the region's ratio."""
+    """The prior of each state, times the likelihood of the region's ratio."""
     purity, ploidy = purities[:, None, None], ploidies[:, None]
     expected = np.log2((purity * _TOTAL + 2 * (1 - purity)) / (purity * ploidy + 2 * (1 - purity)))
     normal_copies = regions["normal_copies"].to_numpy()[:, None, None, None]
     # What a man's X is compared with depends on the pipeline's reference.
     ratios = np.where(normal_copies == 1, np.nan, regions["log2_ratio"].to_numpy(float)[:, None, None, None])
-    of_ratio = np.log(np.exp(-0.5 * ((ratios - expected) / _LOG2_SPREAD) ** 2) + 0.01)
-    prior = -abs(_TOTAL - ploidy * _NORMAL / 2) - (_TOTAL // 2 - _MINOR) * (_NORMAL == 2)
-    prior = np.where(normal_copies == _NORMAL, prior, -np.inf)
-    return np.nan_to_num(of_ratio) + prior - logsumexp(prior, axis=3, keepdims=True)
+    of_ratio = np.exp(-0.5 * np.minimum(((np.nan_to_num(ratios) - expected) / _LOG2_SPREAD) ** 2, 50)) + 0.01
+    prior = np.exp(-abs(_TOTAL - ploidy * _NORMAL / 2) - (_TOTAL // 2 - _MINOR) * (_NORMAL == 2))
+    prior = prior * (normal_copies == _NORMAL)
+    return np.where(np.isnan(ratios), 1, of_ratio) * (prior / prior.sum(axis=3, keepdims=True))
 
 
 def _posterior(log_ratios: np.ndarray) -> np.ndarray:

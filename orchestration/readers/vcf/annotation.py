@@ -63,8 +63,8 @@ class Annotator:
             if field.key in info and (entry := field.entry(info[field.key], alleles, number)):
                 effect = effect if effect[1] else field.describe(entry)
                 of_frequencies, of_cosmic = self._parts[field.key]
-                frequencies += [entry[at] for at in of_frequencies if entry[at]]
-                cosmic += [entry[at] for at in of_cosmic if entry[at]]
+                frequencies.extend(filter(None, map(entry.__getitem__, of_frequencies)))
+                cosmic.extend(filter(None, map(entry.__getitem__, of_cosmic)))
         for key in self._frequencies:
             if key in info:
                 value = self._of_allele(key, info[key], alleles, number)
@@ -72,7 +72,9 @@ class Annotator:
                     of_mutect2 = _mutect2_frequency(key, value)
                 else:
                     frequencies.append(value)
-        cosmic += [self._of_allele(key, info[key], alleles, number) for key in self._cosmic if key in info]
+        for key in self._cosmic:
+            if key in info:
+                cosmic.append(self._of_allele(key, info[key], alleles, number))
         frequency = _largest(frequencies) if frequencies else None
         self.has_database |= frequency is not None
         if of_mutect2 is not None:

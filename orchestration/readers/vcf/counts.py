@@ -2,79 +2,87 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 #: Reads with the reference, then with each ALT.
 Counts = list[int]
-Fields = dict[str, str]
+#: Where each FORMAT key is among a sample's values.
+Places = dict[str, int]
+Way = Callable[[list[str], Places, list[str]], Counts]
 
 
-def read_counts(keys: list[str], cell: str, alleles: list[str]) -> Counts | None:
+def read_counts(layout: str, cell: str, alleles: list[str]) -> Counts | None:
     """None if the sample has no counts here. DP is the last resort: callers filter it differently."""
-    fields = dict(zip(keys, cell.split(":"), strict=False))
-    for key, count in _WAYS:
-        if key in fields:
-            try:
-                counts = count(fields, alleles)
-            except (KeyError, IndexError, ValueError, OverflowError):
-                # A merged file has every caller's fields, and dots in most.
-                continue
-            if len(counts) == len(alleles) and min(counts) >= 0:
-                return counts
+    values = cell.split(":")
+    places, ways = _ways_for(layout)
+    for count in ways:
+        try:
+            counts = count(values, places, alleles)
+        except (KeyError, IndexError, ValueError, OverflowError):
+            # A merged file has every caller's fields, and dots in most.
+            continue
+        if len(counts) == len(alleles) and min(counts) >= 0:
+            return counts
     return None
 
 
+@lru_cache(maxsize=1024)
+def _ways_for(layout: str) -> tuple[Places, list[Way]]:
+    places = {key: at for at, key in enumerate(layout.split(":"))}
+    return places, [_by_genotype] if "CGA_RDP" in places else [way for key, way in _WAYS if key in places]
+
+
 def _numbers(value: str) -> Counts:
-    return [int(part) if part.isdigit() else round(float(part)) for part in value.split(",")]
+    return [*map(int, value.split(","))]
 
 
-def _by_genotype(fields: Fields, alleles: list[str]) -> Counts:
+def _by_genotype(values: list[str], at: Places, alleles: list[str]) -> Counts:
     """Complete Genomics orders AD as the genotype is."""
-    counts = [int(fields["CGA_RDP"])] + [0] * (len(alleles) - 1)
-    for allele, reads in zip(re.split("[|/]", fields["GT"]), fields["AD"].split(","), strict=False):
+    counts = [int(values[at["CGA_RDP"]])] + [0] * (len(alleles) - 1)
+    for allele, reads in zip(re.split("[|/]", values[at["GT"]]), values[at["AD"]].split(","), strict=False):
         if allele not in {".", "0"}:
             counts[int(allele)] = int(reads)
     return counts
 
 
-def _by_allele(fields: Fields, alleles: list[str]) -> Counts:
+def _by_allele(values: list[str], at: Places, alleles: list[str]) -> Counts:
     """Mutect2, TNscope, DRAGEN and VarDict."""
-    return [] if "CGA_RDP" in fields else _numbers(fields["AD"])
+    return _numbers(values[at["AD"]])
 
 
-def _varscan(fields: Fields, alleles: list[str]) -> Counts:
+def _varscan(values: list[str], at: Places, alleles: list[str]) -> Counts:
     """Its one AD is for the first ALT."""
-    return [int(fields["RD"]), int(fields["AD"])] + [0] * (len(alleles) - 2)
+    return [int(values[at["RD"]]), int(values[at["AD"]])] + [0] * (len(alleles) - 2)
 
 
-def _strelka_snv(fields: Fields, alleles: list[str]) -> Counts:
+def _strelka_snv(values: list[str], at: Places, alleles: list[str]) -> Counts:
     """Tier 1 comes first."""
-    return [_numbers(fields[f"{allele}U"])[0] for allele in alleles]
+    return [_numbers(values[at[f"{allele}U"]])[0] for allele in alleles]
 
 
-def _strelka_indel(fields: Fields, alleles: list[str]) -> Counts:
-    return [_numbers(fields["TAR"])[0], _numbers(fields["TIR"])[0]]
+def _strelka_indel(values: list[str], at: Places, alleles: list[str]) -> Counts:
+    return [_numbers(values[at["TAR"]])[0], _numbers(values[at["TIR"]])[0]]
 
 
-def _freebayes(fields: Fields, alleles: list[str]) -> Counts:
-    return _numbers(f"{fields['RO']},{fields['AO']}")
+def _freebayes(values: list[str], at: Places, alleles: list[str]) -> Counts:
+    return _numbers(f"{values[at['RO']]},{values[at['AO']]}")
 
 
-def _variant_depth(fields: Fields, alleles: list[str]) -> Counts:
-    return [int(fields["DP"]) - int(fields["VD"]), int(fields["VD"])]
+def _variant_depth(values: list[str], at: Places, alleles: list[str]) -> Counts:
+    return [int(values[at["DP"]]) - int(values[at["VD"]]), int(values[at["VD"]])]
 
 
-def _from_fraction(fields: Fields, alleles: list[str]) -> Counts:
-    depth = int(fields["DP"])
-    reads = [round(float(fraction) * depth) for fraction in fields["AF"].split(",")]
+def _from_fraction(values: list[str], at: Places, alleles: list[str]) -> Counts:
+    depth = int(values[at["DP"]])
+    reads = [round(float(fraction) * depth) for fraction in values[at["AF"]].split(",")]
     return [depth - sum(reads), *reads]
 
 
-_WAYS: list[tuple[str, Callable[[Fields, list[str]], Counts]]] = [
+_WAYS: list[tuple[str, Way]] = [
     ("AD", _by_allele),
     ("RD", _varscan),
     ("AU", _strelka_snv),
     ("TIR", _strelka_indel),
-    ("CGA_RDP", _by_genotype),
     ("AO", _freebayes),
     ("VD", _variant_depth),
     ("AF", _from_fraction),

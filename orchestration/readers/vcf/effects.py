@@ -32,8 +32,12 @@ class EffectField:
             role: next((self.parts.index(name) for name in names if name in self.parts), None)
             for role, names in _NAMES.items()
         }
-        self._marks = [at for role in ("pick", "canonical") if (at := self._at[role]) is not None]
         self._consequence = self._at["consequence"] or 0
+        #: What an entry's rank gains if it lacks the mark.
+        penalties = {"pick": 10_000, "canonical": 1_000}
+        self._marks = [(at, penalty) for role, penalty in penalties.items() if (at := self._at[role]) is not None]
+        self._n_ranked = max([self._consequence, *(at for at, _ in self._marks)]) + 1
+        self._blank = "|" * len(self.parts)
 
     @property
     def is_usable(self) -> bool:
@@ -43,27 +47,34 @@ class EffectField:
         """Of those for one ALT: the picked, else the canonical, and among equals the most severe."""
         if self.key == "EFF":
             value = value.replace("(", "|").replace(")", "")
-        entries = [entry.split("|") for entry in value.split(",")]
-        width = len(self.parts)
-        entries = [entry if len(entry) >= width else entry + [""] * width for entry in entries]
+        entries = value.split(",")
         if len(alleles) > 2:
-            entries = [entry for entry in entries if self._is_for(entry, alleles, number)]
-        for at in self._marks:
-            entries = [entry for entry in entries if entry[at]] or entries
+            entries = [entry for entry in entries if self._is_for(self._split(entry), alleles, number)]
         if len(entries) < 2:
-            return entries[0] if entries else None
-        return min(entries, key=lambda entry: _most_severe(entry[self._consequence]))
+            return self._split(entries[0]) if entries else None
+        best, lowest, at = "", None, self._consequence
+        for entry in entries:
+            # Entries are long, and most of them are not the one.
+            start = (entry + self._blank).split("|", self._n_ranked)
+            rank = _most_severe(start[at])[0]
+            for mark, penalty in self._marks:
+                rank += 0 if start[mark] else penalty
+            if lowest is None or rank < lowest:
+                best, lowest = entry, rank
+        return self._split(best)
 
     def describe(self, entry: list[str]) -> tuple[str | None, str, str | None]:
         """The gene, the most severe consequence, and the protein change in one-letter codes."""
-        gene, change = (
-            None if (at := self._at[role]) is None else entry[at] for role in ("gene", "protein_change")
+        gene, change = self._at["gene"], self._at["protein_change"]
+        return (
+            None if gene is None else entry[gene],
+            _most_severe(entry[self._consequence])[1],
+            _in_one_letter(entry[change]) if change is not None and entry[change] else None,
         )
-        if change:
-            change = _AMINO_ACID.sub(
-                lambda found: _AMINO_ACIDS[found[0]], unquote(change).rpartition("p.")[2]
-            )
-        return gene, _most_severe(entry[self._consequence])[1], change
+
+    def _split(self, entry: str) -> list[str]:
+        parts = entry.split("|")
+        return parts if len(parts) >= len(self.parts) else (entry + self._blank).split("|")
 
     def _is_for(self, entry: list[str], alleles: list[str], number: int) -> bool:
         if (at := self._at["allele_number"]) is not None and entry[at].isdigit():
@@ -83,6 +94,10 @@ def effect_fields(declared: dict[str, str]) -> list[EffectField]:
     """Best first. gnomAD and bcftools name VEP's field `vep`."""
     fields = [EffectField(key, declared[key]) for key in ("CSQ", "vep", "ANN", "EFF") if key in declared]
     return [field for field in fields if field.is_usable]
+
+
+def _in_one_letter(change: str) -> str:
+    return _AMINO_ACID.sub(lambda found: _AMINO_ACIDS[found[0]], unquote(change).rpartition("p.")[2])
 
 
 @cache

@@ -42,7 +42,7 @@ _SCHEMA = pa.schema(
         "somatic_status": _TEXT,
     }
 )
-_BATCH_ROWS = 20_000
+_BATCH_ROWS = 2_000
 _NO_COUNTS = None, None, None, None
 
 
@@ -85,7 +85,10 @@ def read_tumor(
 
 
 def info_of(cell: str) -> dict[str, str]:
-    return {key: value for key, _, value in (pair.partition("=") for pair in cell.split(";"))}
+    info = {}
+    for pair in cell.split(";"):
+        key, _, info[key] = pair.partition("=")
+    return info
 
 
 def somatic_status(info: dict[str, str]) -> str | None:
@@ -103,10 +106,10 @@ def _alleles(
 ) -> Iterator[tuple[Any, ...]]:
     chromosome, position, ids, filters = cells[0], int(cells[1]), cells[2], cells[6]
     alleles = f"{cells[3]},{cells[4]}".upper().split(",")
-    info, keys = info_of(cells[7]), cells[8].split(":")
-    counts = _first_counts(keys, cells, columns.tumor, alleles)
-    normal = _first_counts(keys, cells, columns.normal, alleles) if columns.normal else None
-    if filters == "." and "FT" in keys:
+    info = info_of(cells[7])
+    counts = _first_counts(cells, columns.tumor, alleles)
+    normal = _first_counts(cells, columns.normal, alleles) if columns.normal else None
+    if filters == "." and "FT" in (keys := cells[8].split(":")):
         filters = dict(zip(keys, cells[columns.tumor[0]].split(":"), strict=False)).get("FT", ".")
     for number in range(1, len(alleles)):
         if not is_bases(alleles[number]) or alleles[number] == alleles[0]:
@@ -135,9 +138,9 @@ def _alleles(
         )
 
 
-def _first_counts(keys: list[str], cells: list[str], places: list[int], alleles: list[str]) -> Counts | None:
+def _first_counts(cells: list[str], places: list[int], alleles: list[str]) -> Counts | None:
     for at in places:
-        if counts := read_counts(keys, cells[at], alleles):
+        if counts := read_counts(cells[8], cells[at], alleles):
             return counts
     return None
 

@@ -19,6 +19,8 @@ from oncohort.orchestration.readers.vcf.file import VcfFile
 from oncohort.orchestration.readers.vcf.tumor import read_tumor
 from oncohort.orchestration.settings.tumors import AnnotationFields
 
+_BATCH_ROWS = 100_000
+
 
 def land_tumor(tumor: Tumor, fields: AnnotationFields, fasta: Path | None, landing: Landing) -> None:
     vcf = VcfFile(tumor.vcf)
@@ -70,7 +72,7 @@ def land_tumor(tumor: Tumor, fields: AnnotationFields, fasta: Path | None, landi
 
 def land_typed(landing: Landing, table: str, rows: pa.Table | pd.DataFrame, **constants: str | None) -> None:
     rows = pa.Table.from_pandas(rows, preserve_index=False) if isinstance(rows, pd.DataFrame) else rows
-    for batch in rows.to_batches():
+    for batch in rows.combine_chunks().to_batches(_BATCH_ROWS):
         texts = {name: batch[name].cast(pa.string()) for name in batch.column_names}
         landing.write_columns(table, texts, **constants)
 

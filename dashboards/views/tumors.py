@@ -1,0 +1,149 @@
+"""Somatic calls and TMB of tumors without a normal, and how far to trust them."""
+
+import pandas as pd
+import streamlit as st
+
+from oncohort.analytics.charts import somatic as charts
+from oncohort.analytics.models.store import find_version
+from oncohort.analytics.somatic import tables
+from oncohort.analytics.somatic.explanations import calls_of, explain
+from oncohort.analytics.somatic.model import MODEL_NAME, STARTER_NOTICE
+from oncohort.analytics.somatic.results import TumorResults
+from oncohort.analytics.wording import sentence
+from oncohort.dashboards import controls, elements
+from oncohort.dashboards.snapshot import Snapshot
+
+_VIEWS = ["Accuracy", "TMB", "Samples", "Calls"]
+_CANDIDATES = {
+    "All": ("all", "all"),
+    "SNVs": ("variant_type", "snv"),
+    "Indels": ("variant_type", "indel"),
+    "Called by PureCN": ("purecn", "called"),
+}
+_SAMPLE_COLUMNS = {
+    "study_id": "Study",
+    "sample_id": "Tumor",
+    "purity": "Purity",
+    "megabases": "Megabases",
+    "n_candidates": "Candidates",
+    "naive_tmb_per_mb": "Naive TMB",
+    "corrected_tmb_per_mb": "Corrected TMB",
+    "corrected_tmb_lower": "From",
+    "corrected_tmb_upper": "To",
+    "matched_tmb_per_mb": "Matched TMB",
+}
+
+
+def render(snapshot: Snapshot) -> None:
+    results = TumorResults(snapshot.connection)
+    if results.samples.empty:
+        elements.empty_state(
+            "No tumor VCFs yet", "Add them with `oncohort add tumors SHEET --study ID`, then run `oncohort refresh`."
+        )
+        return
+    elements.notes([STARTER_NOTICE] * results.is_starter)
+    elements.notes(["Simulated data: these figures say nothing of real tumors."] * results.is_simulated, "info")
+    elements.caption(f"The somatic model: {results.status}. For research, not for treating patients.")
+    left, right = st.columns([3, 1], vertical_alignment="bottom")
+    views = _VIEWS if results.schemes else _VIEWS[2:]
+    view = left.radio("View", views, horizontal=True, label_visibility="collapsed", **controls.kept("view"))
+    if view == "Samples":
+        _samples(results)
+    elif view == "Calls":
+        _calls(snapshot, results)
+    else:
+        names = {tables.SCHEMES[scheme]: scheme for scheme in results.schemes}
+        scheme = names[right.selectbox("Held out", list(names), **controls.kept("held_out"))]
+        (_accuracy if view == "Accuracy" else _burden)(results, scheme)
+
+
+def _accuracy(results: TumorResults, scheme: str) -> None:
+    st.header("Against the baselines", anchor=False)
+    found = {name: tables.by_method(results, scheme, *where) for name, where in _CANDIDATES.items()}
+    which = st.radio("Candidates", [name for name, rows in found.items() if not rows.empty], horizontal=True)
+    _table("Methods", found[which])
+    elements.caption("No method has learned from these patients. Intervals are 95%, from resampling patients.")
+    if results.group_columns:
+        st.header("By group", anchor=False)
+        column = _choose_column(results)
+        _table("Groups", tables.by_group(results, scheme, f"column:{column}", sentence(column)))
+    st.header("By patient", anchor=False)
+    if not results.tested(scheme).empty:
+        for place, metric in zip(st.columns(2), ("precision", "sensitivity"), strict=True):
+            with place:
+                elements.chart(sentence(metric), charts.per_patient_chart(results, scheme, metric))
+    elements.grid("Patients", tables.by_group(results, scheme, "patient", "Patient"))
+
+
+def _burden(results: TumorResults, scheme: str) -> None:
+    if results.tested(scheme).empty:
+        elements.empty_state("No TMB to compare", "It needs VCFs that SnpEff or VEP has annotated.")
+        return
+    column = _choose_column(results) if results.group_columns else None
+    left, right = st.columns(2)
+    with left:
+        elements.chart("TMB concordance", charts.concordance_chart(results, scheme))
+        _table("Concordance", tables.concordance(results, scheme))
+        elements.caption(
+            "Naive TMB counts every rare coding call, germline or not. The corrected TMB's interval holds the "
+            f"matched TMB in {results.coverage(scheme):.0%} of these patients."
+        )
+    with right:
+        if column is None or (audit := tables.audit(results, scheme, column)).empty:
+            elements.empty_state(
+                "No groups to compare", "Give the sheet a column such as ancestry, with three patients in each group."
+            )
+        else:
+            elements.chart("TMB by group", charts.audit_chart(results, scheme, column))
+            _table("Inflation", audit)
+
+
+def _samples(results: TumorResults) -> None:
+    st.header("TMB per megabase", anchor=False)
+    rows = results.samples[list(_SAMPLE_COLUMNS)].rename(columns=_SAMPLE_COLUMNS).round(2)
+    elements.grid("Tumors", rows, data=results.samples)
+    st.header("Alleles left after each filter", anchor=False)
+    _table("Filters", tables.filter_steps(results))
+
+
+def _calls(snapshot: Snapshot, results: TumorResults) -> None:
+    left, right = st.columns(2)
+    keys = {f"{row[1]} ({row[0]})": row for row in results.samples[["study_id", "sample_id"]].to_numpy()}
+    calls = calls_of(snapshot.connection, *keys[left.selectbox("Tumor", list(keys), **controls.kept("tumor"))])
+    if calls.empty:
+        elements.empty_state("No scored candidate", "No call of this tumor has a probability.")
+        return
+    names = [_name(call) for _, call in calls.iterrows()]
+    call = calls.iloc[[right.selectbox("Call", range(len(calls)), format_func=names.__getitem__)]]
+    stored = find_version(snapshot.workspace, MODEL_NAME, release=snapshot.release)
+    left, right = st.columns(2)
+    with left:
+        elements.chart("Feature importance", charts.importance_chart(results))
+    with right:
+        chart = charts.explanation_chart(results, *explain(stored, call), call["probability"].iloc[0])
+        elements.chart("Explanation", chart)
+    verdicts = {True: "Somatic", False: "Germline"}
+    shown = {
+        "Call": names,
+        "Probability": calls["probability"].round(3),
+        "Predicted": calls["is_predicted_somatic"].map(verdicts),
+        "By the normal": calls["is_somatic"].map(verdicts).fillna(""),
+        "VAF": calls["vaf"].round(2),
+        "Depth": calls["depth"],
+        "Population frequency": calls["population_frequency"],
+    }
+    elements.grid("Calls", pd.DataFrame(shown), data=calls.drop(columns="snp_vaf_counts"))
+
+
+def _name(call: pd.Series) -> str:
+    effect = " ".join(call[["gene", "protein_change"]].dropna())
+    alleles = f"{call['reference_allele'][:10]}>{call['alternate_allele'][:10]}"
+    return f"{effect} {call['chromosome']}:{call['start_position']} {alleles}".strip()
+
+
+def _choose_column(results: TumorResults) -> str:
+    return st.columns(4)[0].selectbox("Group by", results.group_columns, **controls.kept("group_by"))
+
+
+def _table(name: str, rows: pd.DataFrame) -> None:
+    elements.table(name, {heading: rows[heading].tolist() for heading in rows.columns}, numeric=list(rows.columns[1:]))
