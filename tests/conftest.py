@@ -7,6 +7,7 @@ from hypothesis import settings
 
 from oncohort.analytics.workspace import Workspace
 from tests.support.cli import succeed
+from tests.support.wheel import install_wheel
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -23,10 +24,26 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def built_once(tmp_path_factory, worker_id):
-    """A refresh takes many seconds, so parallel workers share the workspaces that tests only read."""
+def home(tmp_path_factory, worker_id):
+    """A folder that parallel workers share."""
     base = tmp_path_factory.getbasetemp()
-    home = base if worker_id == "master" else base.parent
+    return base if worker_id == "master" else base.parent
+
+
+@pytest.fixture(scope="session", autouse=True)
+def installed(home):
+    """Every command and dashboard that a test starts runs from a freshly built wheel."""
+    with FileLock(home / "wheel.lock"):
+        if not (home / "wheel").exists():
+            install_wheel(home / "wheel")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(home / "wheel" / "site"))
+        yield home / "wheel"
+
+
+@pytest.fixture(scope="session")
+def built_once(home):
+    """A refresh takes many seconds, so workers share the workspaces that tests only read."""
 
     def build(name, *commands):
         workspace = Workspace(home / name)
