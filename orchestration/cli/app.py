@@ -9,11 +9,16 @@ import typer
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.workspace import WORKSPACE_VARIABLE
-<<<<<<< Updated upstream
-from oncohort.orchestration.cli import classify, pipeline, predict, reproduce, servers, sql, studies
-=======
-from oncohort.orchestration.cli import cohort_report, pipeline, predict, reproduce, servers, sql, studies
->>>>>>> Stashed changes
+from oncohort.orchestration.cli import (
+    classify,
+    cohort_report,
+    pipeline,
+    predict,
+    reproduce,
+    servers,
+    sql,
+    studies,
+)
 from oncohort.orchestration.cli.add import add
 from oncohort.orchestration.cli.models import models
 from oncohort.orchestration.offline import OFFLINE_VARIABLE
