@@ -101,7 +101,8 @@ class ExactClassifier(ClassifierMixin, BaseEstimator):
 
     def _start(self, X: Any, y: Any) -> tuple[pd.DataFrame, NDArray[Any]]:
         """Forget any earlier fit, and give the named features and the labels of a new one."""
-        vars(self).pop("classes_", None)
+        if hasattr(self, "classes_"):
+            del self.classes_
         frame = as_frame(X)
         if frame.columns.empty:
             raise NetworkError("A classifier needs at least one feature, and X has no columns.")

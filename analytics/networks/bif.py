@@ -13,7 +13,9 @@ _SIGNS = str.maketrans({"<": "lt", ">": "gt", "=": "eq", "+": "plus"})
 
 def as_bif(network: Network, states: dict[str, list[State]]) -> str:
     """A node of one state is left out: it tells nothing, and bnlearn has no such nodes."""
-    names, words = _words(states), [_words(known) for known in states.values()]
+    # bnlearn drops a node whose name has a hyphen, as HLA-A's does.
+    names = _words(name.replace("-", "_") for name in states)
+    words = [_words(known) for known in states.values()]
     nodes = [node for node in range(len(names)) if len(words[node]) > 1]
     lines = ["network oncohort {", "}"]
     for node in nodes:

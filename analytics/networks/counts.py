@@ -82,7 +82,7 @@ class PairCounts:
         rest = self.plus(replace(other, classes=-other.classes, pairs=-other.pairs))
         if not rest._is_possible():
             raise NetworkError("The model never learned some of these rows, so none was unlearned.")
-        has_label, has_state = rest.classes > 0, rest.pairs.any(axis=(0, 1))
+        has_label, has_state = rest.classes > 0, rest.pairs.sum(axis=(0, 1)) > 0
         states: dict[str, list[State]] = {name: [] for name in rest.states}
         for name, state in compress(rest._named_states, has_state):
             states[name].append(state)

@@ -40,7 +40,7 @@ class Network:
     @cached_property
     def concentrations(self) -> list[Table]:
         """Of each table's Dirichlet posterior. The imaginary sample is spread over all its cells (BDeu)."""
-        return [counts + self.imaginary_sample_size / counts.size for counts in self.counts]
+        return [counts.astype(float) + self.imaginary_sample_size / counts.size for counts in self.counts]
 
     @cached_property
     def tables(self) -> list[Table]:

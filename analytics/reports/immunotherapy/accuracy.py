@@ -22,7 +22,7 @@ def describe_accuracy(document: Document, patients: Patients, n_splits: int) -> 
     document.heading("Accuracy", 3)
     document.paragraph(
         f"The paper split its patients 2:1, once, and its best model has a test AUC of {theirs}. Over "
-        f"{len(ours)} such splits, its mean here is {ours.mean():.2f}. Its best is {ours.max():.2f}, "
+        f"{len(ours)} such splits here, the mean is {ours.mean():.2f}. The best is {ours.max():.2f}, "
         f"and {(ours >= theirs).sum()} reach the published figure. Chance is 0.5. In the tables, ours "
         "is the mean and the range of the middle 95% of splits, and 'as high' counts the splits that reach "
         "the paper's test AUC. A model is named by its kind and its gene set."

@@ -65,7 +65,7 @@ def test_contributions_add_up_to_the_prediction(n_features):
 
 
 def test_bif_lists_each_table_under_names_that_need_no_quotes():
-    X = pd.DataFrame({"age (years)": ["<65", "<65", ">=65", "<65"], "ALK": False, "KRAS": [0, 1, 1, np.nan]})
+    X = pd.DataFrame({"age-(years)": ["<65", "<65", ">=65", "<65"], "ALK": False, "KRAS": [0, 1, 1, np.nan]})
     model = TreeAugmentedNB(imaginary_sample_size=8).fit(
         X, pd.Series(["no", "no", "yes", "yes"], name="benefit")
     )
