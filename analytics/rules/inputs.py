@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.utils import check_array, check_consistent_length, column_or_1d
+from sklearn.utils import assert_all_finite, check_array, check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 from oncohort.analytics.errors import OncohortError
@@ -54,7 +54,8 @@ def read_samples(X: Any, y: Any) -> Samples:
     y = column_or_1d(y, warn=True)
     check_consistent_length(values.T, y)
     if n_unknown := pd.isna(y).sum():
-        raise RuleError(f"y is missing for {counted(n_unknown, 'sample')}. Leave them out.")
+        raise RuleError(f"Input y contains NaN for {counted(n_unknown, 'sample')}. Leave them out.")
+    assert_all_finite(y, input_name="y")
     check_classification_targets(y)
     classes, labels = np.unique(y, return_inverse=True)
     if len(classes) < 2:
@@ -65,9 +66,7 @@ def read_samples(X: Any, y: Any) -> Samples:
 def read_values(X: Any, states: dict[str, list[str]]) -> NDArray[np.float64]:
     """A row per column of X. A state that is not among `states` is missing."""
     if isinstance(X, pd.DataFrame):
-        if states:
-            X = pd.DataFrame({name: _as_numbers(cells, states.get(str(name))) for name, cells in X.items()})
-        X = X.to_numpy(dtype=float, na_value=np.nan)
+        X = _as_numbers(X, states)
     values = check_array(X, dtype=np.float64, ensure_all_finite=False, input_name="X")
     if np.isinf(values).any():
         raise RuleError("X holds infinity, as from the log of 0. Use NaN for a missing value.")
@@ -90,23 +89,43 @@ def require_count(name: str, value: Any, least: int = 1) -> None:
         raise RuleError(f"{name} must be a whole number of {least} or more, not {value!r}.")
 
 
+def _text_columns(frame: pd.DataFrame) -> dict[int, NDArray[Any]]:
+    """By position, the cells of each column whose type is not that of numbers."""
+    is_numeric = {dtype: pd.api.types.is_numeric_dtype(dtype) for dtype in set(frame.dtypes)}
+    positions = [at for at, dtype in enumerate(frame.dtypes) if not is_numeric[dtype]]
+    cells = frame.iloc[:, positions].to_numpy(dtype=object)
+    return dict(zip(positions, np.where(pd.isna(cells), None, cells).T, strict=True))
+
+
 def _states_of_text(frame: pd.DataFrame) -> dict[str, list[str]]:
     states = {}
-    for name, cells in frame.select_dtypes(exclude=["number", "bool"]).items():
-        known = pd.Series(cells.dropna().unique(), dtype=object)
-        if (words := known[pd.to_numeric(known, errors="coerce").isna()]).empty:
+    for at, cells in _text_columns(frame).items():
+        known = np.array([cell for cell in dict.fromkeys(cells) if cell is not None], object)
+        if not len(words := known[pd.isna(pd.to_numeric(known, errors="coerce"))]):
             continue
         if len(known) > MAX_STATES:
             raise RuleError(
-                f"The column '{name}' holds text, such as '{words.iloc[0]}', among {len(known):,} values. "
-                f"A measurement must be numbers or NaN, and a category can have {MAX_STATES} states."
+                f"The column '{frame.columns[at]}' holds text, such as '{words[0]}', among {len(known):,} "
+                f"values. A measurement must be numbers or NaN, and a category can have {MAX_STATES} states."
             )
-        states[str(name)] = sorted(set(map(str, known)))
+        states[str(frame.columns[at])] = sorted(set(map(str, known)))
     return states
 
 
-def _as_numbers(cells: "pd.Series[Any]", states: list[str] | None) -> NDArray[np.float64]:
-    if states is None:
-        return cells.to_numpy(dtype=float, na_value=np.nan)
-    positions = {state: at for at, state in enumerate(states)}
-    return np.array([positions.get(str(cell), np.nan) for cell in cells.tolist()], dtype=float)
+def _as_numbers(frame: pd.DataFrame, states: dict[str, list[str]]) -> NDArray[np.float64]:
+    if not (texts := _text_columns(frame)) and not states:
+        return frame.to_numpy(dtype=float, na_value=np.nan)
+    values, names = np.empty(frame.shape), column_names(frame)
+    numeric = [at for at in range(len(names)) if at not in texts]
+    values[:, numeric] = frame.iloc[:, numeric].to_numpy(dtype=float, na_value=np.nan)
+    for at, name in enumerate(names):
+        if name in states:
+            positions = {state: position for position, state in enumerate(states[name])}
+            cells = texts[at] if at in texts else frame.iloc[:, at]
+            values[:, at] = [positions.get(str(cell), np.nan) for cell in cells]
+        elif at in texts:
+            try:
+                values[:, at] = texts[at].astype(float)
+            except ValueError as error:
+                raise RuleError(f"The column '{name}' must be numbers or NaN ({error}).") from None
+    return values

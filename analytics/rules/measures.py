@@ -31,7 +31,9 @@ def grouped_auc(
     aucs, influences = zip(*(_auc_and_influence(labels, repeat) for repeat in scores), strict=True)
     auc, by_group = float(np.mean(aucs)), np.bincount(groups, np.mean(influences, axis=0))
     variance = len(by_group) * by_group.var(ddof=1)
-    n = len(labels) if variance > 0 else np.bincount(labels).min() * 2
+    # Each patient counts at most once in each class.
+    per_class = np.bincount(np.unique(np.column_stack([groups, labels]), axis=0)[:, 1])
+    n = per_class.sum() if variance > 0 else 2 * per_class.min()
     lower, upper = wilson_interval(auc, min(n, auc * (1 - auc) / variance) if variance > 0 else n)
     return auc, float(lower), float(upper)
 

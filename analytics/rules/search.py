@@ -9,6 +9,8 @@ from oncohort.analytics.rules.candidates import Candidates
 from oncohort.analytics.rules.ebd import TIE, Floats
 
 Parents = tuple[int, ...]
+#: A wide beam would otherwise fill the memory with likelihoods.
+_MOST_KEPT = 500
 
 
 class Search:
@@ -59,6 +61,8 @@ class Search:
     def _extend(self, parents: Parents) -> tuple[Floats, NDArray[np.bool_]]:
         """With each candidate added: the log likelihood, and whether it divides a rule of mixed classes."""
         if (key := frozenset(parents)) not in self._extensions:
+            if len(self._extensions) >= _MOST_KEPT:
+                self._extensions.clear()
             groups = np.zeros(len(self._labels), np.intp)
             for parent in parents:
                 _, groups = np.unique(
