@@ -21,4 +21,9 @@ def ratio(value: float, lower: float, upper: float) -> str:
 
 
 def share(n: int, of: int) -> str:
-    return f"{n:,} of {of:,} ({n / of:.0%})" if of else "none profiled"
+    return f"{n:,} of {of:,} ({percent(n / of)})" if of else "none profiled"
+
+
+def percent(part: float) -> str:
+    """In whole percent, but never 0% for some."""
+    return "<1%" if 0 < part < 0.01 else f"{part:.0%}"

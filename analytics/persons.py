@@ -9,7 +9,7 @@ import pandas as pd
 
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.errors import OncohortError, did_you_mean
-from oncohort.analytics.records import one_per_person
+from oncohort.analytics.records import RECORD_KEY, one_per_person
 from oncohort.analytics.variables.reading import Reading, fetch
 from oncohort.analytics.wording import counted, plain
 
@@ -45,7 +45,7 @@ class Persons:
 
 def cohort_persons(connection: duckdb.DuckDBPyConnection, cohort: Cohort) -> Persons:
     """A cohort's members, each by the record that stands for them."""
-    return Persons(fetch(connection, f"{cohort.sql('*')}\norder by study_id, patient_id"), {})
+    return Persons(_in_order(fetch(connection, cohort.sql("*"))), {})
 
 
 def followed_persons(connection: duckdb.DuckDBPyConnection, cohort: Cohort, endpoint: str) -> Persons:
@@ -57,9 +57,8 @@ def followed_persons(connection: duckdb.DuckDBPyConnection, cohort: Cohort, endp
         select records.*, months::double as months, coalesce(event, false) as event, time_origin
         from ({cohort.records_sql("*")}) as records
         left join (from survival where endpoint = $1) using (study_id, patient_id)
-        order by study_id, patient_id
         """
-    records = fetch(connection, query, [endpoint])
+    records = _in_order(fetch(connection, query, [endpoint]))
     rivals = records[records["person_id"].duplicated(keep=False)]
     displaced = rivals.index.difference(one_per_person(rivals, rivals["months"].notna(), "months").index)
     is_chosen = pd.Series(~records.index.isin(displaced))
@@ -88,3 +87,8 @@ def pooling_cautions(connection: duckdb.DuckDBPyConnection, records: pd.DataFram
 def kinds_among(codes: pd.Series) -> list[str]:
     sizes = codes.value_counts().sort_index()
     return [f"{plain(str(code)).lower()} ({counted(n, 'person')})" for code, n in sizes.items()]
+
+
+def _in_order(records: pd.DataFrame) -> pd.DataFrame:
+    """So that ties break alike in every run. DuckDB sorts such wide rows more slowly."""
+    return records.sort_values(RECORD_KEY, ignore_index=True)

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import duckdb
 import streamlit as st
 
 from oncohort.analytics.cohorts import saved_cohorts
+from oncohort.analytics.cohorts.choices import models
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.survival import BestCut
 from oncohort.analytics.variables import (
@@ -46,6 +48,13 @@ class Offer:
     expressed_genes: list[str]
     models: list[str]
 
+    def is_number(self, variable: Variable | None) -> bool:
+        if isinstance(variable, ByField):
+            return FIELDS[variable.column].to_groups is None
+        if isinstance(variable, ByAttribute):
+            return variable.attribute in self.numeric_attributes.values()
+        return isinstance(variable, ByExpression)
+
     def variables(self) -> dict[str, Variable]:
         """By label, for one list of them all."""
         return {
@@ -57,23 +66,19 @@ class Offer:
 
 
 def offer(snapshot: Snapshot) -> Offer:
-    file = snapshot.release.warehouse_file.resolve()
-    return _offer(snapshot, str(file), file.stat().st_mtime_ns)
+    return snapshot.remembered(_offer)
 
 
-@st.cache_resource(max_entries=2, show_spinner=False)
-def _offer(_snapshot: Snapshot, file: str, written_at: int) -> Offer:
+def _offer(connection: duckdb.DuckDBPyConnection) -> Offer:
     """Of the whole release, so that a choice outlasts a change of cohort."""
-    connection = _snapshot.connection
-    labelled = (
-        choices.fields(connection),
-        choices.attributes(connection),
-        choices.attributes(connection, only_numbers=True),
-    )
-    fields, attributes, numbers = ({label: name for name, label in labels.items()} for labels in labelled)
-    expressed = choices.expressed_genes(connection)
+    attributes = choices.attributes(connection)
     return Offer(
-        choices.genes(connection), fields, attributes, numbers, expressed, choices.models(connection)
+        genes=choices.genes(connection),
+        fields={label: column for column, label in choices.fields(connection).items()},
+        attributes={label: name for name, (label, _) in attributes.items()},
+        numeric_attributes={label: name for name, (label, is_number) in attributes.items() if is_number},
+        expressed_genes=choices.expressed_genes(connection),
+        models=sorted(models(connection)),
     )
 
 
@@ -121,15 +126,8 @@ def choose_split(snapshot: Snapshot) -> Variable | None:
 
 def choose_cut(snapshot: Snapshot, split: Variable | None, *, or_best: bool) -> Any:
     """How to cut a split that is a number: a `Cut`, or if that is offered a `BestCut`."""
-    match split:
-        case ByField(column) if FIELDS[column].to_groups is None:
-            pass
-        case ByAttribute(name) if name in offer(snapshot).numeric_attributes.values():
-            pass
-        case ByExpression():
-            pass
-        case _:
-            return None
+    if not offer(snapshot).is_number(split):
+        return None
     cuts: dict[str, Cut | BestCut] = {sentence(name): Quantiles(n) for n, name in QUANTILE_NAMES.items()}
     chosen = st.selectbox("Cut at", [*cuts, _GIVEN, *[_BEST] * or_best], **kept("cut"))
     if chosen == _GIVEN:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from oncohort.analytics.charts import style
 from oncohort.analytics.charts.style import CONFIG, FIT_WIDTH, GREY, INK, colour_scale, colours, title
+from oncohort.analytics.figures import percent
 from oncohort.analytics.genomics import Oncoprint, ProteinMutations
 from oncohort.analytics.genomics.effects import EFFECTS
 from oncohort.analytics.genomics.oncoprint import AMPLIFICATION, DELETION, FUSION
@@ -59,7 +60,7 @@ def oncoprint_chart(found: Oncoprint) -> alt.LayerChart:
         _track(boxes, track, row) for row, track in enumerate(found.tracks) if track.values.notna().any()
     ]
 
-    shares = [f"{n / of:.0%} of {of:,}" if of else "not profiled" for _, n, of in found.genes.to_numpy()]
+    shares = [f"{percent(n / of)} of {of:,}" if of else "not profiled" for _, n, of in found.genes.to_numpy()]
     labels = {
         "top": np.array([*range(len(found.tracks)), *rows.values()]) + 0.5,
         "name": [*(track.title for track in found.tracks), *rows],
@@ -147,7 +148,7 @@ def protein_chart(found: ProteinMutations) -> alt.LayerChart:
     base = alt.Chart(residues.iloc[::-1]).encode(
         alt.X("residue:Q", title="Position in the protein (amino acids)")
         .scale(domain=[0, last * 1.04], nice=False)
-        .axis(format=",d", grid=False, ticks=True, domain=True, tickMinStep=1),
+        .axis(format=",d", grid=False, ticks=True, domain=True, tickMinStep=1, tickCount=10),
         alt.Y(
             "n_persons:Q", title="Persons", scale=alt.Scale(domain=[0, most * 1.15], nice=False), axis=whole
         ),

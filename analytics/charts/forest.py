@@ -26,7 +26,13 @@ def forest_chart(adjusted: AdjustedSurvival) -> alt.LayerChart:
     low, high = np.nanmin([*ratios["lower"], 0.7]) / 1.1, np.nanmax([*ratios["upper"], 1.4]) * 1.1
 
     names = alt.Axis(
-        title=None, ticks=False, domain=False, labelLimit=330, labelFontSize=FONT_SIZE, labelPadding=10
+        title=None,
+        ticks=False,
+        domain=False,
+        labelLimit=330,
+        labelFontSize=FONT_SIZE,
+        labelPadding=10,
+        labelFlush=False,
     )
     base = alt.Chart().encode(y=alt.Y("name:N", scale=alt.Scale(domain=list(rows["name"])), axis=names))
     ratio = ratio_axis("hazard_ratio", "Hazard ratio (below 1 is longer survival)", low, high)

@@ -42,16 +42,16 @@ def screen_chart(screen: GeneScreen) -> alt.LayerChart:
 
 def enrichment_chart(contrast: Contrast) -> alt.LayerChart:
     """Each gene's odds ratio and p-value, from `gene_enrichment`."""
-    axis = f"Odds ratio, {contrast.group} against {contrast.reference}"
+    axis = f"Odds ratio ({contrast.group} / {contrast.reference})"
     return _volcano(
-        contrast.genes, "odds_ratio", axis, _sides(contrast, "More"), _heading(contrast, "Mutations")
+        contrast.genes, "odds_ratio", axis, _sides(contrast, "More often"), _heading(contrast, "Mutations")
     )
 
 
 def expression_chart(contrast: Contrast) -> alt.LayerChart:
     """Each gene's difference and p-value, from `expression_differences`."""
-    unit = "standard deviations" if contrast.is_stratified else "the study's scale"
-    axis = f"Mean of {contrast.group} less {contrast.reference} ({unit})"
+    unit = "standard deviations" if contrast.is_stratified else "the study's units"
+    axis = f"Difference in {unit} ({contrast.group} \N{MINUS SIGN} {contrast.reference})"
     return _volcano(
         contrast.genes, "difference", axis, _sides(contrast, "Higher"), _heading(contrast, "Expression")
     )
@@ -59,7 +59,7 @@ def expression_chart(contrast: Contrast) -> alt.LayerChart:
 
 def _sides(contrast: Contrast, word: str) -> dict[str, str]:
     by_group = colours(contrast.groups.persons["group"].cat.categories)
-    return {f"{word} in {name}": by_group.get(name, INK) for name in [contrast.reference, contrast.group]}
+    return {f"{word}: {name}": by_group.get(name, INK) for name in [contrast.reference, contrast.group]}
 
 
 def _heading(contrast: Contrast, what: str) -> alt.Title:

@@ -1,6 +1,7 @@
 """The table that a paper starts with: each group's characteristics, and whether they differ."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import duckdb
 import numpy as np
@@ -19,14 +20,17 @@ MAX_LEVELS = 20
 N_DRAWS = 9999
 
 
+class Baseline(NamedTuple):
+    #: One per `characteristic`, `level` and `group`, with `n`. A category has its `share` of those whose
+    #: value is known, and a number its `median` and quartiles. `test`, `p` and `q` are the characteristic's.
+    rows: pd.DataFrame
+    warnings: list[str]
+
+
 def baseline_table(
     connection: duckdb.DuckDBPyConnection, groups: Groups, variables: Iterable[Variable] | None = None
-) -> pd.DataFrame:
-    """A row per characteristic, level and group, for the given variables or else every curated field.
-
-    `characteristic`, `level`, `group` and `n`; for a category its `share` of those whose value is known; for
-    a number its `median`, `first_quartile` and `third_quartile`; the characteristic's `test`, `p` and `q`.
-    """
+) -> Baseline:
+    """Describe and compare the groups by the given variables, or else by every curated field."""
     variables = [ByField(column) for column in FIELDS] if variables is None else variables
     readings = (variable.read(connection, groups.persons) for variable in variables)
     shown = {
@@ -56,7 +60,8 @@ def baseline_table(
         [(name, *_test(reading, members)) for name, reading in shown.items()],
         columns=["characteristic", "test", "p"],
     )
-    return rows.merge(with_q_values(tests), how="left", on="characteristic")
+    warnings = [warning for reading in shown.values() for warning in reading.warnings]
+    return Baseline(rows.merge(with_q_values(tests), how="left", on="characteristic"), warnings)
 
 
 def _rows(reading: Reading, members: dict[str, np.ndarray]) -> Iterator[dict[str, object]]:

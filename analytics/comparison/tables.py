@@ -3,17 +3,17 @@
 import numpy as np
 import pandas as pd
 
-from oncohort.analytics.comparison.baseline import MEDIAN, UNKNOWN
+from oncohort.analytics.comparison.baseline import MEDIAN, UNKNOWN, Baseline
 from oncohort.analytics.comparison.groups import Groups
-from oncohort.analytics.figures import small_p
+from oncohort.analytics.figures import percent, small_p
 
 
-def worded_baseline(groups: Groups, baseline: pd.DataFrame) -> pd.DataFrame:
-    """From `baseline_table`: a row per level and a column per group. A characteristic is named once."""
+def worded_baseline(groups: Groups, baseline: Baseline) -> pd.DataFrame:
+    """A row per level and a column per group. A characteristic is named once."""
     headings = {group: f"{group} (n = {n:,})" for group, n in groups.sizes.items()}
     rows: dict[tuple[str, str], dict[str, str]] = {}
     named = set()
-    for cell in baseline.to_dict("records"):
+    for cell in baseline.rows.to_dict("records"):
         name = cell["characteristic"]
         row = rows.setdefault((name, cell["level"]), {"Level": cell["level"]})
         row[headings[cell["group"]]] = _cell(cell)
@@ -37,7 +37,7 @@ def _cell(cell: dict) -> str:
         return f"{median} ({first} to {third})"
     if np.isnan(cell["share"]):
         return f"{cell['n']:,}" if cell["level"] == UNKNOWN else ""
-    return f"{cell['n']:,} ({cell['share']:.0%})"
+    return f"{cell['n']:,} ({percent(cell['share'])})"
 
 
 def _number(value: float) -> str:

@@ -28,13 +28,11 @@ class MutationMatrix:
 
     def counts(self, labels: NDArray, n_labels: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Labels by genes: how many persons are mutated, and how many profiled. -1 is no label."""
-        persons = np.flatnonzero(labels >= 0)
-        ones = np.ones(len(persons), dtype=np.int64)
-        members = csc_array((ones, (labels[persons], persons)), shape=(n_labels, len(labels)))
-        by_assay = csc_array(
-            (ones, (labels[persons], self.assay[persons])), shape=(n_labels, len(self.coverage))
-        )
-        return (members @ self.mutated).toarray(), by_assay @ self.coverage
+        n_genes, n_assays = len(self.genes), len(self.coverage)
+        gene_of_call = np.repeat(np.arange(n_genes), np.diff(self.mutated.indptr))
+        mutated = _crossed(labels[self.mutated.indices], n_labels, gene_of_call, n_genes)
+        by_assay = _crossed(labels, n_labels, self.assay, n_assays)
+        return mutated, csc_array(by_assay) @ self.coverage
 
     def frequencies(self) -> pd.DataFrame:
         """`gene`, `n_mutated` and `n_profiled`, the most often mutated first."""
@@ -47,6 +45,11 @@ class MutationMatrix:
         return MutationMatrix(
             self.genes[columns], self.mutated[:, columns], self.assay, self.coverage[:, columns]
         )
+
+
+def _crossed(labels: NDArray, n_labels: int, columns: NDArray, n_columns: int) -> NDArray[np.int64]:
+    cells = np.bincount((labels + 1) * n_columns + columns, minlength=(n_labels + 1) * n_columns)
+    return cells.reshape(n_labels + 1, n_columns)[1:]
 
 
 def mutation_matrix(

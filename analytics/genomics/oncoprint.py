@@ -61,16 +61,21 @@ class Oncoprint:
 
     def table(self) -> pd.DataFrame:
         """What is drawn, with a row per person and a column per track and gene."""
-        cells = self.is_profiled.map({True: "Wild type", False: "Not profiled"}.get)
-        is_mutation = self.alterations["alteration"].isin(EFFECTS)
+        cells = np.where(self.is_profiled, "Wild type", "Not profiled").astype(object)
         named = self.alterations["alteration"] + (" " + self.alterations["detail"]).fillna("")
-        keys = [self.alterations["column"], self.alterations["gene"]]
-        for (column, gene), text in named[is_mutation].groupby(keys).first().items():
-            cells.at[column, gene] = text
-        for (column, gene), text in named[~is_mutation].groupby(keys).agg("; ".join).items():
-            cells.at[column, gene] = f"{cells.at[column, gene]}; {text}"
+        genes, is_mutation = self.is_profiled.columns, self.alterations["alteration"].isin(EFFECTS)
+        rows, columns = self.alterations["column"].to_numpy(), genes.get_indexer(self.alterations["gene"])
+        cells[rows[is_mutation], columns[is_mutation]] = named[is_mutation]
+        np.add.at(cells, (rows[~is_mutation], columns[~is_mutation]), ("; " + named[~is_mutation]).to_list())
         tracks = [track.values.rename(track.title) for track in self.tracks]
-        return pd.concat([self.columns[["study_id", "patient_id", "sample_id"]], *tracks, cells], axis=1)
+        return pd.concat(
+            [
+                self.columns[["study_id", "patient_id", "sample_id"]],
+                *tracks,
+                pd.DataFrame(cells, columns=genes),
+            ],
+            axis=1,
+        )
 
 
 def oncoprint(

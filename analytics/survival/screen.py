@@ -104,14 +104,17 @@ def _expected_and_variance(sets: RiskSets, n: Floats, d: Floats, mutated: csc_ar
     """The number of mutated at risk changes only when one comes or goes, so the sums run over those steps."""
     weight = d * (n - d) / np.maximum(n**2 * (n - 1), 1)
     running = np.cumsum(np.pad([d / np.maximum(n, 1), weight * n, weight], [(0, 0), (1, 0)]), axis=1)
-    gene = np.tile(np.repeat(np.arange(mutated.shape[1]), np.diff(mutated.indptr)), 2)
-    position = np.concatenate([sets.start[mutated.indices], sets.stop[mutated.indices]])
-    order = np.argsort(gene * (len(sets) + 1) + position, kind="stable")
+    # A step's gene, position and direction are packed into one number, which sorts fastest.
+    width = len(sets) + 1
+    offset = np.repeat(np.arange(mutated.shape[1]) * width, np.diff(mutated.indptr))
+    comes, goes = (2 * (offset + at[mutated.indices]) for at in (sets.start, sets.stop))
+    steps = np.sort(np.concatenate([comes, goes + 1]))
+    gene, position = np.divmod(steps >> 1, width)
     # Everyone who comes also goes, so the count is back at zero where the next gene starts.
-    at_risk = np.cumsum(np.repeat([1, -1], mutated.nnz)[order])[:-1]
-    hazard, linear, square = np.diff(running[:, position[order]], axis=1)
-    steps = at_risk * hazard, at_risk * (linear - at_risk * square)
-    return np.array([np.bincount(gene[order][:-1], step, mutated.shape[1]) for step in steps])
+    at_risk = np.cumsum(1 - 2 * (steps[:-1] & 1))
+    hazard, linear, square = (np.diff(sums[position]) for sums in running)
+    terms = at_risk * hazard, at_risk * (linear - at_risk * square)
+    return np.array([np.bincount(gene[:-1], term, mutated.shape[1]) for term in terms])
 
 
 def _tests(total: Floats, observed: Floats, expected: Floats, variance: Floats) -> dict[str, Floats]:

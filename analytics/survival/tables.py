@@ -47,7 +47,7 @@ def hazard_ratio_table(adjusted: AdjustedSurvival) -> pd.DataFrame:
         check = None if row["note"] else checks.pop(term, None)
         rows.append(
             {
-                "Term": f"{term}: {row['level']}" if unit is None else f"{term} (+1{f' {unit}'.rstrip()})",
+                "Term": f"{term}: {row['level']}" if unit is None else f"{term} ({_one_more(unit)})",
                 "Persons": row["n_persons"],
                 "Events": row["n_events"],
                 "Hazard ratio (95% CI)": row["note"]
@@ -57,6 +57,10 @@ def hazard_ratio_table(adjusted: AdjustedSurvival) -> pd.DataFrame:
             }
         )
     return pd.DataFrame(rows)
+
+
+def _one_more(unit: str) -> str:
+    return f"+1 {unit.removesuffix('s')}".strip()
 
 
 def _median(value: float, lower: float, upper: float) -> str:

@@ -90,4 +90,7 @@ class Crossed:
 
 def _named(reading: Reading) -> list[str]:
     """Beside another variable's, a group such as 'Mutated' must say what it is of."""
-    return [f"{reading.title} {mid_sentence(name)}" for name in reading.values.cat.categories]
+    names = reading.values.cat.categories
+    return [
+        f"{reading.title} {name.lower()}" if reading.genes else f"{reading.title}: {name}" for name in names
+    ]

@@ -49,8 +49,9 @@ def _who(groups: Groups) -> None:
 def _baseline(snapshot: Snapshot, groups: Groups) -> None:
     table, counts = st.columns([7, 3], gap="medium")
     with counts:
+        notes = st.container()
         _who(groups)
-    with table:
+    with table, st.container(key="oc-whole"):
         if not groups.sizes:
             elements.empty_state("Nobody has a value to split by", "Choose another split, or a wider cohort.")
             return
@@ -58,6 +59,8 @@ def _baseline(snapshot: Snapshot, groups: Groups) -> None:
             snapshot, "Characteristics", "rows", placeholder="Every curated field", max_selections=40
         )
         baseline = baseline_table(snapshot.connection, groups, chosen or None)
+        with notes:
+            elements.notes(baseline.warnings)
         rows = worded_baseline(groups, baseline)
         columns = {heading: rows[heading] for heading in rows}
         elements.table("Baseline", columns, numeric=list(columns)[2:-1])
@@ -103,8 +106,10 @@ def _mutations(snapshot: Snapshot, groups: Groups) -> None:
     if len(genes := found.genes.head(results.MOST_ROWS)):
         rows = {
             "Gene": genes["gene"],
-            f"In {found.group}": map(share, genes["n_mutated"], genes["n_profiled"]),
-            f"In {found.reference}": map(share, genes["n_mutated_reference"], genes["n_profiled_reference"]),
+            f"Persons: {found.group}": map(share, genes["n_mutated"], genes["n_profiled"]),
+            f"Persons: {found.reference}": map(
+                share, genes["n_mutated_reference"], genes["n_profiled_reference"]
+            ),
             "Odds ratio (95% CI)": map(ratio, genes["odds_ratio"], genes["lower"], genes["upper"]),
             "p": map(small_p, genes["p"]),
             "q": map(small_p, genes["q"]),
@@ -136,8 +141,8 @@ def _expression(snapshot: Snapshot, groups: Groups) -> None:
     genes = found.genes.head(results.MOST_ROWS)
     rows = {
         "Gene": genes["gene"],
-        f"Persons, {found.group}": genes["n"],
-        f"Persons, {found.reference}": genes["n_reference"],
+        f"Persons: {found.group}": genes["n"],
+        f"Persons: {found.reference}": genes["n_reference"],
         "Difference (95% CI)": map(ranged, genes["difference"], genes["lower"], genes["upper"]),
         "p": map(small_p, genes["p"]),
         "q": map(small_p, genes["q"]),

@@ -116,9 +116,10 @@ def _protein(snapshot: Snapshot, cohort: Cohort) -> None:
     table, counts = st.columns([5, 3], gap="medium")
     with counts:
         n_unplaced = int(found.changes["n_persons"][found.changes["residue"].isna()].sum())
+        unplaced = f" Without a position, and not drawn: {counted(n_unplaced, 'call')}."
         elements.caption(
             "The axis ends at the last mutated position, and a head has the colour of the most frequent "
-            f"effect there. Without a position, and not drawn: {counted(n_unplaced, 'call')}."
+            f"effect there.{unplaced if n_unplaced else ''}"
             f"{results.first_rows_note(len(found.changes))}"
         )
         results.who_is_counted(_COHORT, found.exclusions, f"Profiled for {gene}", found.n_profiled)

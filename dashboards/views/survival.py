@@ -16,7 +16,7 @@ def render(snapshot: Snapshot) -> None:
     cohort = current_cohort.header(snapshot)
     if cohort is None:
         return
-    endpoints = choices.endpoints(snapshot.connection, cohort)
+    endpoints = snapshot.remembered(choices.endpoints, cohort)
     if not endpoints:
         elements.empty_state(
             "No survival data",

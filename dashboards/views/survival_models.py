@@ -21,10 +21,7 @@ def cox_model(snapshot: Snapshot, analysis: SurvivalAnalysis) -> None:
         )
         # Study cannot be both a term and the strata.
         is_term = ByField("study_id") in covariates or (analysis.split and analysis.split.title == "Study")
-        stratify = (
-            st.toggle("Stratify by study", value=True, disabled=bool(is_term), **kept("strata"))
-            and not is_term
-        )
+        stratify = not is_term and st.toggle("Stratify by study", value=True, **kept("strata"))
     with results.explained("No Cox model"):
         adjusted = adjust_survival(snapshot.connection, analysis, covariates, stratify_by_study=stratify)
         model = adjusted.model

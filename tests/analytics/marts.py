@@ -62,7 +62,8 @@ def marts(*studies):
                 'G12C' as protein_change, 'Missense_Mutation' as variant_classification
             from gene_status where status = 'mutated';
         create table expression as
-            select study_id, sample_id, 'CD8A' as gene, CD8A::double as value from records where CD8A is not null;
+            select study_id, sample_id, 'CD8A' as gene, CD8A::double as value
+            from records where CD8A is not null;
         create table copy_number (study_id text, sample_id text, gene text, value double);
         create table structural_variants (study_id text, sample_id text, gene_1 text, gene_2 text);
         create table study_overlaps (study_id text, other_study_id text);

@@ -60,7 +60,7 @@ def test_three_groups_with_small_counts_get_a_simulated_test(n, test):
     connection = marts(study("a", [1] * 3 * n, **columns))
     row = baseline_table(
         connection, form_groups(connection, ByField("pdl1_category")), [ByField("sex")]
-    ).iloc[0]
+    ).rows.iloc[0]
     # Of the 15 ways to place two women among six, 3 put both in one group.
     assert (row["test"], row["p"]) == (test, pytest.approx(3 / 15 if n == 2 else 0, abs=0.015))
 

@@ -100,7 +100,7 @@ def test_adjusting_counts_whom_it_leaves_out_and_keeps_numbers_whole():
     assert list(tables.hazard_ratio_table(adjusted)["Term"]) == [
         "TP53: Wild type",
         "TP53: Mutated",
-        "Age (+1 years)",
+        "Age (+1 year)",
     ]
     assert "TP53 is in the model once" in adjusted.warnings[-1]
 
