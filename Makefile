@@ -4,7 +4,7 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 INSTALL := $(UV) pip install --python $(BIN)/python --compile-bytecode
 
-.PHONY: setup test demo bench constraints
+.PHONY: setup test demo bench docs constraints
 
 setup: .venv/.installed .venv/duckdb1/.installed
 
@@ -21,6 +21,9 @@ demo: setup
 
 bench: setup
 	$(BIN)/python -m benchmarks
+
+docs: setup
+	$(BIN)/python docs/make_dictionary.py > docs/dictionary.md
 
 # Pins the newest versions that pyproject.toml allows. uv.lock is not kept: it names the registry it came from.
 constraints: | $(UV)

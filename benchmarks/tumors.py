@@ -46,13 +46,17 @@ def one_sample(folder: Path) -> Result:
     tumor = Tumor("S", "P", folder / "0.vcf", segments=folder / "0.cns")
     scorer = load_scorer(Workspace(folder / "starter"), None, None)
     whole = _cpu_seconds(lambda: classify(tumor, AnnotationFields(), None, scorer))
-    bare = _cpu_seconds(lambda: [(each.INFO["ANN"], each.format("AD")) for each in cyvcf2.VCF(str(tumor.vcf))])
+    bare = _cpu_seconds(
+        lambda: [(each.INFO["ANN"], each.format("AD")) for each in cyvcf2.VCF(str(tumor.vcf))]
+    )
     beside = f"cyvcf2 reading ANN and AD alone: {bare:.2f} s; the paper: 55 s"
     return Result(f"A VCF of {N_RECORDS:,} records to probabilities, CPU time", whole, 2, beside)
 
 
 def write_exome(file: Path, rng: np.random.Generator) -> None:
-    plan = TumorPlan(rng.uniform(0.3, 0.9), 100, n_somatic=350, n_rare_germline=850, n_common_snps=N_RECORDS + 2_000)
+    plan = TumorPlan(
+        rng.uniform(0.3, 0.9), 100, n_somatic=350, n_rare_germline=850, n_common_snps=N_RECORDS + 2_000
+    )
     segments, variants = simulate_tumor(plan, rng)
     text = vcf_text(variants[:N_RECORDS], 0.6, True, rng)
     file.write_text(text.replace(";TNC=", f"{_TRANSCRIPT * 2};TNC="))

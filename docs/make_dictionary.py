@@ -20,7 +20,9 @@ def dictionary() -> str:
     for table in tables:
         lines += ["", f"## {table['name']}", "", _one_line(table["description"]), ""]
         lines += ["| Column | Holds |", "|---|---|"]
-        lines += [f"| `{column['name']}` | {_one_line(column['description'])} |" for column in table["columns"]]
+        lines += [
+            f"| `{column['name']}` | {_one_line(column['description'])} |" for column in table["columns"]
+        ]
     return "\n".join(lines)
 
 

@@ -10,7 +10,9 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 def test_the_dictionary_is_current():
     generated = run_path(str(ROOT / "docs" / "make_dictionary.py"))["dictionary"]()
-    assert (ROOT / "docs" / "dictionary.md").read_text(encoding="utf-8") == generated + "\n", "Run `make docs`."
+    assert (ROOT / "docs" / "dictionary.md").read_text(encoding="utf-8") == generated + "\n", (
+        "Run `make docs`."
+    )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -18,7 +18,9 @@ def files_of(source):
 
 
 def test_the_package_list_equals_the_tree(installed):
-    packages = {".".join(file.parent.parts) for file in files_of(installed / "source") if file.suffix == ".py"}
+    packages = {
+        ".".join(file.parent.parts) for file in files_of(installed / "source") if file.suffix == ".py"
+    }
     assert set(SETUPTOOLS["packages"]) == packages
 
 
@@ -41,5 +43,7 @@ def test_every_dependency_is_pinned_by_version_alone():
     pins = [Requirement(line) for line in (ROOT / "constraints.txt").read_text(encoding="utf-8").splitlines()]
     assert all(str(pin.specifier).startswith("==") for pin in pins)
     # The Makefile pins TabNet's, whose own dependencies differ from one build of torch to another.
-    needed = {canonicalize_name(Requirement(line).name) for line in requires("oncohort") if "tabnet" not in line}
+    needed = {
+        canonicalize_name(Requirement(line).name) for line in requires("oncohort") if "tabnet" not in line
+    }
     assert needed - {pin.name for pin in pins} == set(), "Run `make constraints`."

@@ -37,9 +37,13 @@ def concordance_chart(results: TumorResults, scheme: str) -> alt.LayerChart:
         tooltip=[alt.Tooltip("sample_id:N", title="Tumor"), alt.Tooltip("tmb:Q", title="TMB", format=".2f")],
     )
     ends = [0, rows["matched_tmb_per_mb"].max()]
-    equal = alt.Chart(pd.DataFrame({"matched_tmb_per_mb": ends, "tmb": ends})).mark_line(color=GREY, strokeWidth=1)
+    equal = alt.Chart(pd.DataFrame({"matched_tmb_per_mb": ends, "tmb": ends})).mark_line(
+        color=GREY, strokeWidth=1
+    )
     heading = _title(results, "TMB with and without the normal", counted(len(rows), "held-out patient"))
-    return alt.LayerChart(layer=[equal.encode(x, y), points], title=heading, config=CONFIG, width=_WIDTH, height=_HEIGHT)
+    return alt.LayerChart(
+        layer=[equal.encode(x, y), points], title=heading, config=CONFIG, width=_WIDTH, height=_HEIGHT
+    )
 
 
 def audit_chart(results: TumorResults, scheme: str, column: str) -> alt.LayerChart:
@@ -47,7 +51,11 @@ def audit_chart(results: TumorResults, scheme: str, column: str) -> alt.LayerCha
     long = rows.melt(["sample_id", "group"], list(TMBS), "estimate", "tmb")
     long["estimate"] = long["estimate"].map(TMBS)
     groups = sorted(set(rows["group"]))
-    scale = colour_scale(colours(groups)) if len(colours(groups)) == len(groups) else alt.Scale(scheme="tableau20")
+    scale = (
+        colour_scale(colours(groups))
+        if len(colours(groups)) == len(groups)
+        else alt.Scale(scheme="tableau20")
+    )
     base = alt.Chart(long).encode(
         alt.X("estimate:N", title=None, sort=list(TMBS.values()), axis=alt.Axis(labelAngle=0)),
         alt.Color("group:N", scale=scale, legend=_LEGEND),
@@ -57,7 +65,9 @@ def audit_chart(results: TumorResults, scheme: str, column: str) -> alt.LayerCha
         alt.Y("tmb:Q", title="TMB (per Mb)"),
         tooltip=[alt.Tooltip("sample_id:N", title="Tumor"), alt.Tooltip("tmb:Q", title="TMB", format=".2f")],
     )
-    medians = base.mark_tick(thickness=3, size=36, opacity=1).encode(alt.Y("median(tmb):Q", title="TMB (per Mb)"))
+    medians = base.mark_tick(thickness=3, size=36, opacity=1).encode(
+        alt.Y("median(tmb):Q", title="TMB (per Mb)")
+    )
     heading = _title(results, f"TMB by {column}", counted(len(rows), "held-out patient"), "bars are medians")
     return alt.LayerChart(layer=[points, medians], title=heading, config=CONFIG, width=_WIDTH, height=_HEIGHT)
 
@@ -69,7 +79,12 @@ def per_patient_chart(results: TumorResults, scheme: str, metric: str) -> alt.Ch
     chart = alt.Chart(rows, title=heading, config=CONFIG, width=_WIDTH, height=_HEIGHT - 80)
     return chart.mark_circle(color=BLUE, size=55).encode(
         alt.X(f"{column}:Q", title=axis),
-        alt.Y(f"{metric}:Q", title=metric.capitalize(), scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(format="%")),
+        alt.Y(
+            f"{metric}:Q",
+            title=metric.capitalize(),
+            scale=alt.Scale(domain=[0, 1]),
+            axis=alt.Axis(format="%"),
+        ),
         tooltip=[alt.Tooltip("sample_id:N", title="Tumor"), alt.Tooltip(f"{metric}:Q", format=".0%")],
     )
 
@@ -88,12 +103,22 @@ def importance_chart(results: TumorResults) -> alt.Chart:
     )
 
 
-def explanation_chart(results: TumorResults, parts: pd.Series, are_log_odds: bool, probability: float) -> alt.Chart:
-    rows = parts.sort_values(key=abs, ascending=False).rename(FEATURES).rename_axis("feature").reset_index(name="part")
+def explanation_chart(
+    results: TumorResults, parts: pd.Series, are_log_odds: bool, probability: float
+) -> alt.Chart:
+    rows = (
+        parts.sort_values(key=abs, ascending=False)
+        .rename(FEATURES)
+        .rename_axis("feature")
+        .reset_index(name="part")
+    )
     heading = _title(results, "What decided this call", f"probability {probability:.2f}")
     chart = alt.Chart(rows, title=heading, config=CONFIG, width=_WIDTH, height=_HEIGHT - 80)
     return chart.mark_bar().encode(
-        alt.X("part:Q", title="Log odds: germline to the left, somatic to the right" if are_log_odds else "Attention"),
+        alt.X(
+            "part:Q",
+            title="Log odds: germline to the left, somatic to the right" if are_log_odds else "Attention",
+        ),
         alt.Y("feature:N", title=None, sort=list(rows["feature"]), axis=alt.Axis(labelLimit=200)),
         color=alt.when(alt.datum.part > 0).then(alt.value(VERMILION)).otherwise(alt.value(BLUE)),
     )

@@ -9,6 +9,8 @@ from numba import njit, types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from oncohort.analytics.compiling import compiled
+
 #: Gains closer than this are ties, and a smaller one is no gain.
 TOLERANCE = 1e-8
 
@@ -31,14 +33,6 @@ class Problem(NamedTuple):
     allowed: Arcs
     max_parents: int
     max_cells: int
-
-
-def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    """numba caches beside the source, else in the user's cache folder, and raises if it can write neither."""
-    try:
-        return njit(nogil=True, cache=True)(function)
-    except RuntimeError:
-        return njit(nogil=True)(function)
 
 
 def _population_count(context: Any, word: Any) -> Any:

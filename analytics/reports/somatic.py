@@ -29,14 +29,16 @@ def somatic_section(document: Document, connection: duckdb.DuckDBPyConnection) -
         "Its analyses are run here on the warehouse's own tumors."
     )
     if results.is_simulated:
-        document.warning("These tumors are simulated. Their figures say nothing of real ones, or of the paper's.")
+        document.warning(
+            "These tumors are simulated. Their figures say nothing of real ones, or of the paper's."
+        )
     if results.is_starter:
         document.warning(STARTER_NOTICE)
     if not (results.is_simulated or results.is_starter):
         document.table(_PUBLISHED, "As published, on the paper's own test sets")
     if not results.schemes:
         document.paragraph(
-            "No tumor with a matched normal has been scored. Add some with `oncohort add tumors SHEET --study ID`."
+            "No tumor with a matched normal has been scored. Add some with `oncohort add tumors`."
         )
         return
     document.paragraph(f"{sentence(results.status)}.")
@@ -49,7 +51,9 @@ def somatic_section(document: Document, connection: duckdb.DuckDBPyConnection) -
 
 def _scheme(document: Document, results: TumorResults, scheme: str) -> None:
     document.heading(tables.SCHEMES[scheme], 3)
-    document.table(tables.by_method(results, scheme), "All candidates, with 95% intervals from resampling patients")
+    document.table(
+        tables.by_method(results, scheme), "All candidates, with 95% intervals from resampling patients"
+    )
     for grouping, group, caption in [
         ("variant_type", "snv", "SNVs"),
         ("variant_type", "indel", "Indels"),
@@ -66,7 +70,9 @@ def _scheme(document: Document, results: TumorResults, scheme: str) -> None:
     document.table(tables.by_group(results, scheme, "patient", "Patient"), "The model, per patient")
     document.chart(charts.concordance_chart(results, scheme), "On the grey line the two are equal.")
     document.table(tables.concordance(results, scheme), "Tumor-only TMB regressed on matched-normal TMB")
-    document.paragraph(f"The corrected TMB's interval holds the matched TMB in {results.coverage(scheme):.0%}.")
+    document.paragraph(
+        f"The corrected TMB's interval holds the matched TMB in {results.coverage(scheme):.0%}."
+    )
     for column in results.group_columns[:1]:
         if not (rows := tables.audit(results, scheme, column)).empty:
             document.chart(charts.audit_chart(results, scheme, column), "One point for each patient.")

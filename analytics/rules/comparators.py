@@ -46,7 +46,9 @@ def _ripper(known: Bins, labels: Labels, unseen: Bins, seed: int) -> Scores:
     """RIPPER learns rules for one class, so each class gets a turn. Of two, only the rarer does."""
     counts = np.bincount(labels)
     scores = np.zeros((len(unseen), len(counts)))
-    training, test = (pd.DataFrame(bins[:, :RIPPER_FEATURES].astype(str), dtype=object) for bins in (known, unseen))
+    training, test = (
+        pd.DataFrame(bins[:, :RIPPER_FEATURES].astype(str), dtype=object) for bins in (known, unseen)
+    )
     for label in [int(counts.argmin())] if len(counts) == 2 else range(len(counts)):
         with _RIPPER_LOCK:
             ripper = RIPPER(random_state=seed)

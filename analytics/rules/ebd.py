@@ -4,10 +4,13 @@ The prior that a gap is cut is p = 1 - exp(-rate * gap / range). The (1 - p) of 
 exp(-rate), so a score is -rate, plus the log odds of each cut, plus the log likelihood of each interval.
 """
 
+from functools import partial
+
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.special import gammaln
+
+from oncohort.analytics.compiling import compiled
 
 Floats = NDArray[np.float64]
 Counts = NDArray[np.uint32]
@@ -54,7 +57,7 @@ def bin_numbers(values: Floats, cuts: Floats) -> NDArray[np.int32]:
     return bins
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _cut_all(
     values: Floats,
     order: NDArray[np.intp],
@@ -93,7 +96,7 @@ def _cut_all(
     return cuts[:, :most_cuts], scores
 
 
-@njit(cache=True)
+@compiled
 def _tally(
     values: Floats, order: NDArray[np.intp], labels: NDArray[np.intp], distinct: Floats, below: Counts
 ) -> int:
@@ -112,7 +115,7 @@ def _tally(
     return n
 
 
-@njit(cache=True, fastmath={"nnan", "nsz"})
+@partial(compiled, fastmath={"nnan", "nsz"})
 def _fill_best(
     best: Floats, odds: Floats, below: Counts, log_factorial: Floats, n: int, exactly_one: bool
 ) -> None:
@@ -136,7 +139,7 @@ def _fill_best(
         best[end] = highest + odds[end]
 
 
-@njit(cache=True)
+@compiled
 def _last_start(best: Floats, odds: Floats, below: Counts, log_factorial: Floats, end: int) -> int:
     """Where the last interval of the best cuts up to `end` starts. Of equals, the highest."""
     for start in range(end - 1, 0, -1):
@@ -145,7 +148,7 @@ def _last_start(best: Floats, odds: Floats, below: Counts, log_factorial: Floats
     return 0
 
 
-@njit(cache=True)
+@compiled
 def _log_likelihood(below: Counts, log_factorial: Floats, start: int, end: int) -> float:
     n_classes = len(below) - 1
     size = np.intp(below[n_classes, end] - below[n_classes, start])

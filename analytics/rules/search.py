@@ -1,10 +1,10 @@
 """The search for the class's parents, by BDeu and the structure prior."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
+from oncohort.analytics.compiling import compiled
 from oncohort.analytics.rules.candidates import Candidates
 from oncohort.analytics.rules.ebd import TIE, Floats
 
@@ -90,7 +90,7 @@ class Search:
         return self._extensions[key]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _score_extensions(
     bins: NDArray[np.int32],
     groups: NDArray[np.intp],

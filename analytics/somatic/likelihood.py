@@ -70,9 +70,13 @@ def fit_copy_number(
         peaks = of_reads.max(axis=2, keepdims=True)
         of_reads = np.exp(np.maximum(of_reads - peaks, -600))
         # Doubling every copy number fits as well, so the lower ploidy is preferred.
-        scores = (np.log(np.einsum("rpqs,rps->rpq", of_ratios, of_reads)) + peaks).sum(axis=0) - abs(ploidies - 2)
+        scores = (np.log(np.einsum("rpqs,rps->rpq", of_ratios, of_reads)) + peaks).sum(axis=0) - abs(
+            ploidies - 2
+        )
         at_purity, at_ploidy = np.unravel_index(scores.argmax(), scores.shape)
-        fits.append((scores.max(), at_purity, at_ploidy, of_ratios[:, at_purity, at_ploidy] * of_reads[:, at_purity]))
+        fits.append(
+            (scores.max(), at_purity, at_ploidy, of_ratios[:, at_purity, at_ploidy] * of_reads[:, at_purity])
+        )
     _, at_purity, at_ploidy, best = max(fits, key=lambda fit: fit[0])
 
     weights = (best / best.sum(axis=1, keepdims=True))[calls["region"].to_numpy()]
@@ -93,12 +97,16 @@ def _over_vafs(depths: np.ndarray, alternate_reads: np.ndarray) -> np.ndarray:
 
 def _of_snps(snps: pd.DataFrame, n_regions: int) -> np.ndarray:
     """The log likelihood of each region's SNPs, at each VAF of their rarer allele."""
-    region, depths, reads = (snps[name].to_numpy(dtype=int) for name in ("region", "depth", "alternate_reads"))
+    region, depths, reads = (
+        snps[name].to_numpy(dtype=int) for name in ("region", "depth", "alternate_reads")
+    )
     # Many have the same counts.
     kind, pairs = pd.factorize(depths << 32 | np.minimum(reads, depths - reads))
     either = _over_vafs(pairs >> 32, pairs & 0xFFFFFFFF)
     weights = np.minimum(1, _MOST_SNPS / np.bincount(region).clip(1))[region]
-    return csr_array((weights, (region, kind)), (n_regions, len(pairs))) @ np.log(either + either[:, ::-1] + 0.01)
+    return csr_array((weights, (region, kind)), (n_regions, len(pairs))) @ np.log(
+        either + either[:, ::-1] + 0.01
+    )
 
 
 def _allele_fractions(purities: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -93,7 +93,10 @@ def _worded(rows: pd.DataFrame, key: str, order: list[str]) -> pd.DataFrame:
         table[name] = {
             "Patients": f"{own['n_patients'].iloc[0]:,}",
             "Candidates": f"{own['n_candidates'].iloc[0]:,}",
-            **{metric.upper(): _estimate(*own[["value", "lower", "upper"]].loc[metric]) for metric in ("auc", "mcc")},
+            **{
+                metric.upper(): _estimate(*own[["value", "lower", "upper"]].loc[metric])
+                for metric in ("auc", "mcc")
+            },
             **{heading: _estimate(own["value"][metric]) for metric, heading in _METRICS.items()},
         }
     return pd.DataFrame.from_dict(table, "index")

@@ -38,11 +38,14 @@ def render(snapshot: Snapshot) -> None:
     results = TumorResults(snapshot.connection)
     if results.samples.empty:
         elements.empty_state(
-            "No tumor VCFs yet", "Add them with `oncohort add tumors SHEET --study ID`, then run `oncohort refresh`."
+            "No tumor VCFs yet",
+            "Add them with `oncohort add tumors SHEET --study ID`, then run `oncohort refresh`.",
         )
         return
     elements.notes([STARTER_NOTICE] * results.is_starter)
-    elements.notes(["Simulated data: these figures say nothing of real tumors."] * results.is_simulated, "info")
+    elements.notes(
+        ["Simulated data: these figures say nothing of real tumors."] * results.is_simulated, "info"
+    )
     elements.caption(f"The somatic model: {results.status}. For research, not for treating patients.")
     left, right = st.columns([3, 1], vertical_alignment="bottom")
     views = _VIEWS if results.schemes else _VIEWS[2:]
@@ -62,7 +65,9 @@ def _accuracy(results: TumorResults, scheme: str) -> None:
     found = {name: tables.by_method(results, scheme, *where) for name, where in _CANDIDATES.items()}
     which = st.radio("Candidates", [name for name, rows in found.items() if not rows.empty], horizontal=True)
     _table("Methods", found[which])
-    elements.caption("No method has learned from these patients. Intervals are 95%, from resampling patients.")
+    elements.caption(
+        "No method has learned from these patients. Intervals are 95%, from resampling patients."
+    )
     if results.group_columns:
         st.header("By group", anchor=False)
         column = _choose_column(results)
@@ -85,13 +90,14 @@ def _burden(results: TumorResults, scheme: str) -> None:
         elements.chart("TMB concordance", charts.concordance_chart(results, scheme))
         _table("Concordance", tables.concordance(results, scheme))
         elements.caption(
-            "Naive TMB counts every rare coding call, germline or not. The corrected TMB's interval holds the "
-            f"matched TMB in {results.coverage(scheme):.0%} of these patients."
+            "Naive TMB counts every rare coding call, germline or not. The corrected TMB's interval holds "
+            f"the matched TMB in {results.coverage(scheme):.0%} of these patients."
         )
     with right:
         if column is None or (audit := tables.audit(results, scheme, column)).empty:
             elements.empty_state(
-                "No groups to compare", "Give the sheet a column such as ancestry, with three patients in each group."
+                "No groups to compare",
+                "Give the sheet a column such as ancestry, with three patients in each group.",
             )
         else:
             elements.chart("TMB by group", charts.audit_chart(results, scheme, column))
@@ -109,7 +115,9 @@ def _samples(results: TumorResults) -> None:
 def _calls(snapshot: Snapshot, results: TumorResults) -> None:
     left, right = st.columns(2)
     keys = {f"{row[1]} ({row[0]})": row for row in results.samples[["study_id", "sample_id"]].to_numpy()}
-    calls = calls_of(snapshot.connection, *keys[left.selectbox("Tumor", list(keys), **controls.kept("tumor"))])
+    calls = calls_of(
+        snapshot.connection, *keys[left.selectbox("Tumor", list(keys), **controls.kept("tumor"))]
+    )
     if calls.empty:
         elements.empty_state("No scored candidate", "No call of this tumor has a probability.")
         return
@@ -146,4 +154,6 @@ def _choose_column(results: TumorResults) -> str:
 
 
 def _table(name: str, rows: pd.DataFrame) -> None:
-    elements.table(name, {heading: rows[heading].tolist() for heading in rows.columns}, numeric=list(rows.columns[1:]))
+    elements.table(
+        name, {heading: rows[heading].tolist() for heading in rows.columns}, numeric=list(rows.columns[1:])
+    )

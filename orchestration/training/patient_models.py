@@ -97,7 +97,9 @@ class PatientTrainer(Trainer[PatientModel]):
         own = set(self._spec.genes) - set(DEFAULT_MODELS.get(self.name, {}).get("features", []))
         known = self.connection.execute("select gene from genes").df()["gene"] if own else []
         for gene in sorted(own - set(known)):
-            hint = did_you_mean(gene, [row["gene"] for row in seed("common_genes")]) or did_you_mean(gene, known)
+            hint = did_you_mean(gene, [row["gene"] for row in seed("common_genes")]) or did_you_mean(
+                gene, known
+            )
             hint = hint or f" A study's own column is named as attribute:{gene}."
             warn(f"{self.name}: no study has the gene {gene}, so it is unknown for everyone.{hint}")
 

@@ -35,7 +35,9 @@ class EffectField:
         self._consequence = self._at["consequence"] or 0
         #: What an entry's rank gains if it lacks the mark.
         penalties = {"pick": 10_000, "canonical": 1_000}
-        self._marks = [(at, penalty) for role, penalty in penalties.items() if (at := self._at[role]) is not None]
+        self._marks = [
+            (at, penalty) for role, penalty in penalties.items() if (at := self._at[role]) is not None
+        ]
         self._n_ranked = max([self._consequence, *(at for at, _ in self._marks)]) + 1
         self._blank = "|" * len(self.parts)
 

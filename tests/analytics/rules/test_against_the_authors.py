@@ -47,11 +47,17 @@ def test_on_their_cuts_the_models_are_theirs(shared, name):
             cuts=cuts and cuts["jar_cuts"],
         ).fit(X, y)
         assert model.parents_ == theirs["parents"]
-        assert model.log_score_ == pytest.approx(theirs["steps"][-1]["ln_bdeu"] + theirs["steps"][-1]["ln_prior"])
+        assert model.log_score_ == pytest.approx(
+            theirs["steps"][-1]["ln_bdeu"] + theirs["steps"][-1]["ln_prior"]
+        )
 
 
 def test_figure_6(shared):
     cuts = read_cuts(shared, "GSE19804_5genes")["jar_cuts"]
     model = BayesianRuleClassifier(["EGFR"], prior_weight=8, cuts=cuts)
     assert model.fit(*read_table(shared, "GSE19804_5genes")).parents_ == ["EFNA4", "KLRG2", "EGFR", "C2CD6"]
-    assert model.rules_.loc[1, ["predicted", "n_supporting", "n_contradicting"]].tolist() == ["Control", 38, 0]
+    assert model.rules_.loc[1, ["predicted", "n_supporting", "n_contradicting"]].tolist() == [
+        "Control",
+        38,
+        0,
+    ]

@@ -19,7 +19,12 @@ def table(n=90, n_classes=2, seed=0):
 
 def counted(counts):
     """Samples from {(A, B): (number of 'no', number of 'yes')}."""
-    rows = [(*key, label) for key, ns in counts.items() for label, n in zip(["no", "yes"], ns, strict=True) for _ in range(n)]
+    rows = [
+        (*key, label)
+        for key, ns in counts.items()
+        for label, n in zip(["no", "yes"], ns, strict=True)
+        for _ in range(n)
+    ]
     frame = pd.DataFrame(rows, columns=["A", "B", "y"])
     return frame[["A", "B"]], frame["y"]
 
@@ -105,7 +110,10 @@ def test_a_beam_finds_the_pair_that_the_greedy_search_misses():
 def test_text_is_a_category_and_rules_survive_json():
     X, y = counted({("low", 1): (15, 1), ("high", 1): (1, 14), ("mid", 2): (9, 0)})
     model = BayesianRuleClassifier(cuts={"B": []}).fit(X, y)
-    assert model.explain(pd.DataFrame({"A": ["high", "new"]}))["conditions"].tolist() == ["A = high", "always"]
+    assert model.explain(pd.DataFrame({"A": ["high", "new"]}))["conditions"].tolist() == [
+        "A = high",
+        "always",
+    ]
     stored = RuleSet.from_dict(json.loads(json.dumps(model.rule_set_.to_dict())))
     pd.testing.assert_frame_equal(stored.table(), model.rules_)
 

@@ -28,7 +28,9 @@ def score_of(cuts, values, labels, n_classes):
 @settings(max_examples=150)
 @given(
     st.integers(2, 4),
-    st.lists(st.tuples(st.sampled_from([0, 1, 2, 3, 5, 9, 30, np.nan]), st.integers(0, 3)), min_size=1, max_size=12),
+    st.lists(
+        st.tuples(st.sampled_from([0, 1, 2, 3, 5, 9, 30, np.nan]), st.integers(0, 3)), min_size=1, max_size=12
+    ),
     st.integers(1, 5),
     st.booleans(),
 )

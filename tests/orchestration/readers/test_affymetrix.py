@@ -28,17 +28,27 @@ def header(chip):
 def text_cel(values, chip="Toy-A"):
     cells = "".join(f"{x:3}\t{y:3}\t{value}\t1.0\t 16\n" for (y, x), value in np.ndenumerate(values))
     intensity = f"[INTENSITY]\nNumberCells={values.size}\nCellHeader=X\tY\tMEAN\tSTDV\tNPIXELS\n{cells}"
-    return f"[CEL]\nVersion=3\n\n[HEADER]\n{header(chip)}\n{intensity}\n[MASKS]\n".replace("\n", "\r\n").encode()
+    return f"[CEL]\nVersion=3\n\n[HEADER]\n{header(chip)}\n{intensity}\n[MASKS]\n".replace(
+        "\n", "\r\n"
+    ).encode()
 
 
 def binary_cel(values, chip="Toy-A"):
-    texts = b"".join(struct.pack("<i", len(text)) + text.encode() for text in (header(chip), "Percentile", ""))
+    texts = b"".join(
+        struct.pack("<i", len(text)) + text.encode() for text in (header(chip), "Percentile", "")
+    )
     cells = b"".join(struct.pack("<ffh", value, 1, 16) for value in values.ravel())
-    return struct.pack("<5i", 64, 4, N_ROWS, N_COLUMNS, values.size) + texts + struct.pack("<4i", 2, 0, 0, 0) + cells
+    return (
+        struct.pack("<5i", 64, 4, N_ROWS, N_COLUMNS, values.size)
+        + texts
+        + struct.pack("<4i", 2, 0, 0, 0)
+        + cells
+    )
 
 
 def text_cdf(chip="Toy-A", n_rows=N_ROWS):
-    text = f"[CDF]\nVersion=GC3.0\n\n[Chip]\nName={chip}\nRows={n_rows}\nCols={N_COLUMNS}\nNumberOfUnits={N_SETS}\n"
+    text = f"[CDF]\nVersion=GC3.0\n\n[Chip]\nName={chip}\nRows={n_rows}\nCols={N_COLUMNS}\n"
+    text += f"NumberOfUnits={N_SETS}\n"
     for unit in range(N_SETS):
         text += f"\n[Unit{unit}_Block1]\nName=s{unit:02}_at\nNumCells=20\nCellHeader=X\tY\tPBASE\tTBASE\n"
         for cell in range(20):
@@ -51,7 +61,9 @@ def read(folder, cels, cdf=None):
     for name, content in (cels | {"chip.cdf": cdf or text_cdf()}).items():
         (folder / name).write_bytes(content)
     names, matrices = SampleNames({"GSM1": "GSM1", "GSM2": "GSM2"}, {"Tumor 3": "GSM3"}), []
-    landed = Landed(lambda landing: matrices.append(rma_of_folder(folder, folder / "chip.cdf", names, landing)))
+    landed = Landed(
+        lambda landing: matrices.append(rma_of_folder(folder, folder / "chip.cdf", names, landing))
+    )
     return matrices[0], landed
 
 

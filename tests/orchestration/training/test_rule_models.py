@@ -21,15 +21,28 @@ from oncohort.orchestration.training.rules.trainer import RulesTrainer
 def marts():
     """Patients 0 to 19 have a tumor and a normal sample. Patient 20's have no class, and 21's no values."""
     connection, random = duckdb.connect(), np.random.default_rng(0)
-    samples = pd.DataFrame({"sample_id": [f"S{n:02}" for n in range(44)], "is_index_sample": [False, True] * 22})
+    samples = pd.DataFrame(
+        {"sample_id": [f"S{n:02}" for n in range(44)], "is_index_sample": [False, True] * 22}
+    )
     samples["patient_id"] = [f"P{n // 2}" for n in range(44)]
     samples["sample_class"] = ["Normal", "Tumor"] * 19 + ["normal", "tumor ", None, None, "Normal", "Tumor"]
-    patients = pd.DataFrame({name: samples["patient_id"].unique() for name in ("patient_id", "person_id", "split_group")})
-    values = pd.DataFrame(random.normal(size=(42, 4)), samples["sample_id"][:42], ["EGFR", "KRAS", "KMT2D", "FLAT"])
+    patients = pd.DataFrame(
+        {name: samples["patient_id"].unique() for name in ("patient_id", "person_id", "split_group")}
+    )
+    values = pd.DataFrame(
+        random.normal(size=(42, 4)), samples["sample_id"][:42], ["EGFR", "KRAS", "KMT2D", "FLAT"]
+    )
     values = values.assign(EGFR=values["EGFR"] + [0, 9] * 21, KRAS=values["KRAS"] + [0, 3] * 21, FLAT=1.0)
     expression = values.reset_index().melt("sample_id", var_name="gene")
-    attributes = patients.assign(sample_id=pd.Series(dtype="str"), attribute="Stage group", value=["I", "II", "III"] * 7 + ["IV"])
-    tables = {"samples": samples, "patients": patients, "expression": expression, "clinical_attributes": attributes}
+    attributes = patients.assign(
+        sample_id=pd.Series(dtype="str"), attribute="Stage group", value=["I", "II", "III"] * 7 + ["IV"]
+    )
+    tables = {
+        "samples": samples,
+        "patients": patients,
+        "expression": expression,
+        "clinical_attributes": attributes,
+    }
     for name, rows in (tables | {"studies": pd.DataFrame({"is_simulated": [True]})}).items():
         connection.from_df(rows.assign(study_id="GSE1")).create(name)
     return connection
@@ -84,7 +97,9 @@ def test_a_changed_gene_list_or_value_calls_for_a_new_version(trainer, marts, tm
     def fingerprints(genes):
         (tmp_path / "sets.gmt").write_text(f"ONE\tabout\t{genes}\nTWO\tabout\tKMT2D\n")
         model = trainer(expected_file="sets.gmt", expected_set="ONE")
-        settings = Settings.model_validate({"format_version": 1, "models": {"m": model.settings.model_dump()}})
+        settings = Settings.model_validate(
+            {"format_version": 1, "models": {"m": model.settings.model_dump()}}
+        )
         return model.data_fingerprint(), release_fingerprint(model.workspace, settings, [])
 
     first = fingerprints("EGFR\tABSENT")

@@ -98,7 +98,8 @@ def test_on_real_studies_the_recommended_model_beats_tmb_alone(real_workspace):
 def test_adding_a_real_study_gives_the_tan_of_a_build_from_scratch(real_workspace, workspace, refresh):
     with connect(real_workspace.root) as connection:
         connection.execute(
-            "create temp view patient_records as from warehouse.patient_records where study_id not like '%mind%'"
+            "create temp view patient_records as from warehouse.patient_records "
+            "where study_id not like '%mind%'"
         )
         refresh(connection=connection)
         connection.execute("drop view temp.patient_records")
