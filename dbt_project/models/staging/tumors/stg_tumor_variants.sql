@@ -37,7 +37,7 @@ typed as (
         cast(variants.cosmic_count as double) as cosmic_count,
         variants.is_in_dbsnp = 'true' as is_in_dbsnp,
         variants.context,
-        variants.is_on_target is distinct from 'false' as is_on_target,
+        coalesce(variants.is_on_target != 'false', true) as is_on_target,
         try_cast(variants.normal_depth as integer) as normal_depth,
         try_cast(variants.normal_alternate_reads as integer) as normal_alternate_reads,
         variants.somatic_status
