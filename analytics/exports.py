@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 import altair as alt
 import pandas as pd
@@ -12,7 +12,7 @@ import vl_convert
 from oncohort.analytics.spreadsheets import safe_cell
 
 #: An Altair chart, or its Vega-Lite specification.
-Chart = alt.TopLevelMixin | dict[str, Any]
+Chart: TypeAlias = alt.TopLevelMixin | dict[str, Any]
 #: In pixels, for a chart that takes its width from the page.
 WIDTH = 640
 PIXELS_PER_INCH = 300

@@ -87,7 +87,7 @@ def rule_results(connection: duckdb.DuckDBPyConnection, model: str) -> RuleResul
         return connection.execute(query, [model]).df()
 
     return RuleResults(
-        summary=connection.execute(_SUMMARY, [model]).to_arrow_table().to_pylist()[0],
+        summary=connection.sql(_SUMMARY, params=[model]).to_arrow_table().to_pylist()[0],
         rules=rows("rules", "rule"),
         conditions=rows("rule_conditions", "rule, position"),
         values=rows("rule_gene_values", "gene, sample_id"),

@@ -83,7 +83,7 @@ def chart(name: str, figure: exports.Chart, *, data: pd.DataFrame | None = None,
         if isinstance(figure, dict):
             st.vega_lite_chart(spec=figure, **{"width": "stretch"} | options)
         else:
-            st.altair_chart(figure, **{"width": "stretch"} | options)  # type: ignore[call-overload]
+            st.altair_chart(figure, **{"width": "stretch"} | options)
         table = {} if data is None else {"CSV": lambda: exports.to_csv(data)}
         downloads.offer(name, SVG=lambda: exports.to_svg(figure), PNG=lambda: exports.to_png(figure), **table)
 
@@ -91,7 +91,7 @@ def chart(name: str, figure: exports.Chart, *, data: pd.DataFrame | None = None,
 def grid(name: str, rows: pd.DataFrame, *, data: pd.DataFrame | None = None, **options: Any) -> None:
     """A long table that scrolls and sorts. Its CSV holds `data`, by default the rows that are shown."""
     with st.container(gap=None):
-        st.dataframe(rows, **{"hide_index": True, "placeholder": ""} | options)
+        st.dataframe(rows, hide_index=True, placeholder="", **options)
         downloads.offer(name, CSV=lambda: exports.to_csv(rows if data is None else data))
 
 

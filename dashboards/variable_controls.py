@@ -104,7 +104,7 @@ def choose_split(snapshot: Snapshot) -> Variable | None:
             "Cohorts to compare", list(cohorts), list(cohorts)[:2], max_selections=most, **kept("groups")
         )
         overlap = st.selectbox(
-            "A person in several is", list(OVERLAPS), format_func=OVERLAPS.get, **kept("overlap")
+            "A person in several is", list(OVERLAPS), format_func=OVERLAPS.__getitem__, **kept("overlap")
         )
         return ByCohorts([cohorts[name] for name in names], overlap)
     if kind == "Gene":

@@ -60,7 +60,7 @@ def diagonal(x: alt.X, y: alt.Y, fields: list[str]) -> alt.Chart:
 def line_legend(orient: str) -> alt.Legend:
     return alt.Legend(
         title=None,
-        orient=orient,  # type: ignore[arg-type]
+        orient=orient,
         labelFontSize=FONT_SIZE - 1,
         labelLimit=320,
         symbolSize=400,

@@ -91,7 +91,8 @@ class Logistic(Learner):
         prior = np.reshape(_priors(spec, self.encoding, self.inputs), (-1, 2)) / self.inputs.sd[:, np.newaxis]
         rows = pd.DataFrame(self.encoding.terms, columns=["feature", "state"]).assign(
             reference=[
-                state and (self.encoding.states[name] or [None])[0] for name, state in self.encoding.terms
+                state and next(iter(self.encoding.states[name] or []), None)
+                for name, state in self.encoding.terms
             ],
             coefficient=effect,
             lower=effect - margin,

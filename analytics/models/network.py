@@ -55,12 +55,11 @@ class Network(Learner):
     def update(self, sample: Sample, change: Change) -> str | None:
         if not isinstance(self.classifier, NetworkClassifier) or _thirds(sample.features) != self.cuts:
             return None
-        for rows, step in [
-            (change.added, self.classifier.partial_fit),
-            (change.removed, self.classifier.unlearn),
-        ]:
-            if len(rows.outcome):
-                step(self.states(rows.features), _labels(rows, self.classifier.class_name_))
+        added, removed, outcome = change.added, change.removed, self.classifier.class_name_
+        if len(added.outcome):
+            self.classifier.partial_fit(self.states(added.features), _labels(added, outcome))
+        if len(removed.outcome):
+            self.classifier.unlearn(self.states(removed.features), _labels(removed, outcome))
         return "updated in its counts"
 
     def states(self, features: pd.DataFrame) -> pd.DataFrame:

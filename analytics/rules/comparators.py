@@ -15,7 +15,9 @@ from wittgenstein import RIPPER
 from oncohort.analytics.rules.candidates import Candidates
 from oncohort.analytics.rules.inputs import Samples
 
-Bins, Labels, Scores = NDArray[np.int32], NDArray[np.intp], NDArray[np.float64]
+Bins = NDArray[np.int32]
+Labels = NDArray[np.intp]
+Scores = NDArray[np.float64]
 
 #: wittgenstein takes seconds per hundred features.
 RIPPER_FEATURES = 20

@@ -93,8 +93,9 @@ def _text_columns(frame: pd.DataFrame) -> dict[int, NDArray[Any]]:
     """By position, the cells of each column whose type is not that of numbers."""
     is_numeric = {dtype: pd.api.types.is_numeric_dtype(dtype) for dtype in set(frame.dtypes)}
     positions = [at for at, dtype in enumerate(frame.dtypes) if not is_numeric[dtype]]
-    cells = frame.iloc[:, positions].to_numpy(dtype=object)
-    return dict(zip(positions, np.where(pd.isna(cells), None, cells).T, strict=True))
+    cells = frame.iloc[:, positions].to_numpy(dtype=object, copy=True)
+    cells[pd.isna(cells)] = None
+    return dict(zip(positions, cells.T, strict=True))
 
 
 def _states_of_text(frame: pd.DataFrame) -> dict[str, list[str]]:

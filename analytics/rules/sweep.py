@@ -91,7 +91,8 @@ def sweep_prior(
     prior = set(known_names("expected", model.expected, positions)) or set(
         known_names("unwanted", model.unwanted, positions)
     )
-    rows, genes, methods, held_out = [], [], [], {}
+    rows, genes, methods = [], [], []
+    held_out: dict[float | str, pd.DataFrame] = {}
     for at, strength in enumerate(strengths):
         scores, models = results.gather([fold.probabilities[at] for fold in folds]), results.models(at)
         rows.append(

@@ -84,8 +84,8 @@ def fit_copy_number(
         ((of_calls @ each[at_purity].T) * weights).sum(1) for each in (somatic, germline)
     )
     log_ratios = np.log(as_somatic / as_germline)
-    ploidy = ploidies[at_ploidy] if has_ratios else np.nan
-    return CopyNumberFit(round(purities[at_purity], 4), round(ploidy, 4), log_ratios, _posterior(log_ratios))
+    purity, ploidy = float(purities[at_purity]), float(ploidies[at_ploidy]) if has_ratios else np.nan
+    return CopyNumberFit(round(purity, 4), round(ploidy, 4), log_ratios, _posterior(log_ratios))
 
 
 def _over_vafs(depths: np.ndarray, alternate_reads: np.ndarray) -> np.ndarray:

@@ -139,7 +139,7 @@ def _estimable(likelihood: PartialLikelihood) -> NDArray[np.bool_]:
     return is_estimable
 
 
-def _maximize(likelihood: PartialLikelihood) -> tuple[Floats, Floats, NDArray[np.bool_]]:
+def _maximize(likelihood: PartialLikelihood) -> tuple[Floats, np.ndarray, NDArray[np.bool_]]:
     """The coefficients, their covariance, and which are finite."""
     # Plain Newton steps, statsmodels' default, overshoot on a skewed covariate such as TMB.
     params = likelihood.fit(

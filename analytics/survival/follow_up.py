@@ -75,7 +75,7 @@ class RiskSets:
         """For each set, the sum of the weights of those whose event is then. By default their number."""
         return self._totals(self.stop, self.event if weights is None else self.event * weights)[1:]
 
-    def accumulated(self, per_set: Floats) -> Floats:
+    def accumulated(self, per_set: np.ndarray) -> Floats:
         """For each person, the sum over the sets that they are in."""
         running = np.append(0, np.cumsum(per_set))
         return running[self.stop] - running[self.start]

@@ -21,21 +21,19 @@ def rate_table(analysis: SurvivalAnalysis, months: list[float]) -> pd.DataFrame:
     """A column per time."""
     columns = {"Group": list(analysis.curves)}
     for time, rows in analysis.rates(months).groupby("months"):
-        rates = rows[["survival", "lower", "upper"]].to_numpy()
-        columns[f"Month {time:g} (95% CI)"] = [ranged(*rate, form=".0%") or UNKNOWN for rate in rates]
+        rates = rows[["survival", "lower", "upper"]]
+        columns[f"Month {time:g} (95% CI)"] = _with_intervals(rates, ".0%")
     return pd.DataFrame(columns)
 
 
 def restricted_mean_table(analysis: SurvivalAnalysis, horizon: float) -> pd.DataFrame:
     means = analysis.restricted_means(horizon)
-    own = means[["mean", "lower", "upper"]].to_numpy()
+    own = means[["mean", "lower", "upper"]]
     table = pd.DataFrame({"Group": means["group"]})
-    table[f"Mean of the first {horizon:g} months (95% CI)"] = [
-        ranged(*row, form=".1f") or UNKNOWN for row in own
-    ]
+    table[f"Mean of the first {horizon:g} months (95% CI)"] = _with_intervals(own, ".1f")
     if len(means) < 2:
         return table
-    gaps = [ranged(*row, form="+.1f") for row in means.filter(like="difference").to_numpy()]
+    gaps = _with_intervals(means.filter(like="difference"), "+.1f")
     return table.assign(**{"Difference (95% CI)": ["reference", *gaps[1:]], "p": means["p"].map(small_p)})
 
 
@@ -66,3 +64,7 @@ def _one_more(unit: str) -> str:
 def _median(value: float, lower: float, upper: float) -> str:
     interval = "" if math.isnan(lower) else f" ({months_reached(lower)} to {months_reached(upper)})"
     return months_reached(value) + interval
+
+
+def _with_intervals(estimates: pd.DataFrame, form: str) -> list[str]:
+    return [ranged(value, lower, upper, form) or UNKNOWN for value, lower, upper in estimates.to_numpy()]

@@ -17,7 +17,7 @@ from oncohort.analytics.wording import counted, mid_sentence
 
 Overlap = Literal["exclude", "separate", "first"]
 #: What becomes of a person who is in several cohorts.
-OVERLAPS = {
+OVERLAPS: dict[Overlap, str] = {
     "exclude": "left out",
     "separate": "a group of their own",
     "first": "put in the first that they are in",

@@ -121,7 +121,7 @@ def _headline(results: ModelResults) -> None:
 
 
 def _survival(snapshot: Snapshot, results: ModelResults) -> None:
-    cohort = Cohort([Field("study_id", results.training_studies)])
+    cohort = Cohort((Field("study_id", tuple(results.training_studies)),))
     endpoints = choices.endpoints(snapshot.connection, cohort)
     if not (endpoints and results.is_current):
         elements.empty_state("No curves", "They need the current version, and survival times in its studies.")

@@ -23,7 +23,7 @@ def automation(workspace: Workspace, schedule: Schedule) -> dg.Definitions:
     @dg.op
     def refresh_workspace(context: dg.OpExecutionContext) -> None:
         """Its landings and its build show as runs of their own."""
-        command = [sys.executable, "-m", "oncohort.orchestration", "--workspace", workspace.root, "refresh"]
+        command = [sys.executable, "-m", "oncohort.orchestration", f"--workspace={workspace.root}", "refresh"]
         finished = subprocess.run(command, capture_output=True, text=True)
         context.log.info(finished.stderr)
         if finished.returncode:

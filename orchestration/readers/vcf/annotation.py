@@ -58,7 +58,8 @@ class Annotator:
 
     def annotate(self, info: dict[str, str], ids: str, alleles: list[str], number: int) -> Annotation:
         effect: tuple[str | None, str | None, str | None] = None, None, None
-        frequencies, cosmic, of_mutect2 = [], [ids] if "COS" in ids else [], None
+        frequencies: list[str] = []
+        cosmic, of_mutect2 = [ids] if "COS" in ids else [], None
         for field in self._effects:
             if field.key in info and (entry := field.entry(info[field.key], alleles, number)):
                 effect = effect if effect[1] else field.describe(entry)

@@ -56,7 +56,8 @@ class TumorCalls:
 def read_tumor(
     vcf: VcfFile, columns: SampleColumns, fields: AnnotationFields, reference: Reference | None
 ) -> TumorCalls:
-    annotator, batches, rows, n_symbolic = Annotator(vcf, fields), [], [], 0
+    annotator, batches, n_symbolic = Annotator(vcf, fields), [], 0
+    rows: list[tuple[Any, ...]] = []
     for number, cells in enumerate(vcf.records(), start=1):
         n_before = len(rows)
         rows += _alleles(number, cells, vcf, columns, annotator, reference)

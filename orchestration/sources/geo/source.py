@@ -101,7 +101,8 @@ class GeoSource(Source[GeoStudy]):
             return
         from oncohort.orchestration.readers.affymetrix.rma import rma_of_folder
 
-        matrix = rma_of_folder(*self.local_paths(self.study.cel, self.study.cdf), samples.names(), landing)
+        cels, cdf = self.local_paths(self.study.cel, self.study.cdf)
+        matrix = rma_of_folder(cels, cdf, samples.names(), landing)
         land_matrix(matrix, landing, self._genes(matrix, platform, folder.annotations(platform)), platform)
 
     def _land_file(

@@ -1,7 +1,7 @@
 """Landing one tumor. Each has a folder of its own, so that any worker can write it."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 import pandas as pd
@@ -28,10 +28,11 @@ def land_tumor(tumor: Tumor, fields: AnnotationFields, fasta: Path | None, landi
     builds.refuse_other_build(Path(f"The sheet's {tumor.sample_id}"), tumor.genome_build, build)
     build = build or tumor.genome_build
     columns = choose_columns(vcf, tumor.sample_id, tumor.tumor_column, tumor.normal_column)
-    segments = tumor.segments and read_segments(tumor.segments, [tumor.sample_id, columns.tumor_name], build)
-    targets = tumor.bed and Targets(tumor.bed, build)
-    with ExitStack() as stack:
-        calls = read_tumor(vcf, columns, fields, fasta and stack.enter_context(closing(Reference(fasta))))
+    names = [tumor.sample_id, columns.tumor_name]
+    segments = read_segments(tumor.segments, names, build) if tumor.segments else None
+    targets = Targets(tumor.bed, build) if tumor.bed else None
+    with closing(Reference(fasta)) if fasta else nullcontext() as reference:
+        calls = read_tumor(vcf, columns, fields, reference)
 
     rows = calls.rows
     if targets:

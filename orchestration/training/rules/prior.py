@@ -22,7 +22,8 @@ class Prior:
 
 def read_prior(settings: RulesModel, data: ExpressionData, root: Path) -> Prior:
     """A gene that is typed must be measured. Of a file's, those that are not are left out and counted."""
-    genes, notes = _Genes(settings.study, data), []
+    genes = _Genes(settings.study, data)
+    notes: list[str] = []
 
     def side(typed: list[str], file: str | None, gene_set: str | None) -> list[str]:
         found = set(map(genes.require, typed))
