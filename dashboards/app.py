@@ -20,6 +20,7 @@ from oncohort.dashboards.views import (
     sql,
     studies,
     survival,
+    tumors,
 )
 
 HERE = Path(__file__).parent
@@ -36,6 +37,7 @@ PAGES: list[tuple[str, str, Callable[[Snapshot], None]]] = [
     ("Models", "account_tree", models.render),
     ("Estimator", "calculate", estimator.render),
     ("Rules", "rule", rules.render),
+    ("Tumors", "biotech", tumors.render),
 ]
 
 

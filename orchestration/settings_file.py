@@ -9,6 +9,7 @@ from typing import Any
 import tomlkit
 from filelock import FileLock
 from pydantic import ValidationError
+from tomlkit.items import InlineTable
 
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.releases import current_release
@@ -80,7 +81,8 @@ def delete_study(workspace: Workspace, study_id: str) -> None:
 
 def _merge(document: tomlkit.TOMLDocument, section: str, name: str, entry: Mapping[str, Any]) -> None:
     entries = document.setdefault(section, tomlkit.table(is_super_table=True))
-    table = entries[name] if name in entries else tomlkit.table()
+    is_inline = isinstance(entries, InlineTable)
+    table = entries.get(name, tomlkit.inline_table() if is_inline else tomlkit.table())
     if table.get("source", entry.get("source")) != entry.get("source"):
         raise OncohortError(f"{name} is a {table['source']} study already. Remove it first.")
     for key, value in entry.items():

@@ -7,11 +7,13 @@ import duckdb
 from oncohort.analytics.reports.document import Document
 from oncohort.analytics.reports.immunotherapy import immunotherapy_section
 from oncohort.analytics.reports.rules.section import rules_section
+from oncohort.analytics.reports.somatic import somatic_section
 
 #: One for each paper. It starts with its own heading, and if its data is absent it says what to add.
 SECTIONS: list[Callable[[Document, duckdb.DuckDBPyConnection], None]] = [
     immunotherapy_section,
     rules_section,
+    somatic_section,
 ]
 
 

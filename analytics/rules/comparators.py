@@ -1,6 +1,7 @@
 """Other classifiers, on the same folds and the same cuts as the rules, and with no prior."""
 
 import threading
+import warnings
 from collections.abc import Callable
 
 import numpy as np
@@ -21,7 +22,7 @@ Scores = NDArray[np.float64]
 
 #: wittgenstein takes seconds per hundred features.
 RIPPER_FEATURES = 20
-# wittgenstein seeds and draws from the global random generators.
+# wittgenstein seeds and draws from the global random generators, and calls pandas in deprecated ways.
 _RIPPER_LOCK = threading.Lock()
 
 
@@ -52,7 +53,7 @@ def _ripper(known: Bins, labels: Labels, unseen: Bins, seed: int) -> Scores:
         pd.DataFrame(bins[:, :RIPPER_FEATURES].astype(str), dtype=object) for bins in (known, unseen)
     )
     for label in [int(counts.argmin())] if len(counts) == 2 else range(len(counts)):
-        with _RIPPER_LOCK:
+        with _RIPPER_LOCK, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             ripper = RIPPER(random_state=seed)
             ripper.fit(training, labels == label, pos_class=True)
             scores[:, label] = ripper.predict_proba(test)[:, 1]

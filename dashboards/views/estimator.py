@@ -41,7 +41,9 @@ _CHOICES: dict[str, tuple[str, list[Any]]] = {
 def render(snapshot: Snapshot) -> None:
     trained = list(patient_models(snapshot.connection).query("is_trained").index)
     if not trained:
-        elements.empty_state("No model is trained", "The Models page says what each one needs.")
+        elements.empty_state(
+            "No model is trained", "The Models page and `oncohort status` say what each one needs."
+        )
         return
     choice, notice = st.columns([1, 3], vertical_alignment="bottom")
     name = choice.selectbox("Model", trained, **controls.kept("model"))

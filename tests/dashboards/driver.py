@@ -91,7 +91,7 @@ class Dashboard:
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option, exact=True).click()
-        self.page.keyboard.press("Escape")
+        box.blur()
 
     def press(self, name):
         self._wait_until_idle()

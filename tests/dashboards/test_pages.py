@@ -80,6 +80,7 @@ def test_markup_shows_as_text_in_a_cohort_of_one(dashboard, tmp_path, demo_works
         update clinical_attributes set label = '{MARKUP}', value = '{MARKUP}' where attribute = 'DRUG_TYPE';
         """,
     )
+    workspace.models.symlink_to(demo_workspace.models)
     one = Cohort([Field("histology", MARKUP), Ids("simulated_lung_panel:SIM-0000100")])
     rendered = dashboard.main.locator("img[src='x'], a[href='x'], strong:text-is('b'), .katex")
     dashboard.open(workspace, "Overview", cohort=f"~{to_token(one)}", about="Data issues")

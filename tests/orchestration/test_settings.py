@@ -32,7 +32,7 @@ def written(workspace, text):
 @pytest.mark.parametrize("preset", [None, *PRESETS])
 def test_a_new_file_holds_its_preset(workspace, preset):
     create_settings(workspace, preset)
-    assert list(load_settings(workspace).studies) == list(PRESETS.get(preset, {}))
+    assert list(load_settings(workspace).studies) == list(PRESETS[preset]["studies"] if preset else [])
 
 
 def test_the_template_shows_the_defaults_and_its_examples_are_valid(workspace):

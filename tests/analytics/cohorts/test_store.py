@@ -35,7 +35,7 @@ FIRST_FORMAT = """{"format_version": 1, "kind": "cohort", "steps": [
 
 
 @pytest.fixture
-def home(demo_workspace, tmp_path):
+def workspace(demo_workspace, tmp_path):
     """The demo's release, with no cohort saved."""
     for name in ["current", "releases", "oncohort.toml"]:
         (tmp_path / name).symlink_to(demo_workspace.root / name)
@@ -43,24 +43,24 @@ def home(demo_workspace, tmp_path):
     return Workspace(tmp_path)
 
 
-def test_save_replace_and_delete(home):
-    save_cohort(KRAS, home)
-    save_cohort(Cohort([Gene("EGFR")], "zo s kras"), home)
-    assert sorted(file.name for file in home.cohorts.iterdir()) == ["zo_s_kras.json", "zo_s_kras_2.json"]
+def test_save_replace_and_delete(workspace):
+    save_cohort(KRAS, workspace)
+    save_cohort(Cohort([Gene("EGFR")], "zo s kras"), workspace)
+    assert sorted(file.name for file in workspace.cohorts.iterdir()) == ["zo_s_kras.json", "zo_s_kras_2.json"]
     with pytest.raises(OncohortError, match="already saved"):
-        save_cohort(Cohort(name=NAME.upper()), home)
-    assert load_cohort(NAME.lower(), home) == KRAS
-    changed = save_cohort(KRAS.where(Field("sex", "male")), home, overwrite=True)
-    delete_cohort("zo s kras", home)
-    assert saved_cohorts(home) == {NAME: changed}
+        save_cohort(Cohort(name=NAME.upper()), workspace)
+    assert load_cohort(NAME.lower(), workspace) == KRAS
+    changed = save_cohort(KRAS.where(Field("sex", "male")), workspace, overwrite=True)
+    delete_cohort("zo s kras", workspace)
+    assert saved_cohorts(workspace) == {NAME: changed}
     with pytest.raises(OncohortError, match="needs a name"):
-        save_cohort(Cohort(), home)
+        save_cohort(Cohort(), workspace)
 
 
-def test_a_file_of_the_first_format_opens(home):
-    (home.cohorts / "old.json").write_text(FIRST_FORMAT, encoding="utf-8-sig")
+def test_a_file_of_the_first_format_opens(workspace):
+    (workspace.cohorts / "old.json").write_text(FIRST_FORMAT, encoding="utf-8-sig")
     steps = [~Gene("KRAS", protein_changes="G12C"), Field("tmb_per_mb", at_least=10)]
-    assert load_cohort("old", home) == Cohort(steps, "old")
+    assert load_cohort("old", workspace) == Cohort(steps, "old")
 
 
 @pytest.mark.parametrize(
@@ -74,12 +74,12 @@ def test_a_file_of_the_first_format_opens(home):
     ],
     ids=["cut", "newer", "kind", "key", "deep"],
 )
-def test_a_bad_file_is_named_and_hides_no_other(home, text, cause):
-    save_cohort(KRAS, home)
-    (home.cohorts / "bad.json").write_text(text)
-    (problem,) = unreadable_cohorts(home)
+def test_a_bad_file_is_named_and_hides_no_other(workspace, text, cause):
+    save_cohort(KRAS, workspace)
+    (workspace.cohorts / "bad.json").write_text(text)
+    (problem,) = unreadable_cohorts(workspace)
     assert "bad.json" in problem and cause in problem
-    with pytest.warns(UserWarning, match="bad.json"), connect(home.root) as connection:
+    with pytest.warns(UserWarning, match="bad.json"), connect(workspace.root) as connection:
         assert connection.execute(COUNT).fetchone()[0] > 0
 
 
@@ -88,14 +88,14 @@ def test_a_link_that_was_cut_is_refused():
         from_token(to_token(KRAS)[:-6])
 
 
-def test_sql_sees_a_saved_cohort_at_once_without_pandas(home):
-    save_cohort(KRAS, home)
-    with connect(home.root) as connection:
-        assert rows(home, "sql", COUNT) == [{"n": KRAS.count(connection)}]
+def test_sql_sees_a_saved_cohort_at_once_without_pandas(workspace):
+    save_cohort(KRAS, workspace)
+    with connect(workspace.root) as connection:
+        assert rows(workspace, "sql", COUNT) == [{"n": KRAS.count(connection)}]
     command = [sys.executable, "-X", "importtime", "-m", "oncohort.orchestration", "sql", COUNT]
-    imports = subprocess.run(command, env=environment(home), capture_output=True, text=True).stderr
+    imports = subprocess.run(command, env=environment(workspace), capture_output=True, text=True).stderr
     assert "cohorts.store" in imports and "pandas" not in imports
-    assert rows(home, "sql", COUNT, "--release", current_release(home).release_id) == [{"n": 0}]
+    assert rows(workspace, "sql", COUNT, "--release", current_release(workspace).release_id) == [{"n": 0}]
 
 
 def test_other_clients_find_the_cohorts_in_the_release(demo_workspace):
@@ -107,20 +107,22 @@ def test_other_clients_find_the_cohorts_in_the_release(demo_workspace):
     assert len(sizes) == 4
 
 
-def test_a_changed_cohort_calls_for_a_new_release(home):
-    before = release_fingerprint(home, load_settings(home), [])
-    save_cohort(KRAS, home)
-    assert release_fingerprint(home, load_settings(home), []) != before
+def test_a_changed_cohort_calls_for_a_new_release(workspace):
+    before = release_fingerprint(workspace, load_settings(workspace), [])
+    save_cohort(KRAS, workspace)
+    assert release_fingerprint(workspace, load_settings(workspace), []) != before
 
 
-def test_purging_a_study_erases_its_ids(home):
-    shared = succeed(home, "sql", "select min(patient_id) from patients where study_id like '%clinic'").stdout
+def test_purging_a_study_erases_its_ids(workspace):
+    shared = succeed(
+        workspace, "sql", "select min(patient_id) from patients where study_id like '%clinic'"
+    ).stdout
     kept = [shared.split()[-1], "MEL001"]
-    with connect(home.root) as connection:
+    with connect(workspace.root) as connection:
         ((own,),) = connection.sql(
             "select max(sample_id) from samples where study_id like '%clinic'"
         ).fetchall()
     listed = Ids([*kept, own, "simulated_lung_clinic:gone"])
-    save_cohort(Cohort([~Within(Cohort([listed]))], "listed"), home)
-    erase_ids_of_study(home, "simulated_lung_clinic")
-    assert load_cohort("listed", home).steps == (~Within(Cohort([Ids(kept)])),)
+    save_cohort(Cohort([~Within(Cohort([listed]))], "listed"), workspace)
+    erase_ids_of_study(workspace, "simulated_lung_clinic")
+    assert load_cohort("listed", workspace).steps == (~Within(Cohort([Ids(kept)])),)

@@ -139,7 +139,8 @@ def test_the_demo_shows_the_planted_benefit_of_a_high_tmb(demo):
 
 def test_predicted_groups_are_the_named_models(demo):
     persons = analyze_survival(demo, "PFS", split=ByPrediction("tan_evidence")).persons
-    scored = persons.merge(demo.execute("from predictions where model = 'tan_evidence'").df())
+    predictions = demo.execute("from predictions where model = 'tan_evidence'").df()
+    scored = persons.merge(predictions, on=["study_id", "patient_id"])
     assert len(scored) == len(persons) > 500
     assert list(scored["group"] == "More likely") == list(scored["is_predicted_positive"])
 

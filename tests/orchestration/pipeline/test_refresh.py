@@ -5,8 +5,11 @@ from oncohort.analytics.releases import current_release, kept_releases
 from oncohort.orchestration.contracts import mart_docs
 from oncohort.orchestration.pipeline.in_memory import Curation
 from oncohort.orchestration.pipeline.inputs import settings_rows
+from oncohort.orchestration.pipeline.somatic_scores import write_scores
 from oncohort.orchestration.pipeline.studies import landed_studies
 from oncohort.orchestration.settings_file import load_settings
+from oncohort.orchestration.training.somatic import SCORES
+from oncohort.orchestration.training.versions import read_current_tables
 from tests.support.cli import oncohort, one_error, rows, succeed
 from tests.support.server import Reply, Server
 
@@ -23,6 +26,7 @@ def assert_equals_a_build_from_scratch(workspace):
     settings = load_settings(workspace)
     landed = landed_studies(workspace, settings)
     scratch = Curation(landed, settings_rows(settings, landed))
+    write_scores(scratch.connection, read_current_tables(workspace, "somatic")[SCORES])
     with connect(workspace.root) as published:
         for mart in mart_docs():
             columns = ", ".join(column["name"] for column in mart["columns"])

@@ -57,7 +57,9 @@ def test_the_demo_is_labelled_and_has_held_out_predictions(demo_workspace):
 
 def test_with_no_patients_the_models_are_skipped_with_a_reason(empty_workspace):
     statuses = rows(empty_workspace, "sql", "from model_status")
-    assert statuses and all(not row["is_trained"] and "found 0" in row["detail"] for row in statuses)
+    assert statuses and not any(row["is_trained"] for row in statuses)
+    for row in statuses:
+        assert ("add tumors" if row["family"] == "somatic" else "found 0") in row["detail"]
 
 
 def test_the_refresh_ran_the_asset_graph(demo_copy):

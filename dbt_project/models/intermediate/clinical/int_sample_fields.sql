@@ -5,13 +5,13 @@ with given as (
     select
         study_id,
         patient_id,
-        sample_id,
         {% for field in texts + numbers %}
             min({{ 'text' if field in texts else 'number' }}_value) filter (field = '{{ field }}')
-                as {{ field }}{{ ',' if not loop.last }}
+                as {{ field }},
         {% endfor %}
+        sample_id
     from {{ ref('int_field_values') }}
-    where field in ('{{ (texts + numbers) | join("', '") }}')
+    where field in {{ texts + numbers }}
     group by all
 )
 

@@ -1,4 +1,4 @@
-{{ config(materialized='ephemeral') }}
+{{ config(materialized='view') }}
 
 {% set gaps = {
     'has_consequences': 'SnpEff or VEP annotation, so all their calls are candidates and they get no TMB',
@@ -13,7 +13,8 @@
     select
         study_id,
         'tumor_input_missing' as kind,
-        format('{} of {} tumors have no {{ gap }}.', count(*) filter (where not {{ flag }}), count(*)) as detail,
+        format('{} of {} tumors have no {{ gap }}.', count(*) filter (where not {{ flag }}), count(*))
+            as detail,
         '{{ "note" if flag in ["has_cosmic", "has_context"] else "warning" }}' as severity,
         count(*) filter (where not {{ flag }}) as n_affected
     from {{ ref('int_tumor_samples') }}
@@ -49,15 +50,15 @@ select
         as detail,
     'note' as severity,
     count(*) as n_affected
-from {{ ref('tumor_features') }}
-inner join {{ ref('int_tumor_samples') }} using (study_id, sample_id)
-where is_somatic is null and truth_source is not null
+from {{ ref('tumor_features') }} as features
+inner join {{ ref('int_tumor_samples') }} as samples using (study_id, sample_id)
+where features.is_somatic is null and samples.truth_source is not null
 group by study_id
 union all
 select
     study_id,
     'starter_model' as kind,
-    'Somatic calls and TMB are predicted by the starter model, which was trained on simulated tumors.' as detail,
+    'Somatic calls and TMB come from the starter model, which was trained on simulated tumors.' as detail,
     'warning' as severity,
     count(distinct sample_id) as n_affected
 from {{ source('models', 'somatic') }}

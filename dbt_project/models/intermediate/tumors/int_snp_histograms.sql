@@ -1,15 +1,14 @@
-{{ config(materialized='ephemeral') }}
+{{ config(materialized='view') }}
 
 with counted as (
     select
         study_id,
         sample_id,
         segment,
-        count(*) as n_snps,
         {% for bin in range(20) %}
-            count(*) filter (where alternate_reads * 20 // depth = {{ bin }})
-                as bin_{{ bin }}{{ '' if loop.last else ',' }}
+            count(*) filter (where alternate_reads * 20 // depth = {{ bin }}) as bin_{{ bin }},
         {% endfor %}
+        count(*) as n_snps
     from {{ ref('int_tumor_snps') }}
     group by all
 ),
@@ -26,7 +25,10 @@ neighbours as (
         ) as step
     from {{ ref('int_tumor_segments') }} as own
     inner join {{ ref('int_tumor_segments') }} as other
-        on own.study_id = other.study_id and own.sample_id = other.sample_id and own.chromosome = other.chromosome
+        on
+            own.study_id = other.study_id
+            and own.sample_id = other.sample_id
+            and own.chromosome = other.chromosome
     inner join counted
         on
             other.study_id = counted.study_id

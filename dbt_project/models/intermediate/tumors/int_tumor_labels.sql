@@ -1,4 +1,4 @@
-{{ config(materialized='ephemeral') }}
+{{ config(materialized='view') }}
 
 -- All that is known of a candidate from beyond the tumor. None of it is a feature.
 with statuses as (
@@ -15,8 +15,8 @@ truth_sites as (
 
 truth as (
     select
-        study_id,
-        sample_id,
+        truth_sites.study_id,
+        truth_sites.sample_id,
         {{ site_columns() }},
         bool_or(truth_sites.value is null or statuses.is_somatic) as is_called
     from truth_sites

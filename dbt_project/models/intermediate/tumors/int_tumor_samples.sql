@@ -9,9 +9,8 @@ with counts as (
         sample_id,
         count(*) as n_alleles,
         {% for reason, column in steps.items() %}
-            count(*) filter (
-                where coalesce(dropped_as, '') not in ('{{ (steps | list)[:loop.index] | join("', '") }}')
-            ) as {{ column }},
+            count(*) filter (where coalesce(dropped_as, '') not in {{ (steps | list)[:loop.index] }})
+                as {{ column }},
         {% endfor %}
         bool_or(is_annotated) as has_consequences,
         count(population_frequency) > 0 as has_frequencies,

@@ -15,7 +15,8 @@ carried as (
         {{ site_columns() }}
     from {{ ref('stg_tumor_variants') }}
     where
-        normal_alternate_reads >= greatest(2, 0.15 * normal_depth) and coalesce(population_frequency, 0) < 0.01
+        normal_alternate_reads >= greatest(2, 0.15 * normal_depth)
+        and coalesce(population_frequency, 0) < 0.01
 )
 
 select
