@@ -13,8 +13,8 @@ test: setup .venv/.tabnet
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/sqlfluff lint dbt_project/models
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/sqlfluff lint --processes 2 dbt_project/models
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 demo: setup
 	$(BIN)/oncohort --workspace demo-workspace demo

@@ -13,16 +13,21 @@ from oncohort.orchestration.settings.compute import Compute
 _MEMORY, _THREADS = "ONCOHORT_DUCKDB_MEMORY", "ONCOHORT_DUCKDB_THREADS"
 
 
+def limits_environment(compute: Compute) -> dict[str, str]:
+    import joblib
+
+    return {_MEMORY: f"{compute.memory_gb}GB", _THREADS: str(compute.threads or joblib.cpu_count())}
+
+
 @contextmanager
 def computing_with(compute: Compute) -> Iterator[None]:
     import joblib
     import pyarrow
     from threadpoolctl import threadpool_limits
 
-    threads = compute.threads or joblib.cpu_count()
-    os.environ.update({_MEMORY: f"{compute.memory_gb}GB", _THREADS: str(threads)})
+    os.environ.update(limits_environment(compute))
     with ExitStack() as stack:
-        if compute.threads:
+        if threads := compute.threads:
             pyarrow.set_cpu_count(threads)
             stack.enter_context(threadpool_limits(threads))
             # joblib and LightGBM count the cores by this.

@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -12,7 +13,17 @@ from tests.support.wheel import install_wheel
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
+# The workers already fill the cores, and OpenMP's waiting threads spin.
+os.environ["OMP_NUM_THREADS"] = "1"
+
+#: The slowest start first. One worker goes through the faults while the other builds the demo.
+FIRST_FILES = ["test_faults.py", "test_refresh.py", "test_serve.py"]
 REAL_STUDIES = ["nsclc_pd1_msk_2018", "nsclc_mskcc_2018", "lung_msk_mind_2020.tar.gz"]
+
+
+def pytest_collection_modifyitems(items):
+    order = {name: at for at, name in enumerate(FIRST_FILES)}
+    items.sort(key=lambda item: order.get(item.path.name, len(order)))
 
 
 @pytest.fixture(scope="session")

@@ -64,7 +64,9 @@ def _studies(snapshot: Snapshot, states: dict[str, StudyState]) -> None:
     }
     sources = zip(studies["source"], studies["is_simulated"], strict=True)
     columns: Columns = {
-        "Study": map(Captioned, studies["label"], studies.index),
+        "Study": [
+            Captioned(label, None if label == name else name) for name, label in studies["label"].items()
+        ],
         "Source": [
             Badge("Simulated", "info") if is_simulated else plain(name) for name, is_simulated in sources
         ],

@@ -1,5 +1,8 @@
 """Somatic calls and TMB of tumors without a normal, and how far to trust them."""
 
+from collections.abc import Callable
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -13,7 +16,6 @@ from oncohort.analytics.wording import sentence
 from oncohort.dashboards import controls, elements
 from oncohort.dashboards.snapshot import Snapshot
 
-_VIEWS = ["Accuracy", "TMB", "Samples", "Calls"]
 _CANDIDATES = {
     "All": ("all", "all"),
     "SNVs": ("variant_type", "snv"),
@@ -47,20 +49,30 @@ def render(snapshot: Snapshot) -> None:
         ["Simulated data: these figures say nothing of real tumors."] * results.is_simulated, "info"
     )
     elements.caption(f"The somatic model: {results.status}. For research, not for treating patients.")
-    left, right = st.columns([3, 1], vertical_alignment="bottom")
-    views = _VIEWS if results.schemes else _VIEWS[2:]
-    view = left.radio("View", views, horizontal=True, label_visibility="collapsed", **controls.kept("view"))
-    if view == "Samples":
-        _samples(results)
-    elif view == "Calls":
-        _calls(snapshot, results)
-    else:
-        names = {tables.SCHEMES[scheme]: scheme for scheme in results.schemes}
-        scheme = names[right.selectbox("Held out", list(names), **controls.kept("held_out"))]
-        (_accuracy if view == "Accuracy" else _burden)(results, scheme)
+    views: dict[str, Callable[[TumorResults], None]] = {
+        "Samples": _samples,
+        "Calls": partial(_calls, snapshot),
+    }
+    if results.schemes:
+        views = {"Accuracy": _accuracy, "TMB": _burden, **views}
+    for tab, view in zip(st.tabs(list(views), **controls.kept("tumors")), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view(results)
 
 
-def _accuracy(results: TumorResults, scheme: str) -> None:
+def _choose_patients(results: TumorResults) -> tuple[str, str | None]:
+    """The scheme, and the column of the sheet to group by if it has any."""
+    first, second, *_ = st.columns(4)
+    names = {tables.SCHEMES[scheme]: scheme for scheme in results.schemes}
+    scheme = names[first.selectbox("Held out", list(names), **controls.kept("held_out"))]
+    if not results.group_columns:
+        return scheme, None
+    return scheme, second.selectbox("Group by", results.group_columns, **controls.kept("group_by"))
+
+
+def _accuracy(results: TumorResults) -> None:
+    scheme, column = _choose_patients(results)
     st.header("Against the baselines", anchor=False)
     found = {name: tables.by_method(results, scheme, *where) for name, where in _CANDIDATES.items()}
     which = st.radio("Candidates", [name for name, rows in found.items() if not rows.empty], horizontal=True)
@@ -68,9 +80,8 @@ def _accuracy(results: TumorResults, scheme: str) -> None:
     elements.caption(
         "No method has learned from these patients. Intervals are 95%, from resampling patients."
     )
-    if results.group_columns:
+    if column:
         st.header("By group", anchor=False)
-        column = _choose_column(results)
         _table("Groups", tables.by_group(results, scheme, f"column:{column}", sentence(column)))
     st.header("By patient", anchor=False)
     if not results.tested(scheme).empty:
@@ -80,12 +91,12 @@ def _accuracy(results: TumorResults, scheme: str) -> None:
     elements.grid("Patients", tables.by_group(results, scheme, "patient", "Patient"))
 
 
-def _burden(results: TumorResults, scheme: str) -> None:
+def _burden(results: TumorResults) -> None:
+    scheme, column = _choose_patients(results)
     if results.tested(scheme).empty:
         elements.empty_state("No TMB to compare", "It needs VCFs that SnpEff or VEP has annotated.")
         return
-    column = _choose_column(results) if results.group_columns else None
-    left, right = st.columns(2)
+    left, right = st.columns(2, gap="large")
     with left:
         elements.chart("TMB concordance", charts.concordance_chart(results, scheme))
         _table("Concordance", tables.concordance(results, scheme))
@@ -147,10 +158,6 @@ def _name(call: pd.Series) -> str:
     effect = " ".join(call[["gene", "protein_change"]].dropna())
     alleles = f"{call['reference_allele'][:10]}>{call['alternate_allele'][:10]}"
     return f"{effect} {call['chromosome']}:{call['start_position']} {alleles}".strip()
-
-
-def _choose_column(results: TumorResults) -> str:
-    return st.columns(4)[0].selectbox("Group by", results.group_columns, **controls.kept("group_by"))
 
 
 def _table(name: str, rows: pd.DataFrame) -> None:

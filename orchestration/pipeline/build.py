@@ -12,10 +12,12 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.warehouse import DUCKDB_CONFIG
 from oncohort.analytics.workspace import Workspace
 from oncohort.orchestration import files
+from oncohort.orchestration.compute import limits_environment
 from oncohort.orchestration.pipeline.inputs import create_sources, release_fingerprint, settings_rows
 from oncohort.orchestration.pipeline.somatic_scores import create_scores
 from oncohort.orchestration.pipeline.studies import landed_sources
 from oncohort.orchestration.settings import Settings
+from oncohort.orchestration.settings_file import load_settings
 from oncohort.orchestration.vocabulary import DBT_PROJECT
 
 DBT_EXECUTABLE = Path(sysconfig.get_path("scripts")) / "dbt"
@@ -68,7 +70,9 @@ def parsed_manifest(workspace: Workspace) -> Path:
     manifest = dbt_folder(workspace) / f"manifest-{_dbt_fingerprint()}.json"
     if not manifest.exists():
         files.remove_tree(dbt_folder(workspace))
-        environment = os.environ | dbt_environment(workspace)
+        # With other limits than the build's, dbt would parse everything again.
+        limits = limits_environment(load_settings(workspace).compute)
+        environment = os.environ | dbt_environment(workspace) | limits
         parse = subprocess.run([DBT_EXECUTABLE, "parse"], env=environment, capture_output=True, text=True)
         if parse.returncode:
             raise OncohortError(f"dbt cannot read its project:\n{parse.stdout}{parse.stderr}")

@@ -3,14 +3,11 @@
 import csv
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from oncohort.analytics import connect
 from oncohort.analytics.cohorts import Cohort, Field, Gene, Ids, Within, load_cohort, saved_cohorts
 from oncohort.analytics.cohorts.encoding import to_token
-
-pytestmark = pytest.mark.xdist_group("dashboard")
 
 
 def shows_cohort(dashboard, workspace, *steps):

@@ -6,8 +6,6 @@ import pytest
 
 from tests.support.cli import rows
 
-pytestmark = pytest.mark.xdist_group("dashboard")
-
 # Written without analytics.cohorts, to check it.
 EXPECTED = """
     select count(distinct person_id) as n

@@ -2,7 +2,6 @@
 
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from oncohort.analytics.cohorts import Cohort, Field, Ids
@@ -11,9 +10,6 @@ from oncohort.analytics.freshness import state_file
 from oncohort.analytics.workspace import Workspace
 from oncohort.dashboards.app import PAGES
 from tests.dashboards.driver import altered
-
-# They share one server.
-pytestmark = pytest.mark.xdist_group("dashboard")
 
 MARKUP = "<img src=x> **b** [l](x) :smile: `c` $x$ ->"
 

@@ -8,8 +8,6 @@ from playwright.sync_api import expect
 from oncohort.analytics.cohorts import Cohort, Field, Ids, save_cohort
 from tests.dashboards.driver import altered
 
-pytestmark = pytest.mark.xdist_group("dashboard")
-
 MARKUP = "<img src=x> **b** [l](x) `c` $x$ 'q' \\"
 
 
@@ -47,7 +45,7 @@ def test_the_real_studies(dashboard, real_workspace):
     dashboard.has_row("Who is counted", "Another record of the same person", -23)
     dashboard.has_row("Genes and survival", "TP53", "319 of 538")
     dashboard.go_to("Genomics")
-    dashboard.shows("59% of 539", "Not profiled")
+    assert b"59% of 539" in dashboard.download("oncoprint", "SVG")
     open_tab(dashboard, "Co-occurrence")
     dashboard.has_row("Pairs of genes", "KEAP1, STK11", "< 0.001")
     dashboard.go_to("Comparison")
@@ -68,7 +66,11 @@ def test_markup_in_a_clinical_value_shows_as_text(dashboard, tmp_path, demo_work
     choices = {"split": "A study's own attribute", "compare": "Mutations", "tracks": f"{MARKUP}, as recorded"}
     for page in ["Survival", "Comparison", "Genomics"]:
         dashboard.open(workspace, page, **choices)
-        expect(dashboard.charts).to_contain_text(MARKUP[:17])
+        if page == "Genomics":
+            # It is drawn on a canvas.
+            assert b"&lt;img src=x&gt; **b**" in dashboard.download("oncoprint", "SVG")
+        else:
+            expect(dashboard.charts).to_contain_text(MARKUP[:17])
         expect(rendered).to_have_count(0)
 
 

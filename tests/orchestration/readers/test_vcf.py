@@ -129,9 +129,9 @@ def test_context_comes_from_a_fasta_of_the_same_build(read, tmp_path):
     ids=["empty", "a table", "truncated", "genotypes only"],
 )
 def test_a_file_that_cannot_serve_is_refused_with_its_cause(tmp_path, content, cause):
-    (tmp_path / "t.vcf").write_bytes(content)
+    (file := tmp_path / ("t.vcf.gz" if cause == "cut off" else "t.vcf")).write_bytes(content)
     with pytest.raises(OncohortError, match=rf"t\.vcf.*{cause}"):
-        alleles_of(tmp_path / "t.vcf")
+        alleles_of(file)
 
 
 _BASES = st.text("ACGT", max_size=4)
@@ -165,7 +165,7 @@ def test_any_cell_gives_a_count_for_each_allele_or_none(layout, cell):
         ("samples_of_formats/hcc1395_chr22_merged_callers", None, "GRCh38", 2646, 48605350, (28, 3)),
         ("samples_of_formats/mutect2_old_POP_AF", None, "GRCh38", 11, 182903, (19, 7)),
         ("slgfsk/SLGFSK.ann", None, None, 757, 5200220, (19, 11, "ADAMTS16")),
-        ("purecn_example/example_vcf", "LIB-02240e4", None, 2331, 5221123, (392, 153)),
+        ("purecn_example/example_vcf", "LIB-02240e4", "GRCh37", 2331, 5221123, (392, 153)),
     ],
 )
 def test_real_files(shared, name, tumor, build, n_alleles, position, expected):

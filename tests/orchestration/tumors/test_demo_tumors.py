@@ -31,11 +31,13 @@ def test_the_model_beats_both_baselines(results, metric):
 
 def test_tumors_without_a_normal_join_the_marts_marked_as_predicted(results):
     rows = results.connection.sql("""
-        select truth_source is null, has_predicted_calls,
+        select truth_source is null, has_predicted_calls, tmb_source,
             tmb_per_mb = coalesce(matched_tmb_per_mb, corrected_tmb_per_mb),
-            n_calls = coalesce(n_matched_somatic, n_predicted_somatic), is_predicted
+            n_calls = coalesce(n_matched_somatic, n_predicted_somatic)
         from tumor_samples join samples using (study_id, sample_id)
         join (select study_id, sample_id, is_predicted, count(*) as n_calls from mutations group by all)
             using (study_id, sample_id)
-    """)
-    assert set(rows.fetchall()) == {(True, True, True, True, True), (False, False, True, True, False)}
+        where is_predicted = has_predicted_calls
+    """).fetchall()
+    assert len(rows) == len(results.samples)
+    assert set(rows) == {(True, True, "predicted", True, True), (False, False, "computed", True, True)}
