@@ -113,7 +113,7 @@ def explanation_chart(
         .reset_index(name="part")
     )
     heading = _title(results, "What decided this call", f"probability {probability:.2f}")
-    chart = alt.Chart(rows, title=heading, config=CONFIG, width=_WIDTH, height=_HEIGHT - 80)
+    chart = alt.Chart(rows, title=heading, config=CONFIG, width=_WIDTH, height=_HEIGHT)
     return chart.mark_bar().encode(
         alt.X(
             "part:Q",

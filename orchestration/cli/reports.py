@@ -6,6 +6,7 @@ from oncohort.analytics.changes import describe_changes
 from oncohort.analytics.freshness import study_state
 from oncohort.analytics.releases import Release, current_release, kept_releases
 from oncohort.analytics.warehouse import open_read_only
+from oncohort.analytics.wording import counted
 from oncohort.analytics.workspace import Workspace
 from oncohort.orchestration.cli.output import table_lines
 from oncohort.orchestration.console import complain, printable, say, warn
@@ -23,7 +24,7 @@ def tell_of_refresh(refreshed: Refreshed) -> None:
         if len(warnings) > MOST_WARNINGS:
             warn(f"{len(warnings) - MOST_WARNINGS} more are in the table data_issues.")
         n_patients = sum(study["n_patients"] for study in release.studies.values())
-        say(f"Published release {release.release_id}, with {n_patients:,} patients.")
+        say(f"Published release {release.release_id}, with {counted(n_patients, 'patient')}.")
     elif refreshed.before and not refreshed.failures:
         say(f"Nothing has changed. Release {refreshed.before.release_id} stays current.")
     for study_id, cause in refreshed.failures.items():
