@@ -1,5 +1,7 @@
 """The list of commands, the options that they share, and how errors are shown."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -70,6 +72,9 @@ def oncohort(
 
 
 def main() -> None:
+    # Dagster and dbt load millions of lasting objects, and searching them for garbage takes seconds.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app(_shared_options_first(sys.argv[1:]), prog_name="oncohort")
     except (OncohortError, OSError) as error:

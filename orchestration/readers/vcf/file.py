@@ -108,6 +108,6 @@ def _cause(file: Path, has_whole_depths: bool = True) -> str:
             os.close(stderr)
         log.seek(0)
         said = re.search(r"^\[E::(\w+)\] (.{1,200})", log.read().decode(errors="replace"), re.MULTILINE)
-    if said and "bgzf" not in said[1]:
+    if said and not re.search("bgzf|gzip", said[1]):
         return said[2].rstrip(". ")
     return "it is cut off or damaged"

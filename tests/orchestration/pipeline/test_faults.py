@@ -104,21 +104,6 @@ def test_killed_at_each_stage_then_out_of_disk_then_twice_at_once_with_readers_h
     assert current_release(workspace).models["ours"]["versions"] == [1, 2]
 
 
-def test_a_damaged_model_and_landing_are_made_again(workspace):
-    before = succeed(workspace, "predict", "ours", "age=50", "--format", "json").stdout
-    for file in [
-        *workspace.models.glob("ours/*/model.json"),
-        *workspace.landing.glob("ours/*/clinical.parquet"),
-    ]:
-        file.write_bytes(file.read_bytes()[:50])
-    assert "refresh" in one_error(oncohort(workspace, "predict", "ours", "age=50"))
-    with connect(workspace.root) as held:
-        succeed(workspace, "refresh")
-        assert held.sql("select count(*) from predictions").fetchall() == [(40,)]
-    after = succeed(workspace, "predict", "ours", "age=50", "--format", "json").stdout
-    assert json.loads(after)[0]["probability"] == json.loads(before)[0]["probability"]
-
-
 def republish(workspace, *statements):
     with duckdb.connect(workspace.build_file) as build:
         for statement in statements:
@@ -189,18 +174,15 @@ def test_a_workspace_of_a_newer_format_is_refused_untouched(workspace, stamped):
     assert state() == before
 
 
-def test_a_cluster_gives_the_same_release_though_a_worker_is_killed(workspace, tmp_path):
+def refresh_on_a_cluster_that_loses_a_worker(workspace):
     from distributed import LocalCluster
 
-    local = Workspace(shutil.copytree(workspace.root, tmp_path / "local", symlinks=True))
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with LocalCluster(n_workers=2, **options) as cluster, cluster.get_client() as client:
         settings = workspace.settings_file.read_text().replace("# dask_scheduler =", "dask_scheduler =")
         workspace.settings_file.write_text(
             settings.replace("tcp://scheduler:8786", cluster.scheduler_address)
         )
-        for side in (workspace, local):
-            write_table(side, 60)
         pids = client.run(os.getpid)
         with start_refresh(workspace) as refresh:
             while not (busy := [worker for worker, tasks in client.processing().items() if tasks]):
@@ -210,8 +192,23 @@ def test_a_cluster_gives_the_same_release_though_a_worker_is_killed(workspace, t
             errors = refresh.stderr.read()
         assert refresh.returncode == 0, errors
         assert cluster.scheduler.n_tasks > 2
-    succeed(local, "refresh")
+
+
+def test_a_cluster_makes_a_damaged_model_and_landing_again_as_they_were_made_locally(workspace):
+    before = succeed(workspace, "predict", "ours", "age=50", "--format", "json").stdout
+    release = current_release(workspace)
+    for file in [
+        *workspace.models.glob("ours/*/model.json"),
+        *workspace.landing.glob("ours/*/clinical.parquet"),
+    ]:
+        file.write_bytes(file.read_bytes()[:50])
+    assert "refresh" in one_error(oncohort(workspace, "predict", "ours", "age=50"))
     query = "select patient_id, probability from predictions order by all"
-    with connect(workspace.root) as clustered, connect(local.root) as alone:
-        assert clustered.sql(query).fetchall() == alone.sql(query).fetchall()
-        assert len(alone.sql(query)) == 60
+    with connect(workspace.root) as held:
+        refresh_on_a_cluster_that_loses_a_worker(workspace)
+        local = held.sql(query).fetchall()
+    assert current_release(workspace) != release and len(local) == 40
+    with connect(workspace.root) as clustered:
+        assert clustered.sql(query).fetchall() == local
+    after = succeed(workspace, "predict", "ours", "age=50", "--format", "json").stdout
+    assert json.loads(after)[0]["probability"] == json.loads(before)[0]["probability"]
