@@ -38,7 +38,7 @@ def run(folder: Path) -> Iterator[Result]:
     commands = [["init"], ["add", "tumors", folder / "samples.csv", "--study", "exomes"], ["refresh"]]
     start = time.perf_counter()
     peak = max(run_program("oncohort", "--workspace", folder / "workspace", *command) for command in commands)
-    beside = f"the largest process of `add` and `refresh`, which take {time.perf_counter() - start:.0f} s"
+    beside = f"all processes of `add` or `refresh`, which together take {time.perf_counter() - start:.0f} s"
     yield Result(f"Memory for {N_SAMPLES} such samples", peak, 2, beside, "GB")
 
 

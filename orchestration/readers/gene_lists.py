@@ -21,17 +21,18 @@ def read_gene_list(file: Path, gene_set: str | None = None) -> list[str]:
     elif listed := [line.partition(":")[2] for line in lines if line.lower().startswith("gene_list:")]:
         genes = listed[0].split()
     else:
-        genes = _column_of_genes(lines) or re.split(r"[\s,;|\"]+", " ".join(lines))
+        column = _column_of_genes(lines)
+        genes = re.split(r"[\s,;|\"]+", " ".join(lines)) if column is None else column
     if not (distinct := list(dict.fromkeys(filter(None, map(str.strip, genes))))):
         raise OncohortError(f"{file} lists no genes.")
     return distinct
 
 
-def _column_of_genes(lines: list[str]) -> list[str]:
+def _column_of_genes(lines: list[str]) -> list[str] | None:
     for at, line in enumerate(lines):
         mark = max(DELIMITERS, key=line.count)
         for column, cell in enumerate(split_line(line, mark)):
             if column_key(cell) in _HEADERS:
                 rows = [split_line(row, mark) for row in lines[at + 1 :]]
                 return [cells[column].strip('"') for cells in rows if len(cells) > column]
-    return []
+    return None

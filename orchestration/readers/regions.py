@@ -12,7 +12,7 @@ from oncohort.analytics.wording import some_of
 from oncohort.orchestration.landing import in_batches
 from oncohort.orchestration.readers import builds
 from oncohort.orchestration.readers.numbers import plain_decimals, plain_integers
-from oncohort.orchestration.readers.table import Spellings, Table
+from oncohort.orchestration.readers.table import Spellings, Table, split_line
 from oncohort.orchestration.readers.text import read_text, stream_lines
 from oncohort.orchestration.readers.variants import SEG
 
@@ -26,7 +26,8 @@ _SEGMENTS: Spellings = {
     "copy_number": ["cn"],
 }
 _NEEDS = [_SEGMENTS[name] for name in ("chromosome", "start_position", "end_position", "log2_ratio")]
-_BED_LINE = re.compile(r"(\w[\w.-]*)[\s,;]+(\d+)[\s,;]+(\d+)")
+#: A BED file has no fixed header, so a region is any line that starts with a chromosome and holds a number.
+_BED_LINE = re.compile(r'"?(chr(?!om)[\w.-]+|\d+|[XYM]|MT)"?[\s,;|].*\d', re.IGNORECASE)
 
 
 def read_segments(file: Path, names: list[str], build: str | None) -> pd.DataFrame:
@@ -66,13 +67,7 @@ class Targets:
     """The regions of a BED file, with overlaps merged."""
 
     def __init__(self, file: Path, build: str | None) -> None:
-        lines = (line.replace('"', "").strip() for line in stream_lines(file, str(file)))
-        found = [match.groups() for line in lines if (match := _BED_LINE.match(line))]
-        if not found:
-            raise OncohortError(f"{file} has no line of a chromosome, a start and an end.")
-        rows = pd.DataFrame(found, columns=["chromosome", "start", "end_position"])
-        rows = rows.astype({"start": float, "end_position": float}).sort_values("start")
-        rows["chromosome"] = rows["chromosome"].map(builds.plain_chromosome)
+        rows = _bed_rows(file).sort_values("start")
         builds.refuse_beyond_build(file, _ends(rows), build)
         self._regions = {}
         for chromosome, regions in rows.groupby("chromosome"):
@@ -91,6 +86,22 @@ class Targets:
                 before = np.searchsorted(starts, positions[places]) - 1
                 is_covered[places] = (before >= 0) & (positions[places] <= ends[before])
         return is_covered
+
+
+def _bed_rows(file: Path) -> pd.DataFrame:
+    lines = [line.strip() for line in stream_lines(file, str(file)) if _BED_LINE.match(line.lstrip())]
+    if not lines:
+        raise OncohortError(f"{file} has no line of a chromosome, a start and an end.")
+    mark = next((mark for mark in "\t;|," if lines[0].count(mark) >= 2), None)
+    cells = [[*(split_line(line, mark) if mark else line.split()), "", ""][:3] for line in lines]
+    chromosomes, starts, ends = zip(*cells, strict=True)
+    rows = pd.DataFrame({"chromosome": map(builds.plain_chromosome, chromosomes)})
+    for name, column in {"start": starts, "end_position": ends}.items():
+        rows[name] = pd.to_numeric(plain_integers(pa.array(column)).to_pandas().str.strip(), errors="coerce")
+    if (is_broken := ~(rows["start"] <= rows["end_position"]) | np.isinf(rows["end_position"])).any():
+        line = lines[is_broken.idxmax()][:80]
+        raise OncohortError(f"{file}: the line '{line}' has no start and end, or ends before it starts.")
+    return rows
 
 
 def _ends(rows: pd.DataFrame) -> dict[str, int]:

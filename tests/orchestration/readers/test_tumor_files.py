@@ -86,3 +86,24 @@ def test_targets_cover_each_base_once(tmp_path_factory, regions):
     targets, positions = Targets(file, None), np.arange(1, 70)
     assert set(positions[targets.cover(pd.Series(["1"] * len(positions)), positions)]) == bases
     assert targets.megabases == len(bases) / 1e6
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "chrom\tstart\tend\nchr1\t1e+05\t2e+06\n",
+        "Our kit\r\nchr1\t100,000\t2,000,000\tTP53\r\nTotal\t100,000\t2,000,000\r\n",
+        '"1","100,000","2,000,000"\n',
+        "chr1;100.000;2.000.000\n",
+        "chr1  100000.0 2000000.0\n",
+    ],
+)
+def test_targets_as_r_and_spreadsheets_save_them(tmp_path, text):
+    (file := tmp_path / "kit.bed").write_text(text)
+    assert Targets(file, None).megabases == 1.9
+
+
+def test_a_broken_target_is_refused_and_not_left_out_of_the_size(tmp_path):
+    (file := tmp_path / "kit.bed").write_text("chr1\t10\t20\nchr2\tNA\t50\n")
+    with pytest.raises(OncohortError, match=r"chr2.*has no start and end"):
+        Targets(file, None)
