@@ -36,10 +36,10 @@ def run(folder: Path) -> Iterator[Result]:
     ]
     (folder / "samples.csv").write_text("\n".join(["sample,patient,vcf,segments,normal", *rows]))
     commands = [["init"], ["add", "tumors", folder / "samples.csv", "--study", "exomes"], ["refresh"]]
-    start = time.perf_counter()
-    peak = max(run_program("oncohort", "--workspace", folder / "workspace", *command) for command in commands)
-    beside = f"all processes of `add` or `refresh`, which together take {time.perf_counter() - start:.0f} s"
-    yield Result(f"Memory for {N_SAMPLES} such samples", peak, 2, beside, "GB")
+    _, *peaks = (run_program("oncohort", "--workspace", folder / "workspace", *each) for each in commands)
+    beside = f"the VCFs hold {N_SAMPLES * (folder / '0.vcf').stat().st_size / 1e9:.1f} GB"
+    for command, peak in zip(["add", "refresh"], peaks, strict=True):
+        yield Result(f"Peak memory of `{command}`, {N_SAMPLES} such samples", peak, 2, beside, "GB")
 
 
 def one_sample(folder: Path) -> Result:

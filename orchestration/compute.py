@@ -48,7 +48,7 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise OncohortError("`dask_scheduler` needs Dask: pip install 'oncohort[cluster]'.") from None
+        raise OncohortError("`dask_scheduler` needs Dask: install the `cluster` extra.") from None
     try:
         return Client(address, timeout="20s", set_as_default=False)
     except (OSError, ValueError) as error:

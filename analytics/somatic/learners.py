@@ -120,5 +120,5 @@ def learner_class(name: str) -> type[Learner]:
     try:
         from oncohort.analytics.somatic.tabnet import TabNet
     except ImportError:
-        raise OncohortError("TabNet is not installed: pip install 'oncohort[tabnet]'.") from None
+        raise OncohortError("TabNet is not installed: install oncohort's `tabnet` extra.") from None
     return TabNet

@@ -1,5 +1,6 @@
 """Running the dbt project's own seeds and SQL in memory, for commands that cannot wait for dbt."""
 
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -15,9 +16,16 @@ from oncohort.orchestration.vocabulary import DBT_PROJECT
 
 
 class Curation:
-    """A database of some landings, in which a model is built when it is first asked for."""
+    """A database of some landings, in which a model is built when it is first asked for.
 
-    def __init__(self, studies: list[LandedStudy], settings_rows: dict[str, Rows]) -> None:
+    Args:
+        views: Models that are too large to hold, and are read again at each use.
+    """
+
+    def __init__(
+        self, studies: list[LandedStudy], settings_rows: dict[str, Rows], views: Iterable[str] = ()
+    ) -> None:
+        self._views = {"gene_status", *views}
         self.connection = duckdb.connect(config=DUCKDB_CONFIG)
         create_sources(self.connection, studies, settings_rows)
         create_scores(self.connection)
@@ -54,9 +62,7 @@ class Curation:
                 query = f"from read_csv({sql_text(str(file))}, {options})"
             else:
                 query = self._jinja.from_string(file.read_text(encoding="utf-8")).render()
-            self.connection.execute(
-                f"create {'view' if name == 'gene_status' else 'table'} {name} as {query}"
-            )
+            self.connection.execute(f"create {'view' if name in self._views else 'table'} {name} as {query}")
             self._built.add(name)
         return name
 

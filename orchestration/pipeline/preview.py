@@ -14,6 +14,8 @@ from oncohort.orchestration.pipeline.studies import LandedStudy, landed_referenc
 from oncohort.orchestration.settings import Settings
 from oncohort.orchestration.sources import source_of
 
+#: With a row for each record of each VCF, these would take gigabytes for a few hundred exomes.
+_OF_EVERY_RECORD = ["stg_tumor_variants", "int_tumor_snps"]
 _SIZES = "select n_patients, n_samples, n_mutations from {{ ref('studies') }}"
 _UNDERSTOOD = """
     select attribute, string_agg(field || if(n_understood < n_values,
@@ -40,7 +42,7 @@ def preview(workspace: Workspace, settings: Settings, study_id: str) -> list[str
         with closing(Landing(folder, study_id)) as landing:
             source_of(workspace, settings, study_id).land(landing)
         study, reference = LandedStudy(study_id, folder, ""), landed_reference(workspace, settings)
-        curation = Curation([study, *reference], settings_rows(settings, [study]))
+        curation = Curation([study, *reference], settings_rows(settings, [study]), _OF_EVERY_RECORD)
         for severity, detail in curation.query(_FINDINGS).fetchall():
             (warn if severity == "warning" else say)(detail)
         ((n_patients, n_samples, n_calls),) = curation.query(_SIZES).fetchall()
