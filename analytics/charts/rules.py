@@ -24,7 +24,7 @@ MEASURES = {
 }
 MOST_GENES = 12
 _ROLES = {"No prior": BLUE, "Expected": GREEN, "Penalised": VERMILION}
-_STRENGTH = alt.X("prior_weight:Q", title="Strength of the prior", axis=alt.Axis(format="~g", grid=False))
+_STRENGTH = alt.X("prior_weight:Q", title="Strength of the prior", axis=alt.Axis(format=".4~g", grid=False))
 
 
 def sweep_chart(

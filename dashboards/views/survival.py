@@ -1,5 +1,8 @@
 """Survival of the current cohort: its curves, a Cox model, and a screen of all genes."""
 
+from dataclasses import replace
+from functools import partial
+
 import streamlit as st
 
 from oncohort.analytics.survival import Entry, analyze_survival
@@ -10,6 +13,8 @@ from oncohort.dashboards import current_cohort, elements, results, variable_cont
 from oncohort.dashboards.controls import kept
 from oncohort.dashboards.snapshot import Snapshot
 from oncohort.dashboards.views import survival_curves, survival_models
+
+_UNSPLIT = "Nobody here has a value for this split, so the cohort is shown whole."
 
 
 def render(snapshot: Snapshot) -> None:
@@ -35,9 +40,12 @@ def render(snapshot: Snapshot) -> None:
             with screen:
                 survival_models.gene_screen(snapshot, cohort, endpoint, entry, landmark)
             return
-        analysis = analyze_survival(
-            snapshot.connection, endpoint, cohort=cohort, split=split, cut=cut, entry=entry, landmark=landmark
+        analyze = partial(
+            analyze_survival, snapshot.connection, endpoint, cohort=cohort, entry=entry, landmark=landmark
         )
+        analysis = analyze(split=split, cut=cut)
+        if split and not analysis.curves and (whole := analyze()).curves:
+            analysis = replace(whole, warnings=[_UNSPLIT, *whole.warnings])
         if cox.open:
             with cox:
                 survival_models.cox_model(snapshot, analysis)

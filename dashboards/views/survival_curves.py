@@ -34,8 +34,8 @@ def _figure(analysis: SurvivalAnalysis) -> None:
     if not analysis.curves:
         elements.empty_state(
             "Nobody is left to draw",
-            "No person in this cohort has both this endpoint and a value to split by. "
-            "Choose another split, or a wider cohort.",
+            "No person in this cohort is followed for this endpoint from this time on. "
+            "Choose another endpoint or landmark, or a wider cohort.",
         )
         return
     with st.container(border=True):

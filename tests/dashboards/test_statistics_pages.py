@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from oncohort.analytics.cohorts import Cohort, Field, Ids, save_cohort
+from oncohort.analytics.cohorts.encoding import to_token
 from tests.dashboards.driver import altered
 
 MARKUP = "<img src=x> **b** [l](x) `c` $x$ 'q' \\"
@@ -105,3 +106,10 @@ def test_a_cohort_of_one_and_of_nobody(dashboard, tmp_path, demo_workspace, empt
         for page in texts:
             dashboard.go_to(page)
             dashboard.shows(text)
+
+
+def test_a_cohort_that_was_not_sequenced_is_drawn_whole(dashboard, demo_workspace):
+    link = "~" + to_token(Cohort([Field("is_sequenced", False)]))
+    dashboard.open(demo_workspace, "Survival", cohort=link)
+    dashboard.shows("the cohort is shown whole")
+    expect(dashboard.charts.first).to_be_visible()
