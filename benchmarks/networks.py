@@ -60,7 +60,7 @@ def _bootstrap(frame: pd.DataFrame, folder: Path, target: int, by_bnlearn: int, 
         return Result(task, ours, float("inf"), f"{NO_BNLEARN}; {pgmpy}")
     bnlearn *= N_NETWORKS / by_bnlearn
     beside = (
-        f"{ours:.3g} s, or {alone:.3g} s on one thread; bnlearn: {bnlearn:.3g} s, from {by_bnlearn}; {pgmpy}"
+        f"{ours:.3g} s, or {alone:.3g} s on one thread; bnlearn: {bnlearn:,.1f} s, from {by_bnlearn}; {pgmpy}"
     )
     return Result(f"{task}, against bnlearn", bnlearn / ours, target, beside, "times", is_more_better=True)
 

@@ -107,7 +107,7 @@ def classify(tumor: Tumor, fields: AnnotationFields, fasta: Path | None, scorer:
             curation.query(_VERDICTS).df(),
             curation.query("from {{ ref('tumor_samples') }}").df().iloc[0],
             [
-                (severity, detail.replace("1 of 1 tumors have", "The tumor has"))
+                (severity, detail.replace("1 of 1 tumors have", "The tumor has").replace(" their ", " its "))
                 for severity, detail in findings
             ],
         )
