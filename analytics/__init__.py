@@ -4,12 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from oncohort.analytics.cohorts.connection import connect
     from oncohort.analytics.errors import OncohortError
+    from oncohort.analytics.models.patient.trained import load_model
     from oncohort.analytics.networks import BayesianNetworkClassifier, NaiveBayes, TreeAugmentedNB
     from oncohort.analytics.networks.search import hill_climb, network_score
     from oncohort.analytics.networks.strengths import edge_strengths
     from oncohort.analytics.rules import BayesianRuleClassifier, EBDiscretizer, sweep_prior
-    from oncohort.analytics.warehouse import connect
 
 __all__ = [
     "BayesianNetworkClassifier",
@@ -21,6 +22,7 @@ __all__ = [
     "connect",
     "edge_strengths",
     "hill_climb",
+    "load_model",
     "network_score",
     "sweep_prior",
 ]
@@ -33,9 +35,10 @@ _HOMES = {
     "NaiveBayes": "networks",
     "OncohortError": "errors",
     "TreeAugmentedNB": "networks",
-    "connect": "warehouse",
+    "connect": "cohorts.connection",
     "edge_strengths": "networks.strengths",
     "hill_climb": "networks.search",
+    "load_model": "models.patient.trained",
     "network_score": "networks.search",
     "sweep_prior": "rules",
 }

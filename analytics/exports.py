@@ -9,7 +9,7 @@ import altair as alt
 import pandas as pd
 import vl_convert
 
-from oncohort.analytics.spreadsheets import safe_cell
+from oncohort.analytics.text.spreadsheets import safe_cell
 
 #: An Altair chart, or its Vega-Lite specification.
 Chart: TypeAlias = alt.TopLevelMixin | dict[str, Any]

@@ -10,7 +10,7 @@ import pandas as pd
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.cohorts.definition import KEY, RECORD_NAMES
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.wording import plain, some_of
+from oncohort.analytics.text.wording import plain, some_of
 
 _OWN = "study_id = $study and patient_id = $patient"
 _OWN_SAMPLES = f"study_id = $study and sample_id in (select sample_id from samples where {_OWN})"

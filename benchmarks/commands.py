@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measure import Result, public_data, run_program, seconds
-from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration.settings.lung_models import LUNG_MODELS
-from oncohort.orchestration.settings_file import save_entry
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.models.patient.lung_models import LUNG_MODELS
+from oncohort.orchestration.settings.file import save_entry
 
 STUDIES = ["nsclc_pd1_msk_2018", "nsclc_mskcc_2018", "lung_msk_mind_2020.tar.gz"]
 QUERY = "select study_id, count(*) from patients group by all"

@@ -5,7 +5,7 @@ from pathlib import Path
 import duckdb
 
 from benchmarks.measure import run_program
-from oncohort.analytics.warehouse import sql_text
+from oncohort.analytics.storage.warehouse import sql_text
 from oncohort.orchestration.demo.cbioportal import StudyFiles, panel_file
 from oncohort.orchestration.demo.files import write_folder
 from oncohort.orchestration.demo.genes import genome

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.measure import Result, public_data, run_program, seconds
+from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.demo.files import write_folder
 from oncohort.orchestration.demo.geo import ACCESSION, series_files
-from oncohort.orchestration.landing import Landing
 from oncohort.orchestration.sources.tcga.folder import GdcFolder
 from oncohort.orchestration.sources.tcga.genomics import Genomics
 
@@ -21,7 +21,7 @@ from pathlib import Path
 from oncohort.analytics.workspace import Workspace
 from oncohort.orchestration.pipeline import in_memory, inputs, studies
 from oncohort.orchestration.settings import Settings
-from oncohort.orchestration.sources import source_of
+from oncohort.orchestration.sources.base import source_of
 
 workspace, accession = Workspace(Path(sys.argv[1])), sys.argv[2]
 settings = Settings(format_version=1, studies={accession: {"source": "geo", "path": "geo"}})

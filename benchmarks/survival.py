@@ -10,8 +10,8 @@ from statsmodels.duration.survfunc import survdiff
 
 from benchmarks.measure import Result, seconds
 from oncohort.analytics.genomics.matrix import mutation_matrix
+from oncohort.analytics.storage.warehouse import open_read_only
 from oncohort.analytics.survival import analyze_survival, cox_regression, screen_genes
-from oncohort.analytics.warehouse import open_read_only
 
 N_PERSONS, N_GENES = 10_000, 500
 

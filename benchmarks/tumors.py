@@ -8,12 +8,12 @@ import cyvcf2
 import numpy as np
 
 from benchmarks.measure import Result, run_program
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.demo.tumor_only import cns_text, vcf_text
-from oncohort.orchestration.readers.sample_sheet import Tumor
-from oncohort.orchestration.settings.tumors import AnnotationFields
-from oncohort.orchestration.tumors.classify import classify, load_scorer
-from oncohort.orchestration.tumors.simulator import TumorPlan, simulate_tumor
+from oncohort.orchestration.formats.vcf.fields import AnnotationFields
+from oncohort.orchestration.models.somatic.classify import classify, load_scorer
+from oncohort.orchestration.models.somatic.simulator import TumorPlan, simulate_tumor
+from oncohort.orchestration.sources.tumors.sample_sheet import Tumor
 
 N_RECORDS, N_SAMPLES, N_LABELLED = 50_000, 200, 20
 #: SnpEff's 16 parts, for the two further transcripts that most real records have.

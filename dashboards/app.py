@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.wording import moment
+from oncohort.analytics.text.wording import moment
 from oncohort.dashboards import current_cohort, elements
 from oncohort.dashboards.snapshot import Snapshot, open_snapshot
 from oncohort.dashboards.views import (

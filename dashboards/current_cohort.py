@@ -5,7 +5,7 @@ import streamlit as st
 from oncohort.analytics.cohorts import Cohort, cohort_flow, load_cohort, saved_cohorts
 from oncohort.analytics.cohorts.encoding import from_token, to_token
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.wording import counted
+from oncohort.analytics.text.wording import counted
 from oncohort.dashboards import controls, elements
 from oncohort.dashboards.snapshot import Snapshot
 

@@ -11,9 +11,9 @@ import duckdb
 import pandas as pd
 
 from oncohort.analytics import overview
-from oncohort.analytics.releases import Release, find_release
-from oncohort.analytics.warehouse import cursor_of, open_read_only
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.releases import Release, find_release
+from oncohort.analytics.storage.warehouse import cursor_of, open_read_only
+from oncohort.analytics.storage.workspace import Workspace
 
 T = TypeVar("T")
 

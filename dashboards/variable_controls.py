@@ -11,6 +11,7 @@ from oncohort.analytics.cohorts import saved_cohorts
 from oncohort.analytics.cohorts.choices import models
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.survival import BestCut
+from oncohort.analytics.text.wording import sentence
 from oncohort.analytics.variables import (
     AtValues,
     ByAttribute,
@@ -27,7 +28,6 @@ from oncohort.analytics.variables.combined import OVERLAPS
 from oncohort.analytics.variables.fields import FIELDS
 from oncohort.analytics.variables.grouping import MAX_GROUPS, QUANTILE_NAMES, Cut
 from oncohort.analytics.variables.reading import Variable
-from oncohort.analytics.wording import sentence
 from oncohort.dashboards.controls import kept
 from oncohort.dashboards.snapshot import Snapshot
 

@@ -1,6 +1,6 @@
 """Prints the data dictionary from dbt's YAML files: `make docs`."""
 
-from oncohort.orchestration.contracts import mart_docs, model_table_docs
+from oncohort.orchestration.contracts.tables import mart_docs, model_table_docs
 
 
 def _one_line(text: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from tests.support.wheel import FOLDERS, ROOT, SETUPTOOLS
+from tests.support.wheel import FOLDERS, ROOT
 
 
 def files_of(source):
@@ -17,18 +17,11 @@ def files_of(source):
     return [Path("oncohort", file.relative_to(source)) for file in found]
 
 
-def test_the_package_list_equals_the_tree(installed):
-    packages = {
-        ".".join(file.parent.parts) for file in files_of(installed / "source") if file.suffix == ".py"
-    }
-    assert set(SETUPTOOLS["packages"]) == packages
-
-
 def test_a_wheel_holds_every_module_the_dbt_project_and_the_template(installed):
     with zipfile.ZipFile(next(installed.glob("*.whl"))) as archive:
         held = {name for name in archive.namelist() if ".dist-info/" not in name}
     assert held == {file.as_posix() for file in files_of(installed / "source")}
-    assert held >= {"oncohort/dbt_project/seeds/fields.csv", "oncohort/orchestration/template.toml"}
+    assert held >= {"oncohort/dbt_project/seeds/fields.csv", "oncohort/orchestration/settings/template.toml"}
 
 
 def test_the_demo_ran_from_the_wheel_and_wrote_nothing_into_it(installed, demo_workspace):

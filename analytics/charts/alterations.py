@@ -6,12 +6,12 @@ import pandas as pd
 
 from oncohort.analytics.charts import style
 from oncohort.analytics.charts.style import CONFIG, FIT_WIDTH, GREY, INK, colour_scale, colours, title
-from oncohort.analytics.figures import percent
 from oncohort.analytics.genomics import Oncoprint, ProteinMutations
 from oncohort.analytics.genomics.effects import EFFECTS
 from oncohort.analytics.genomics.oncoprint import AMPLIFICATION, DELETION, FUSION
+from oncohort.analytics.text.figures import percent
+from oncohort.analytics.text.wording import counted
 from oncohort.analytics.variables.reading import Reading
-from oncohort.analytics.wording import counted
 
 EFFECT_COLOURS = dict(zip(EFFECTS, [style.PURPLE, style.ORANGE, style.GREEN, style.SKY], strict=True))
 WILD_TYPE, NOT_PROFILED = "No mutation", "Not profiled"

@@ -14,8 +14,8 @@ from oncohort.analytics.charts.style import (
     colours,
     title,
 )
-from oncohort.analytics.model_results import ModelResults
-from oncohort.analytics.wording import counted
+from oncohort.analytics.models.patient.results import ModelResults
+from oncohort.analytics.text.wording import counted
 
 
 def calibration_chart(results: ModelResults) -> alt.LayerChart:

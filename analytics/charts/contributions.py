@@ -4,7 +4,7 @@ import altair as alt
 import pandas as pd
 
 from oncohort.analytics.charts.style import BLUE, CONFIG, VERMILION, colour_scale, title
-from oncohort.analytics.models.features import feature
+from oncohort.analytics.models.patient.features import feature
 
 
 def contributions_chart(explanation: pd.DataFrame, *, is_simulated: bool) -> alt.Chart:

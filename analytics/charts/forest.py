@@ -7,7 +7,7 @@ import pandas as pd
 from oncohort.analytics.charts.style import CONFIG, FIT_WIDTH, FONT_SIZE, GREY, INK, ratio_axis, title
 from oncohort.analytics.survival import AdjustedSurvival
 from oncohort.analytics.survival.tables import hazard_ratio_table
-from oncohort.analytics.wording import counted, plain
+from oncohort.analytics.text.wording import counted, plain
 
 #: Intervals are cut off here, so that one wide interval does not squeeze the rest.
 WIDEST_RATIO = 50

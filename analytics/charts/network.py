@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from oncohort.analytics.charts.style import BLUE, CONFIG, FONT_SIZE, GREY, INK, VERMILION, colour_scale, title
-from oncohort.analytics.model_results import ModelResults
-from oncohort.analytics.models.labels import node_label
+from oncohort.analytics.models.patient.labels import node_label
+from oncohort.analytics.models.patient.results import ModelResults
 
 #: The bootstrap strength from which Hozumi and Shimizu call an edge strong.
 STRONG = 0.85

@@ -5,8 +5,8 @@ import numpy as np
 
 from oncohort.analytics.charts.style import BLUE, CONFIG, FIT_WIDTH, GREY, INK, VERMILION, colour_scale, title
 from oncohort.analytics.comparison import GenePairs
-from oncohort.analytics.multiple_tests import SIGNIFICANT_Q
-from oncohort.analytics.wording import counted
+from oncohort.analytics.stats.multiple_tests import SIGNIFICANT_Q
+from oncohort.analytics.text.wording import counted
 
 #: The odds ratio, or its inverse, at which a cell has its full colour.
 STRONGEST_RATIO = 8

@@ -4,9 +4,9 @@ import altair as alt
 import pandas as pd
 
 from oncohort.analytics.charts.style import CONFIG, FONT_SIZE, GREY, colour_scale, colours, title
-from oncohort.analytics.model_results import ModelResults
-from oncohort.analytics.models.baselines import BASELINES
-from oncohort.analytics.wording import counted, with_interval
+from oncohort.analytics.models.patient.baselines import BASELINES
+from oncohort.analytics.models.patient.results import ModelResults
+from oncohort.analytics.text.wording import counted, with_interval
 
 SHARE_AXIS = alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1], grid=True)
 _DASHES = {"model": [1, 0], "tmb": [6, 3], "pdl1": [2, 2], "loris": [8, 3, 2, 3], "lightgbm": [4, 4]}

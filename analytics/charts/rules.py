@@ -15,7 +15,7 @@ from oncohort.analytics.charts.style import (
     VERMILION,
     title,
 )
-from oncohort.analytics.rule_results import RuleResults
+from oncohort.analytics.models.rules.results import RuleResults
 
 MEASURES = {
     "auc": "Held-out AUC",

@@ -4,9 +4,9 @@ import altair as alt
 import pandas as pd
 
 from oncohort.analytics.charts.style import BLUE, CONFIG, GREY, VERMILION, colour_scale, colours, title
-from oncohort.analytics.somatic.results import TMBS, TumorResults
-from oncohort.analytics.somatic.tables import FEATURES, METHODS
-from oncohort.analytics.wording import counted
+from oncohort.analytics.models.somatic.results import TMBS, TumorResults
+from oncohort.analytics.models.somatic.tables import FEATURES, METHODS
+from oncohort.analytics.text.wording import counted
 
 _WIDTH, _HEIGHT = 440, 420
 _LEGEND = alt.Legend(title=None, orient="top", labelLimit=300)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import altair as alt
 
-from oncohort.analytics.wording import sentence
+from oncohort.analytics.text.wording import sentence
 
 BLUE = "#0072B2"
 VERMILION = "#D55E00"

@@ -9,7 +9,7 @@ import pandas as pd
 from oncohort.analytics.charts.style import CONFIG, FIT_WIDTH, FONT_SIZE, INK, colour_scale, colours, title
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.survival import KaplanMeier, SurvivalAnalysis
-from oncohort.analytics.wording import counted, mid_sentence, p_value, plain
+from oncohort.analytics.text.wording import counted, mid_sentence, p_value, plain
 
 MAX_TICKS = 10
 #: Per curve. More could not be told apart.

@@ -5,7 +5,7 @@ import pandas as pd
 
 from oncohort.analytics.charts import style
 from oncohort.analytics.patient import Patient
-from oncohort.analytics.wording import plain
+from oncohort.analytics.text.wording import plain
 
 DAYS_PER_MONTH = 30.4375
 

@@ -16,9 +16,9 @@ from oncohort.analytics.charts.style import (
     title,
 )
 from oncohort.analytics.comparison import Contrast
-from oncohort.analytics.multiple_tests import SIGNIFICANT_Q
+from oncohort.analytics.stats.multiple_tests import SIGNIFICANT_Q
 from oncohort.analytics.survival import GeneScreen
-from oncohort.analytics.wording import counted, mid_sentence, plain
+from oncohort.analytics.text.wording import counted, mid_sentence, plain
 
 MAX_POINTS = 1500
 N_LABELS = 12

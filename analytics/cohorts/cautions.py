@@ -9,7 +9,7 @@ from oncohort.analytics.cohorts.definition import RECORD_NAMES, Cohort, Ids
 from oncohort.analytics.cohorts.fields import FIELDS, OUTCOMES
 from oncohort.analytics.cohorts.genomic import Expression, Gene
 from oncohort.analytics.cohorts.logic import Filter, literals
-from oncohort.analytics.wording import counted, mid_sentence, some_of
+from oncohort.analytics.text.wording import counted, mid_sentence, some_of
 
 
 def cohort_cautions(connection: duckdb.DuckDBPyConnection, cohort: Cohort, persons: str) -> Iterator[str]:

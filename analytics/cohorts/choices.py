@@ -6,7 +6,7 @@ import duckdb
 
 from oncohort.analytics.cohorts.clinical import TREATMENTS
 from oncohort.analytics.cohorts.fields import FIELDS
-from oncohort.analytics.warehouse import sql_name
+from oncohort.analytics.storage.warehouse import sql_name
 
 MOST_VALUES = 1000
 

@@ -6,7 +6,7 @@ from oncohort.analytics.cohorts.fields import FIELDS, value_label
 from oncohort.analytics.cohorts.limits import Limited
 from oncohort.analytics.cohorts.logic import Filter, bracketed, literal, literals
 from oncohort.analytics.errors import OncohortError, did_you_mean
-from oncohort.analytics.wording import mid_sentence
+from oncohort.analytics.text.wording import mid_sentence
 
 #: Each record's values of an attribute: the patient's own, and the index sample's.
 ATTRIBUTE_VALUES = """\

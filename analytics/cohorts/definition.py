@@ -12,7 +12,7 @@ from oncohort.analytics.cohorts.checked import Checked
 from oncohort.analytics.cohorts.clinical import Prediction
 from oncohort.analytics.cohorts.logic import Filter, bracketed, literals
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.wording import counted, mid_sentence
+from oncohort.analytics.text.wording import counted, mid_sentence
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -13,7 +13,7 @@ from oncohort.analytics.cohorts.definition import Cohort, Ids, Within
 from oncohort.analytics.cohorts.genomic import Expression, Gene
 from oncohort.analytics.cohorts.logic import AllOf, AnyOf, Not
 from oncohort.analytics.errors import OncohortError, did_you_mean
-from oncohort.analytics.workspace import FORMAT_VERSION, check_format
+from oncohort.analytics.storage.workspace import FORMAT_VERSION, check_format
 
 #: These names are in users' files and links.
 KINDS: dict[str, type[Checked]] = {

@@ -6,9 +6,9 @@ from typing import Any
 from oncohort.analytics.cohorts.checked import Checked
 from oncohort.analytics.cohorts.definition import RECORD_NAMES, Ids
 from oncohort.analytics.cohorts.store import read_cohorts, write_cohort
-from oncohort.analytics.releases import kept_releases
-from oncohort.analytics.warehouse import open_read_only
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.releases import kept_releases
+from oncohort.analytics.storage.warehouse import open_read_only
+from oncohort.analytics.storage.workspace import Workspace
 
 _OWN_IDS = f"select lower(id) from ({RECORD_NAMES}) group by all having bool_and(study_id = ?)"
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from oncohort.analytics.wording import plain
+from oncohort.analytics.text.wording import plain
 
 
 class Column(NamedTuple):

@@ -12,8 +12,8 @@ from typing import ClassVar
 
 from oncohort.analytics.cohorts.checked import Checked
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.warehouse import sql_text
-from oncohort.analytics.wording import mid_sentence
+from oncohort.analytics.storage.warehouse import sql_text
+from oncohort.analytics.text.wording import mid_sentence
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from uuid import uuid4
 from oncohort.analytics.cohorts.definition import Cohort
 from oncohort.analytics.cohorts.encoding import from_json, to_json
 from oncohort.analytics.errors import OncohortError, did_you_mean
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.workspace import Workspace
 
 #: As for `connect()`: by default ONCOHORT_WORKSPACE, else the current folder.
 Location = Workspace | str | os.PathLike[str] | None

@@ -7,7 +7,7 @@ import duckdb
 
 from oncohort.analytics.cohorts.definition import KEY, Cohort
 from oncohort.analytics.cohorts.logic import literal
-from oncohort.analytics.warehouse import sql_text
+from oncohort.analytics.storage.warehouse import sql_text
 
 _COMMENT = "One row per saved cohort and person: the record that stands for them."
 _COLUMNS = {

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import stats
 
 from oncohort.analytics.comparison.groups import Groups
-from oncohort.analytics.multiple_tests import with_q_values
+from oncohort.analytics.stats.multiple_tests import with_q_values
 from oncohort.analytics.variables import ByField
 from oncohort.analytics.variables.fields import FIELDS
 from oncohort.analytics.variables.grouping import in_groups

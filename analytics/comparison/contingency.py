@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from scipy.special import gammaln
 from scipy.stats import chi2
 
-from oncohort.analytics.models.metrics import Z_95
+from oncohort.analytics.stats.metrics import Z_95
 
 Counts = NDArray[np.int64]
 

@@ -6,7 +6,7 @@ import pandas as pd
 from scipy.stats import t as student
 
 from oncohort.analytics.comparison.groups import Contrast, Groups
-from oncohort.analytics.multiple_tests import with_q_values
+from oncohort.analytics.stats.multiple_tests import with_q_values
 from oncohort.analytics.variables.reading import query_about
 
 MIN_PER_SIDE = 3

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.errors import OncohortError, did_you_mean
-from oncohort.analytics.persons import EVERYONE, cohort_persons, pooling_cautions
 from oncohort.analytics.variables.grouping import Cut, in_groups, one_group
+from oncohort.analytics.variables.persons import EVERYONE, cohort_persons, pooling_cautions
 from oncohort.analytics.variables.reading import Reading, Variable
 
 THE_REST = "All other groups"

@@ -12,8 +12,8 @@ from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.comparison.contingency import Counts, association
 from oncohort.analytics.comparison.groups import Contrast, Groups
 from oncohort.analytics.genomics.matrix import MutationMatrix, chosen_genes, mutation_matrix
-from oncohort.analytics.multiple_tests import with_q_values
-from oncohort.analytics.persons import EVERYONE, cohort_persons, pooling_cautions
+from oncohort.analytics.stats.multiple_tests import with_q_values
+from oncohort.analytics.variables.persons import EVERYONE, cohort_persons, pooling_cautions
 
 MIN_MUTATED = 5
 N_PAIRED_GENES = 15

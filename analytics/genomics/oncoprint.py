@@ -11,8 +11,8 @@ from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.genomics.effects import EFFECT_NUMBER, EFFECTS
 from oncohort.analytics.genomics.matrix import chosen_genes
-from oncohort.analytics.persons import EVERYONE, cohort_persons, pooling_cautions
 from oncohort.analytics.variables.grouping import in_groups
+from oncohort.analytics.variables.persons import EVERYONE, cohort_persons, pooling_cautions
 from oncohort.analytics.variables.reading import Reading, Variable, query_about
 
 N_GENES = 15

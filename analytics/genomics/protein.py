@@ -7,10 +7,10 @@ import pandas as pd
 
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.genomics.effects import EFFECT_NUMBER, EFFECTS
-from oncohort.analytics.persons import EVERYONE, cohort_persons
+from oncohort.analytics.text.wording import some_of
 from oncohort.analytics.variables import ByGene
+from oncohort.analytics.variables.persons import EVERYONE, cohort_persons
 from oncohort.analytics.variables.reading import query_about
-from oncohort.analytics.wording import some_of
 
 # A change starts with its first residue (G12C, Gly12Cys, *394L, -12fs), which tells it from one in DNA terms.
 _RESIDUE = r"^\(?[A-Za-z*-]{0,3}([0-9]{1,5})"

@@ -1,1 +1,1 @@
-"""Patient models: what they read, who they learn from, and how they are validated and stored."""
+"""The trained models: how they learn, and what a release says about them."""

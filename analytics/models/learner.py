@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from oncohort.analytics.models.specs import ModelSpec
+from oncohort.analytics.models.patient.specs import ModelSpec
 
 Floats = NDArray[np.float64]
 

@@ -9,7 +9,7 @@ from numba import njit, types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from oncohort.analytics.compiling import compiled
+from oncohort.analytics.stats.compiling import compiled
 
 #: Gains closer than this are ties, and a smaller one is no gain.
 TOLERANCE = 1e-8

@@ -11,9 +11,9 @@ from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.cohorts.encoding import to_token
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.querying import worker
-from oncohort.analytics.releases import Release
-from oncohort.analytics.wording import counted
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.releases import Release
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.analytics.text.wording import counted
 
 SECONDS = 20
 

@@ -14,9 +14,10 @@ from typing import Any
 
 import duckdb
 
+from oncohort.analytics.cohorts.connection import show_saved_cohorts
 from oncohort.analytics.cohorts.encoding import from_token
-from oncohort.analytics.warehouse import open_read_only, show_saved_cohorts, sql_text
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.warehouse import open_read_only, sql_text
+from oncohort.analytics.storage.workspace import Workspace
 
 MOST_ROWS = 100_000
 MOST_CHARACTERS = 30_000_000

@@ -15,11 +15,11 @@ from oncohort.analytics.cohorts.summary import GENES, CohortSummary, summarize_c
 from oncohort.analytics.comparison import baseline_table, form_groups
 from oncohort.analytics.comparison.tables import worded_baseline
 from oncohort.analytics.genomics import oncoprint
-from oncohort.analytics.releases import Release
 from oncohort.analytics.reports.document import Document
+from oncohort.analytics.storage.releases import Release
 from oncohort.analytics.survival import analyze_survival, tables
+from oncohort.analytics.text.wording import counted, moment, plain
 from oncohort.analytics.variables import choices
-from oncohort.analytics.wording import counted, moment, plain
 
 METHODS = (
     PERSON_RULE,

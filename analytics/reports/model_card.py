@@ -9,13 +9,13 @@ import pandas as pd
 from oncohort.analytics.charts.calibration import calibration_chart, decision_chart
 from oncohort.analytics.charts.network import STRONG, network_chart
 from oncohort.analytics.charts.roc import roc_chart
-from oncohort.analytics.model_results import ModelResults
-from oncohort.analytics.models.labels import RESEARCH_ONLY
-from oncohort.analytics.models.specs import outcome_label
+from oncohort.analytics.models.patient.labels import RESEARCH_ONLY
+from oncohort.analytics.models.patient.results import ModelResults
+from oncohort.analytics.models.patient.specs import outcome_label
 from oncohort.analytics.reports import model_tables as tables
 from oncohort.analytics.reports import model_text as text
 from oncohort.analytics.reports.document import Document
-from oncohort.analytics.wording import counted, moment, sentence
+from oncohort.analytics.text.wording import counted, moment, sentence
 
 
 class Writer(Protocol):

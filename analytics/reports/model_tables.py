@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from oncohort.analytics.model_results import ModelResults
-from oncohort.analytics.models.baselines import BASELINES
-from oncohort.analytics.models.features import feature
-from oncohort.analytics.models.labels import KINDS, cohort_label, node_label
-from oncohort.analytics.models.specs import outcome_label
-from oncohort.analytics.wording import moment, sentence, with_interval
+from oncohort.analytics.models.patient.baselines import BASELINES
+from oncohort.analytics.models.patient.features import feature
+from oncohort.analytics.models.patient.labels import KINDS, cohort_label, node_label
+from oncohort.analytics.models.patient.results import ModelResults
+from oncohort.analytics.models.patient.specs import outcome_label
+from oncohort.analytics.text.wording import moment, sentence, with_interval
 
 #: Pairs that the model does not join are listed from this strength.
 LEAST_STRENGTH = 0.5

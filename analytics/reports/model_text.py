@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from oncohort.analytics.model_results import ModelResults
-from oncohort.analytics.models import baselines
-from oncohort.analytics.models.features import feature
-from oncohort.analytics.models.labels import KINDS
-from oncohort.analytics.models.specs import ICI_OUTCOMES, LANDMARK, ModelSpec, outcome_label
-from oncohort.analytics.models.validation import n_repeats
-from oncohort.analytics.wording import plain, sentence, with_interval
+from oncohort.analytics.models.patient import baselines
+from oncohort.analytics.models.patient.features import feature
+from oncohort.analytics.models.patient.labels import KINDS
+from oncohort.analytics.models.patient.results import ModelResults
+from oncohort.analytics.models.patient.specs import ICI_OUTCOMES, LANDMARK, ModelSpec, outcome_label
+from oncohort.analytics.models.patient.validation import n_repeats
+from oncohort.analytics.text.wording import plain, sentence, with_interval
 
 BASELINES = (
     "Each row compares on the same persons, with 95% intervals; an AUC of 0.5 is chance. "

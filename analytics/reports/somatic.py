@@ -4,11 +4,11 @@ import duckdb
 import pandas as pd
 
 from oncohort.analytics.charts import somatic as charts
+from oncohort.analytics.models.somatic import tables
+from oncohort.analytics.models.somatic.model import STARTER_NOTICE
+from oncohort.analytics.models.somatic.results import TumorResults
 from oncohort.analytics.reports.document import Document
-from oncohort.analytics.somatic import tables
-from oncohort.analytics.somatic.model import STARTER_NOTICE
-from oncohort.analytics.somatic.results import TumorResults
-from oncohort.analytics.wording import sentence
+from oncohort.analytics.text.wording import sentence
 
 _PUBLISHED = pd.DataFrame(
     [

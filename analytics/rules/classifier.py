@@ -24,7 +24,7 @@ from oncohort.analytics.rules.inputs import (
 from oncohort.analytics.rules.knowledge import Knowledge, Names, read_knowledge
 from oncohort.analytics.rules.rule_set import RuleSet
 from oncohort.analytics.rules.search import Search
-from oncohort.analytics.wording import some_of
+from oncohort.analytics.text.wording import some_of
 
 
 class BayesianRuleClassifier(ClassifierMixin, BaseEstimator):

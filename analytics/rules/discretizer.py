@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from oncohort.analytics.rules.ebd import CUT_RATE, bin_numbers, optimal_cuts
 from oncohort.analytics.rules.inputs import RuleError, read_samples, read_values, require_number
-from oncohort.analytics.wording import some_of
+from oncohort.analytics.text.wording import some_of
 
 
 class EBDiscretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):

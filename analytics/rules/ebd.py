@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
-from oncohort.analytics.compiling import compiled
+from oncohort.analytics.stats.compiling import compiled
 
 Floats = NDArray[np.float64]
 Counts = NDArray[np.uint32]

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from oncohort.analytics.rules.inputs import RuleError, Samples
-from oncohort.analytics.wording import counted
+from oncohort.analytics.text.wording import counted
 
 
 def group_numbers(groups: Any, n_samples: int) -> NDArray[np.intp]:

@@ -13,7 +13,7 @@ from sklearn.utils import assert_all_finite, check_array, check_consistent_lengt
 from sklearn.utils.multiclass import check_classification_targets
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.wording import counted, some_of
+from oncohort.analytics.text.wording import counted, some_of
 
 #: Text with more states than this is an ID, or a measurement with a stray word in it.
 MAX_STATES = 20

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from oncohort.analytics.errors import did_you_mean
 from oncohort.analytics.rules.inputs import RuleError, Samples, require_number
-from oncohort.analytics.wording import some_of
+from oncohort.analytics.text.wording import some_of
 
 Names = str | Iterable[str] | None
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from oncohort.analytics.rules.candidates import Candidates
 from oncohort.analytics.rules.inputs import Samples
 from oncohort.analytics.rules.measures import wilson_interval
-from oncohort.analytics.wording import counted
+from oncohort.analytics.text.wording import counted
 
 NO_EVIDENCE, UNDECIDED = "no evidence", "undecided"
 

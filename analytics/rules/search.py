@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
-from oncohort.analytics.compiling import compiled
 from oncohort.analytics.rules.candidates import Candidates
 from oncohort.analytics.rules.ebd import TIE, Floats
+from oncohort.analytics.stats.compiling import compiled
 
 Parents = tuple[int, ...]
 #: A wide beam would otherwise fill the memory with likelihoods.

@@ -7,10 +7,10 @@ import duckdb
 import pandas as pd
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.persons import Persons
 from oncohort.analytics.survival.analysis import SurvivalAnalysis
 from oncohort.analytics.survival.cautions import variable_cautions
 from oncohort.analytics.survival.cox import CoxModel, cox_regression
+from oncohort.analytics.variables.persons import Persons
 from oncohort.analytics.variables.reading import Reading, Variable
 
 

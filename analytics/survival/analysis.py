@@ -10,14 +10,14 @@ from scipy.stats import norm
 
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.models.metrics import Z_95
-from oncohort.analytics.persons import EVERYONE, followed_persons
+from oncohort.analytics.stats.metrics import Z_95
 from oncohort.analytics.survival.cautions import curve_cautions, follow_up_cautions
 from oncohort.analytics.survival.clock import Entry, at_risk
 from oncohort.analytics.survival.curves import KaplanMeier, kaplan_meier
 from oncohort.analytics.survival.cutpoint import Cutpoint, best_cutpoint
 from oncohort.analytics.survival.significance import ChiSquare, log_rank
 from oncohort.analytics.variables.grouping import Cut, cut_at, in_groups, one_group
+from oncohort.analytics.variables.persons import EVERYONE, followed_persons
 from oncohort.analytics.variables.reading import Reading, Variable
 
 

@@ -7,8 +7,8 @@ import pandas as pd
 
 from oncohort.analytics.cohorts import Cohort, Field
 from oncohort.analytics.cohorts.fields import OUTCOMES
-from oncohort.analytics.persons import kinds_among, pooling_cautions
 from oncohort.analytics.survival.curves import KaplanMeier
+from oncohort.analytics.variables.persons import kinds_among, pooling_cautions
 from oncohort.analytics.variables.reading import Reading
 
 MIN_EVENTS = 10

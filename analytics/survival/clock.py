@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.persons import Persons
 from oncohort.analytics.variables import ByAttribute
+from oncohort.analytics.variables.persons import Persons
 
 MONTHS_PER_UNIT = {"months": 1, "days": 12 / 365.25, "weeks": 7 * 12 / 365.25, "years": 12}
 

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from statsmodels.duration.survfunc import SurvfuncRight
 
-from oncohort.analytics.models.metrics import Z_95, Estimate
+from oncohort.analytics.stats.metrics import Z_95, Estimate
 from oncohort.analytics.survival.follow_up import checked_follow_up
 
 #: A product of fractions that should be exactly a half misses it by rounding.

@@ -4,10 +4,10 @@ import math
 
 import pandas as pd
 
-from oncohort.analytics.figures import ranged, ratio, small_p
 from oncohort.analytics.survival.adjustment import AdjustedSurvival
 from oncohort.analytics.survival.analysis import SurvivalAnalysis
-from oncohort.analytics.wording import months_reached
+from oncohort.analytics.text.figures import ranged, ratio, small_p
+from oncohort.analytics.text.wording import months_reached
 
 UNKNOWN = "past the follow-up"
 

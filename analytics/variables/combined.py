@@ -11,9 +11,9 @@ import pandas as pd
 
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.text.wording import counted, mid_sentence
 from oncohort.analytics.variables.grouping import MAX_GROUPS, by_label, in_groups
 from oncohort.analytics.variables.reading import Reading, Variable, query_about
-from oncohort.analytics.wording import counted, mid_sentence
 
 Overlap = Literal["exclude", "separate", "first"]
 #: What becomes of a person who is in several cohorts.

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from oncohort.analytics.models.features import NON_SQUAMOUS
+from oncohort.analytics.models.patient.features import NON_SQUAMOUS
+from oncohort.analytics.text.wording import plain
 from oncohort.analytics.variables.grouping import by_label, by_value
-from oncohort.analytics.wording import plain
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ import duckdb
 import pandas as pd
 
 from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.text.wording import plain
 from oncohort.analytics.variables.fields import FIELDS
 from oncohort.analytics.variables.grouping import MAX_GROUPS, by_label, by_value
 from oncohort.analytics.variables.reading import Reading, look_up
-from oncohort.analytics.wording import plain
 
 
 def known_gene(connection: duckdb.DuckDBPyConnection, name: str) -> str:

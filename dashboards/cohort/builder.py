@@ -26,7 +26,7 @@ from oncohort.analytics.cohorts.genomic import ALTERATIONS, SCALES
 from oncohort.analytics.cohorts.limits import COMPARISONS
 from oncohort.analytics.cohorts.pasting import match_ids
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.wording import counted, sentence, some_of
+from oncohort.analytics.text.wording import counted, sentence, some_of
 from oncohort.dashboards import current_cohort, elements
 from oncohort.dashboards.snapshot import Snapshot
 

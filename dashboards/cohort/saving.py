@@ -7,7 +7,7 @@ import streamlit as st
 from oncohort.analytics.cohorts import Cohort, delete_cohort, save_cohort
 from oncohort.analytics.cohorts.store import LONGEST_NAME
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.workspace import Workspace
 from oncohort.dashboards import current_cohort, elements
 
 

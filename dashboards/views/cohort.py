@@ -15,8 +15,8 @@ from oncohort.analytics.cohorts.fields import FIELDS, value_label
 from oncohort.analytics.cohorts.store import unreadable_cohorts
 from oncohort.analytics.cohorts.summary import DEFAULT_CHARTS, GENES, CohortSummary, summarize_cohort
 from oncohort.analytics.reports.cohort import cohort_report
-from oncohort.analytics.warehouse import open_read_only
-from oncohort.analytics.wording import counted
+from oncohort.analytics.storage.warehouse import open_read_only
+from oncohort.analytics.text.wording import counted
 from oncohort.dashboards import controls, current_cohort, downloads, elements
 from oncohort.dashboards.cohort import bars, builder, saving, steps
 from oncohort.dashboards.snapshot import Snapshot

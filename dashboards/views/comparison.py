@@ -14,8 +14,8 @@ from oncohort.analytics.comparison.expression import MIN_PER_SIDE
 from oncohort.analytics.comparison.groups import THE_REST
 from oncohort.analytics.comparison.mutations import MIN_MUTATED
 from oncohort.analytics.comparison.tables import worded_baseline
-from oncohort.analytics.figures import ranged, ratio, share, small_p
-from oncohort.analytics.wording import counted
+from oncohort.analytics.text.figures import ranged, ratio, share, small_p
+from oncohort.analytics.text.wording import counted
 from oncohort.dashboards import current_cohort, elements, results, variable_controls
 from oncohort.dashboards.controls import kept
 from oncohort.dashboards.snapshot import Snapshot

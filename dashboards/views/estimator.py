@@ -6,14 +6,14 @@ import pandas as pd
 import streamlit as st
 
 from oncohort.analytics.charts.contributions import contributions_chart
-from oncohort.analytics.model_results import model_results, patient_models
-from oncohort.analytics.models.explanation import explain
-from oncohort.analytics.models.features import feature
-from oncohort.analytics.models.labels import RESEARCH_ONLY
-from oncohort.analytics.models.specs import ATTRIBUTE, outcome_label
-from oncohort.analytics.models.store import find_version
-from oncohort.analytics.models.trained import TrainedModel
-from oncohort.analytics.wording import plain, with_interval
+from oncohort.analytics.models.patient.explanation import explain
+from oncohort.analytics.models.patient.features import feature
+from oncohort.analytics.models.patient.labels import RESEARCH_ONLY
+from oncohort.analytics.models.patient.results import model_results, patient_models
+from oncohort.analytics.models.patient.specs import ATTRIBUTE, outcome_label
+from oncohort.analytics.models.patient.trained import TrainedModel
+from oncohort.analytics.storage.model_versions import find_version
+from oncohort.analytics.text.wording import plain, with_interval
 from oncohort.dashboards import controls, elements
 from oncohort.dashboards.snapshot import Snapshot
 

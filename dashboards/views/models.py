@@ -10,14 +10,19 @@ from streamlit.delta_generator import DeltaGenerator
 
 from oncohort.analytics.charts import survival_chart
 from oncohort.analytics.cohorts import Cohort, Field
-from oncohort.analytics.model_results import ModelResults, model_exclusions, model_results, patient_models
-from oncohort.analytics.models.labels import KINDS, RESEARCH_ONLY
-from oncohort.analytics.models.specs import outcome_label
+from oncohort.analytics.models.patient.labels import KINDS, RESEARCH_ONLY
+from oncohort.analytics.models.patient.results import (
+    ModelResults,
+    model_exclusions,
+    model_results,
+    patient_models,
+)
+from oncohort.analytics.models.patient.specs import outcome_label
 from oncohort.analytics.reports import model_card, model_tables
+from oncohort.analytics.storage.warehouse import open_read_only
 from oncohort.analytics.survival import analyze_survival
+from oncohort.analytics.text.wording import moment, plain, sentence
 from oncohort.analytics.variables import ByPrediction, choices
-from oncohort.analytics.warehouse import open_read_only
-from oncohort.analytics.wording import moment, plain, sentence
 from oncohort.dashboards import controls, downloads, elements
 from oncohort.dashboards.snapshot import Snapshot
 

@@ -9,7 +9,7 @@ from oncohort.analytics.charts.timeline import timeline_chart
 from oncohort.analytics.cohorts.fields import FIELDS, value_label
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.patient import Patient, load_patient, patient_names
-from oncohort.analytics.wording import plain
+from oncohort.analytics.text.wording import plain
 from oncohort.dashboards import controls, current_cohort, elements
 from oncohort.dashboards.elements import Badge, Captioned, Columns
 from oncohort.dashboards.snapshot import Snapshot

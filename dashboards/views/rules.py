@@ -6,10 +6,10 @@ import pandas as pd
 import streamlit as st
 
 from oncohort.analytics.charts.rules import MEASURES, frequency_chart, sweep_chart, values_chart
-from oncohort.analytics.models.labels import RESEARCH_ONLY
+from oncohort.analytics.models.patient.labels import RESEARCH_ONLY
+from oncohort.analytics.models.rules.results import RuleResults, rule_models, rule_results
 from oncohort.analytics.reports.rules import tables
-from oncohort.analytics.rule_results import RuleResults, rule_models, rule_results
-from oncohort.analytics.wording import counted, mid_sentence, moment, plain, sentence
+from oncohort.analytics.text.wording import counted, mid_sentence, moment, plain, sentence
 from oncohort.dashboards import controls, elements
 from oncohort.dashboards.snapshot import Snapshot
 

@@ -9,7 +9,7 @@ from oncohort.analytics.cohorts import Cohort, saved_cohorts
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.querying import catalog
 from oncohort.analytics.querying.guarded import SECONDS, Answer, run_guarded
-from oncohort.analytics.wording import counted
+from oncohort.analytics.text.wording import counted
 from oncohort.dashboards import controls, current_cohort, downloads, elements
 from oncohort.dashboards.elements import Captioned
 from oncohort.dashboards.snapshot import Snapshot

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from oncohort.analytics import overview
-from oncohort.analytics.changes import describe_changes
-from oncohort.analytics.freshness import StudyState, study_states
-from oncohort.analytics.wording import counted, moment, plain, sentence
+from oncohort.analytics.storage.changes import describe_changes
+from oncohort.analytics.storage.freshness import StudyState, study_states
+from oncohort.analytics.text.wording import counted, moment, plain, sentence
 from oncohort.dashboards import controls, elements
 from oncohort.dashboards.elements import Badge, Captioned, Columns
 from oncohort.dashboards.snapshot import Snapshot

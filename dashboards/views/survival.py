@@ -7,8 +7,8 @@ import streamlit as st
 
 from oncohort.analytics.survival import Entry, analyze_survival
 from oncohort.analytics.survival.clock import MONTHS_PER_UNIT
+from oncohort.analytics.text.wording import plain
 from oncohort.analytics.variables import choices
-from oncohort.analytics.wording import plain
 from oncohort.dashboards import current_cohort, elements, results, variable_controls
 from oncohort.dashboards.controls import kept
 from oncohort.dashboards.snapshot import Snapshot

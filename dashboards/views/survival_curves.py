@@ -5,7 +5,7 @@ import streamlit as st
 from oncohort.analytics.charts import survival_chart
 from oncohort.analytics.survival import SurvivalAnalysis, tables
 from oncohort.analytics.survival.significance import ChiSquare
-from oncohort.analytics.wording import p_value
+from oncohort.analytics.text.wording import p_value
 from oncohort.dashboards import elements, results, variable_controls
 from oncohort.dashboards.controls import kept
 from oncohort.dashboards.elements import Captioned

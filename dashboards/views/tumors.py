@@ -7,12 +7,12 @@ import pandas as pd
 import streamlit as st
 
 from oncohort.analytics.charts import somatic as charts
-from oncohort.analytics.models.store import find_version
-from oncohort.analytics.somatic import tables
-from oncohort.analytics.somatic.explanations import calls_of, explain
-from oncohort.analytics.somatic.model import MODEL_NAME, STARTER_NOTICE
-from oncohort.analytics.somatic.results import TumorResults
-from oncohort.analytics.wording import sentence
+from oncohort.analytics.models.somatic import tables
+from oncohort.analytics.models.somatic.explanations import calls_of, explain
+from oncohort.analytics.models.somatic.model import MODEL_NAME, STARTER_NOTICE
+from oncohort.analytics.models.somatic.results import TumorResults
+from oncohort.analytics.storage.model_versions import find_version
+from oncohort.analytics.text.wording import sentence
 from oncohort.dashboards import controls, elements
 from oncohort.dashboards.snapshot import Snapshot
 

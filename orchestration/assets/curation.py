@@ -13,10 +13,10 @@ from dagster_dbt import DagsterDbtTranslator, DagsterDbtTranslatorSettings, dbt_
 from oncohort.analytics.errors import OncohortError
 from oncohort.orchestration.assets.landing import study_landing
 from oncohort.orchestration.assets.resources import LocalDbt, WorkspaceResource
-from oncohort.orchestration.console import say
-from oncohort.orchestration.contracts import landing_tables, settings_tables
-from oncohort.orchestration.pipeline import build
-from oncohort.orchestration.watchdog import tied_to_this_process
+from oncohort.orchestration.contracts.tables import landing_tables, settings_tables
+from oncohort.orchestration.curation import build
+from oncohort.orchestration.runtime.console import say
+from oncohort.orchestration.runtime.watchdog import tied_to_this_process
 
 _TUMOR_FEATURES = "+tumor_features"
 

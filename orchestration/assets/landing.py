@@ -4,9 +4,9 @@ import dagster as dg
 from joblib import Parallel, delayed
 
 from oncohort.orchestration.assets.resources import WorkspaceResource
-from oncohort.orchestration.offline import is_offline
-from oncohort.orchestration.pipeline import studies
-from oncohort.orchestration.sources import source_of
+from oncohort.orchestration.runtime.offline import is_offline
+from oncohort.orchestration.sources import landings as studies
+from oncohort.orchestration.sources.base import source_of
 
 by_study = dg.DynamicPartitionsDefinition(name="studies")
 

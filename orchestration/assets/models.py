@@ -4,11 +4,11 @@ from typing import Any
 
 import dagster as dg
 
-from oncohort.analytics.warehouse import open_read_only
+from oncohort.analytics.storage.warehouse import open_read_only
 from oncohort.orchestration.assets.resources import WorkspaceResource
-from oncohort.orchestration.console import say
-from oncohort.orchestration.training.families import FAMILIES
-from oncohort.orchestration.training.train import models_of, train_model
+from oncohort.orchestration.models.train import models_of, train_model
+from oncohort.orchestration.registry import FAMILIES
+from oncohort.orchestration.runtime.console import say
 
 
 def family_key(family: str) -> dg.AssetKey:
@@ -16,7 +16,11 @@ def family_key(family: str) -> dg.AssetKey:
 
 
 def model_assets() -> list[dg.AssetsDefinition]:
-    return [_asset(family, each.upstream) for family, each in FAMILIES.items() if each.upstream is not None]
+    return [
+        _asset(family, each.load("trainer").upstream)
+        for family, each in FAMILIES.items()
+        if family != "somatic"
+    ]
 
 
 def train_family(context: dg.AssetExecutionContext, home: WorkspaceResource, family: str) -> dict[str, Any]:

@@ -6,9 +6,9 @@ import dagster as dg
 
 from oncohort.orchestration.assets.models import family_key
 from oncohort.orchestration.assets.resources import WorkspaceResource
-from oncohort.orchestration.contracts import mart_docs
-from oncohort.orchestration.pipeline.publish import publish
-from oncohort.orchestration.training.families import FAMILIES
+from oncohort.orchestration.contracts.tables import mart_docs
+from oncohort.orchestration.registry import FAMILIES
+from oncohort.orchestration.releases.publish import publish
 
 
 def release_asset() -> dg.AssetsDefinition:

@@ -11,11 +11,11 @@ import dagster as dg
 from dagster_dbt import DbtCliResource
 from packaging.version import Version
 
-from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration.compute import computing_with
-from oncohort.orchestration.pipeline.lock import writing_to
-from oncohort.orchestration.settings import Settings
-from oncohort.orchestration.settings_file import load_settings
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.runtime.compute import computing_with
+from oncohort.orchestration.runtime.lock import writing_to
+from oncohort.orchestration.settings.file import load_settings
+from oncohort.orchestration.settings.schema import Settings
 
 
 class WorkspaceResource(dg.ConfigurableResource):

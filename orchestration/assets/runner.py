@@ -8,11 +8,11 @@ from pathlib import Path
 import dagster as dg
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration.assets.definitions import BUILD_JOB, LAND_JOB, build_definitions
+from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.assets.landing import by_study
-from oncohort.orchestration.files import write_text
-from oncohort.orchestration.settings_file import load_settings
+from oncohort.orchestration.definitions import BUILD_JOB, LAND_JOB, build_definitions
+from oncohort.orchestration.runtime.files import write_text
+from oncohort.orchestration.settings.file import load_settings
 
 KEPT_RUNS = 200
 

@@ -6,14 +6,14 @@ import dagster as dg
 import duckdb
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.somatic.model import MODEL_NAME
+from oncohort.analytics.models.somatic.model import MODEL_NAME
 from oncohort.orchestration.assets.models import family_key, train_family
 from oncohort.orchestration.assets.resources import WorkspaceResource
-from oncohort.orchestration.compute import writer_config
-from oncohort.orchestration.pipeline.somatic_scores import write_scores
-from oncohort.orchestration.settings import Settings
-from oncohort.orchestration.training.somatic import SCORES
-from oncohort.orchestration.training.versions import read_current_tables
+from oncohort.orchestration.curation.somatic_scores import write_scores
+from oncohort.orchestration.models.somatic.trainer import SCORES
+from oncohort.orchestration.models.versions import read_current_tables
+from oncohort.orchestration.runtime.compute import writer_config
+from oncohort.orchestration.settings.schema import Settings
 
 
 def has_tumors(settings: Settings) -> bool:

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.workspace import WORKSPACE_VARIABLE
+from oncohort.analytics.storage.workspace import WORKSPACE_VARIABLE
 from oncohort.orchestration.cli import (
     classify,
     cohort_report,
@@ -21,13 +21,19 @@ from oncohort.orchestration.cli import (
     sql,
     studies,
 )
-from oncohort.orchestration.cli.add import add
 from oncohort.orchestration.cli.models import models
-from oncohort.orchestration.offline import OFFLINE_VARIABLE
+from oncohort.orchestration.registry import SOURCES
+from oncohort.orchestration.runtime.offline import OFFLINE_VARIABLE
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
+add = typer.Typer(
+    help="Add a study. `oncohort refresh` then loads it.", no_args_is_help=True, rich_markup_mode=None
+)
+for source in SOURCES.values():
+    add.command()(source.load("command"))
+
 app.command()(pipeline.demo)
 app.command()(studies.init)
 app.add_typer(add, name="add")
@@ -78,7 +84,7 @@ def main() -> None:
     try:
         app(_shared_options_first(sys.argv[1:]), prog_name="oncohort")
     except (OncohortError, OSError) as error:
-        from oncohort.orchestration.console import complain
+        from oncohort.orchestration.runtime.console import complain
 
         complain(str(error))
         sys.exit(1)

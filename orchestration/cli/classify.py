@@ -6,8 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration.cli.add.tumors import ContextField, CosmicFields, FrequencyFields, Reference
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.sources.tumors.command import (
+    ContextField,
+    CosmicFields,
+    FrequencyFields,
+    Reference,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,15 +42,15 @@ def classify(
     model: Annotated[str | None, typer.Option(help="By default somatic, else the starter model.")] = None,
 ) -> None:
     """Tell the somatic calls of a tumor without a matched normal. A VCF gains INFO/SOMATIC_PROB."""
-    from oncohort.analytics.somatic.model import STARTER_NOTICE
-    from oncohort.orchestration.console import say, warn
-    from oncohort.orchestration.readers.sample_sheet import Tumor, read_megabases, read_purity
-    from oncohort.orchestration.readers.vcf.columns import choose_columns
-    from oncohort.orchestration.readers.vcf.file import VcfFile
-    from oncohort.orchestration.settings.tumors import AnnotationFields
-    from oncohort.orchestration.settings_file import existing, load_settings
-    from oncohort.orchestration.tumors import classify as classifying
-    from oncohort.orchestration.tumors.output import check_output, write_classified
+    from oncohort.analytics.models.somatic.model import STARTER_NOTICE
+    from oncohort.orchestration.formats.vcf.columns import choose_columns
+    from oncohort.orchestration.formats.vcf.fields import AnnotationFields
+    from oncohort.orchestration.formats.vcf.file import VcfFile
+    from oncohort.orchestration.models.somatic import classify as classifying
+    from oncohort.orchestration.models.somatic.output import check_output, write_classified
+    from oncohort.orchestration.runtime.console import say, warn
+    from oncohort.orchestration.settings.file import existing, load_settings
+    from oncohort.orchestration.sources.tumors.sample_sheet import Tumor, read_megabases, read_purity
 
     workspace = Workspace.locate()
     load_settings(workspace)
@@ -82,8 +87,8 @@ def classify(
 
 
 def _summary(sample: "pd.Series") -> list[str]:
-    from oncohort.analytics.somatic.results import FILTER_STEPS
-    from oncohort.analytics.wording import with_interval
+    from oncohort.analytics.models.somatic.results import FILTER_STEPS
+    from oncohort.analytics.text.wording import with_interval
 
     counts = FILTER_STEPS | {"n_predicted_somatic": "Called somatic"}
     figures = {name: f"{sample[column]:,}" for column, name in counts.items()}

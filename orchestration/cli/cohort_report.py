@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.workspace import Workspace
 
 
 def report(
@@ -16,10 +16,10 @@ def report(
 ) -> None:
     """Write a cohort's report as one HTML file, with its methods and release."""
     from oncohort.analytics.cohorts import load_cohort
-    from oncohort.analytics.releases import find_release
-    from oncohort.analytics.warehouse import open_read_only
-    from oncohort.orchestration import files
-    from oncohort.orchestration.console import say
+    from oncohort.analytics.storage.releases import find_release
+    from oncohort.analytics.storage.warehouse import open_read_only
+    from oncohort.orchestration.runtime import files
+    from oncohort.orchestration.runtime.console import say
 
     workspace = Workspace.locate()
     published, saved = find_release(workspace, release), load_cohort(cohort, workspace)

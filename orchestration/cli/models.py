@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.cli.output import FormatOption, OutputOption, write_rows
 from oncohort.orchestration.cli.predict import write_frame
 
@@ -29,7 +29,7 @@ _VERSIONS = """
 @models.command("list")
 def list_versions(format: FormatOption = None, output: OutputOption = None) -> None:
     """Every version of every model, with its cross-validated AUC."""
-    from oncohort.analytics.warehouse import connect
+    from oncohort.analytics.cohorts.connection import connect
 
     with connect() as connection:
         versions = connection.sql(_VERSIONS)
@@ -39,7 +39,7 @@ def list_versions(format: FormatOption = None, output: OutputOption = None) -> N
 @models.command()
 def pin(name: Name, version: int) -> None:
     """Keep this version current. Later ones are still trained and kept."""
-    from oncohort.analytics.models.store import find_version
+    from oncohort.analytics.storage.model_versions import find_version
 
     _set_pin(name, find_version(Workspace.locate(), name, version).info.version)
 
@@ -47,8 +47,8 @@ def pin(name: Name, version: int) -> None:
 @models.command()
 def rollback(name: Name) -> None:
     """Pin the version before the current one."""
-    from oncohort.analytics.models.store import find_version
-    from oncohort.analytics.releases import find_release
+    from oncohort.analytics.storage.model_versions import find_version
+    from oncohort.analytics.storage.releases import find_release
 
     workspace = Workspace.locate()
     current = find_version(workspace, name).info.version
@@ -69,10 +69,10 @@ def card(
     name: Name, output: Annotated[Path, typer.Option(help="An HTML file.")], version: Version = None
 ) -> None:
     """Write a version's model card: its data, figures and limits."""
-    from oncohort.analytics.model_results import model_results
-    from oncohort.analytics.models.store import find_version
+    from oncohort.analytics.cohorts.connection import connect
+    from oncohort.analytics.models.patient.results import model_results
     from oncohort.analytics.reports.model_card import model_card
-    from oncohort.analytics.warehouse import connect
+    from oncohort.analytics.storage.model_versions import find_version
 
     version = find_version(Workspace.locate(), name, version).info.version
     with connect() as connection:
@@ -84,8 +84,8 @@ def export(
     name: Name, output: Annotated[Path, typer.Option(help="A BIF file.")], version: Version = None
 ) -> None:
     """Write a network as BIF, for bnlearn and pgmpy."""
-    from oncohort.analytics.models.network import Network
-    from oncohort.analytics.models.trained import load_model
+    from oncohort.analytics.models.patient.network import Network
+    from oncohort.analytics.models.patient.trained import load_model
 
     model = load_model(name, version)
     if not isinstance(model.learner, Network):
@@ -100,7 +100,7 @@ def predictions(
     name: Name, version: Version = None, format: FormatOption = None, output: OutputOption = None
 ) -> None:
     """The predictions that a version made when it was trained."""
-    from oncohort.analytics.models.store import find_version
+    from oncohort.analytics.storage.model_versions import find_version
 
     stored = find_version(Workspace.locate(), name, version)
     if "predictions" not in stored.table_names:
@@ -110,9 +110,9 @@ def predictions(
 
 def _set_pin(name: str, version: int | None) -> None:
     from oncohort.analytics.errors import did_you_mean
+    from oncohort.orchestration.assets.refresh import refresh
     from oncohort.orchestration.cli.reports import tell_of_refresh
-    from oncohort.orchestration.pipeline.refresh import refresh
-    from oncohort.orchestration.settings_file import load_settings, save_entry
+    from oncohort.orchestration.settings.file import load_settings, save_entry
 
     workspace = Workspace.locate()
     if name not in (known := load_settings(workspace).models):
@@ -123,8 +123,8 @@ def _set_pin(name: str, version: int | None) -> None:
 
 
 def _write(file: Path, text: str) -> None:
-    from oncohort.orchestration.console import say
-    from oncohort.orchestration.files import write_text
+    from oncohort.orchestration.runtime.console import say
+    from oncohort.orchestration.runtime.files import write_text
 
     write_text(file, text)
     say(f"Wrote {file}.")

@@ -15,7 +15,7 @@ from typing import Annotated, Any, TextIO
 import typer
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.spreadsheets import safe_cell
+from oncohort.analytics.text.spreadsheets import safe_cell
 
 #: A table is for reading, and is laid out in memory.
 MOST_TABLE_ROWS = 10_000

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.cli import servers
 
 
@@ -12,7 +12,7 @@ def demo(
     no_dashboard: Annotated[bool, typer.Option("--no-dashboard", help="Stop after the refresh.")] = False,
 ) -> None:
     """Run simulated studies through the whole pipeline, and open the dashboard. Needs no network."""
-    from oncohort.orchestration.pipeline.demo import set_up_demo
+    from oncohort.orchestration.demo.workspace import set_up_demo
 
     set_up_demo(Workspace.locate())
     refresh()
@@ -22,8 +22,8 @@ def demo(
 
 def refresh() -> None:
     """Load what has changed, curate it, train the models, and publish a release."""
+    from oncohort.orchestration.assets.refresh import refresh as run
     from oncohort.orchestration.cli.reports import tell_of_refresh
-    from oncohort.orchestration.pipeline.refresh import refresh as run
 
     refreshed = run(Workspace.locate())
     tell_of_refresh(refreshed)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration.cli.add import common
+from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.cli.output import Format, FormatOption, OutputOption, write_rows
+from oncohort.orchestration.sources import adding
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,9 +23,9 @@ def predict(
         typer.Argument(metavar="[NAME=VALUE]...", help="Such as pdl1=60 STK11=mutated. The rest is unknown."),
     ] = None,
     input: Annotated[Path | None, typer.Option(help="CSV, TSV or XLSX, with a row per patient.")] = None,
-    maps: common.Maps = None,
-    values: common.Values = None,
-    patterns: common.Patterns = None,
+    maps: adding.Maps = None,
+    values: adding.Values = None,
+    patterns: adding.Patterns = None,
     sheet: Annotated[str | None, typer.Option(help="Of a workbook with several.")] = None,
     date_order: Annotated[str | None, typer.Option(help="day_first or month_first.")] = None,
     version: Annotated[int | None, typer.Option(help="An earlier version of the model.")] = None,
@@ -37,25 +37,26 @@ def predict(
     output: OutputOption = None,
 ) -> None:
     """Estimate the outcome for one patient, or for each patient in a file."""
-    from oncohort.analytics.models import explanation
-    from oncohort.analytics.models.store import find_version
-    from oncohort.analytics.models.trained import TrainedModel
-    from oncohort.orchestration import new_patients, predicting
-    from oncohort.orchestration.settings_file import existing
+    from oncohort.analytics.models.patient import explanation
+    from oncohort.analytics.models.patient.trained import TrainedModel
+    from oncohort.analytics.storage.model_versions import find_version
+    from oncohort.orchestration.models.patient import new_patients
+    from oncohort.orchestration.models.patient import prediction as predicting
+    from oncohort.orchestration.settings.file import existing
 
     if findings and input:
         raise OncohortError("Give either NAME=VALUE findings or --input, not both.")
     workspace = Workspace.locate()
     stored = find_version(workspace, model, version)
     if stored.info.family == "rules":
-        from oncohort.orchestration.new_samples import rule_predictions
+        from oncohort.orchestration.models.rules.prediction import rule_predictions
 
         write_frame(
             rule_predictions(stored, findings or [], existing(input) if input else None), format, output
         )
         return
     trained = TrainedModel.of(stored)
-    rules = _rules(common.field_rules(maps, values, patterns) | common.given(date_order=date_order))
+    rules = _rules(adding.field_rules(maps, values, patterns) | adding.given(date_order=date_order))
     if input:
         patients = new_patients.from_file(existing(input), trained, rules, sheet)
     else:
@@ -85,7 +86,7 @@ def _rules(options: dict[str, Any]) -> "StudyRules":
 
 
 def _genes(workspace: Workspace) -> list[str]:
-    from oncohort.analytics.warehouse import connect
+    from oncohort.analytics.cohorts.connection import connect
 
     with connect(workspace.root) as connection:
         return [gene for (gene,) in connection.execute("select gene from genes").fetchall()]

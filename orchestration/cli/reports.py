@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from oncohort.analytics.changes import describe_changes
-from oncohort.analytics.freshness import study_state
-from oncohort.analytics.releases import Release, current_release, kept_releases
-from oncohort.analytics.warehouse import open_read_only
-from oncohort.analytics.wording import counted
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.changes import describe_changes
+from oncohort.analytics.storage.freshness import study_state
+from oncohort.analytics.storage.releases import Release, current_release, kept_releases
+from oncohort.analytics.storage.warehouse import open_read_only
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.analytics.text.wording import counted
+from oncohort.orchestration.assets.refresh import Refreshed
 from oncohort.orchestration.cli.output import table_lines
-from oncohort.orchestration.console import complain, printable, say, warn
-from oncohort.orchestration.pipeline.refresh import Refreshed
-from oncohort.orchestration.settings_file import load_settings
+from oncohort.orchestration.runtime.console import complain, printable, say, warn
+from oncohort.orchestration.settings.file import load_settings
 
 MOST_WARNINGS = 20
 

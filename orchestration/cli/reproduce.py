@@ -16,9 +16,9 @@ def reproduce(output: Annotated[Path, typer.Option(help="The HTML file to write.
     if not output.parent.is_dir():
         raise OncohortError(f"{output} cannot be written: there is no folder {output.parent}.")
 
-    from oncohort.analytics.warehouse import connect
-    from oncohort.orchestration.console import say
-    from oncohort.orchestration.files import write_text
+    from oncohort.analytics.cohorts.connection import connect
+    from oncohort.orchestration.runtime.console import say
+    from oncohort.orchestration.runtime.files import write_text
 
     with connect() as connection:
         from oncohort.analytics.reports.reproduce import reproduction

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.workspace import Workspace
 
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
 Port = Annotated[int, typer.Option(min=1, max=65535, help="The dashboard's port.")]
@@ -28,7 +28,7 @@ def serve(
     dagster_port: Annotated[int, typer.Option(min=1, max=65535, help="The port of Dagster's UI.")] = 3000,
 ) -> None:
     """Refresh on the schedule and when files change, and show Dagster's UI and the dashboard."""
-    from oncohort.orchestration import serving
+    from oncohort.orchestration.automation import serving
 
     serving.serve(Workspace.locate(), dashboard_command(host, port, no_browser=True), dagster_port)
 

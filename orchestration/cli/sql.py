@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.cli.output import FormatOption, OutputOption, write_rows
 
 
@@ -19,8 +19,9 @@ def sql(
     """Query the warehouse, read-only."""
     import duckdb
 
-    from oncohort.analytics.releases import find_release
-    from oncohort.analytics.warehouse import open_read_only, show_saved_cohorts
+    from oncohort.analytics.cohorts.connection import show_saved_cohorts
+    from oncohort.analytics.storage.releases import find_release
+    from oncohort.analytics.storage.warehouse import open_read_only
 
     workspace = Workspace.locate()
     with open_read_only(find_release(workspace, release).warehouse_file) as connection:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.workspace import Workspace
 
 
 def init(
@@ -13,8 +13,8 @@ def init(
     ] = None,
 ) -> None:
     """Make a workspace: write its oncohort.toml."""
-    from oncohort.orchestration.console import say
-    from oncohort.orchestration.settings_file import create_settings
+    from oncohort.orchestration.runtime.console import say
+    from oncohort.orchestration.settings.file import create_settings
 
     workspace = Workspace.locate()
     create_settings(workspace, preset)
@@ -28,12 +28,12 @@ def remove(
     ] = False,
 ) -> None:
     """Take a study out of the workspace. Your own files are never deleted."""
-    from oncohort.orchestration.console import say
-    from oncohort.orchestration.settings_file import delete_study
+    from oncohort.orchestration.runtime.console import say
+    from oncohort.orchestration.settings.file import delete_study
 
     workspace = Workspace.locate()
     if purge:
-        from oncohort.orchestration.pipeline.purge import purge_everywhere
+        from oncohort.orchestration.releases.purge import purge_everywhere
 
         purge_everywhere(workspace, study)
         say(f"Erased {study} from {workspace.root}.")

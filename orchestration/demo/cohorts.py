@@ -1,7 +1,7 @@
 """The cohorts that the demo comes with."""
 
 from oncohort.analytics.cohorts import Cohort, Field, Gene, save_cohort, saved_cohorts
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.workspace import Workspace
 
 _TREATED = (Field("cancer_type", ("nsclc",)), Field("is_immunotherapy", ("true",)))
 

@@ -41,6 +41,7 @@ class SourceSettings(Section):
     """The settings of something that is landed."""
 
     source: str
+    path: str | None = None
 
     def reader_settings(self) -> dict[str, Any]:
         """Those that decide what is landed."""

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, Field
 
@@ -21,6 +21,9 @@ ModelName = Annotated[str, AfterValidator(_check_name)]
 
 class ModelSettings(Section):
     """A `[models.NAME]` table."""
+
+    #: The models of this family that every workspace has, as their tables would read.
+    built_in: ClassVar[dict[str, dict[str, Any]]] = {}
 
     kind: str
     enabled: bool = True

@@ -7,9 +7,12 @@ from typing import Annotated, Any, Literal, Self
 import duckdb
 from pydantic import AfterValidator, model_validator
 
-from oncohort.orchestration import vocabulary
+from oncohort.orchestration.contracts import vocabulary
+from oncohort.orchestration.contracts.vocabulary import ID_FIELDS
 from oncohort.orchestration.settings.base import SourceSettings, StudyId
-from oncohort.orchestration.vocabulary import ID_FIELDS
+
+#: As a study's `panel`: every gene was sequenced.
+EXOME = "exome"
 
 
 def _check_pattern(pattern: str) -> str:
@@ -63,7 +66,7 @@ class StudyRules(SourceSettings):
     def reader_settings(self) -> dict[str, Any]:
         """A change to any other needs only dbt to run again."""
         of_ids = {field: [self.columns.get(field), self.patterns.get(field)] for field in ID_FIELDS}
-        return self.model_dump(exclude=set(StudyRules.model_fields)) | of_ids
+        return self.model_dump(exclude=set(StudyRules.model_fields) - {"path"}) | of_ids
 
     def rule_rows(self) -> Iterator[dict[str, str]]:
         """These rules in the columns of the seed."""

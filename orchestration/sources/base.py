@@ -2,14 +2,15 @@
 
 from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration.download import Downloader
-from oncohort.orchestration.landing import Landing
-from oncohort.orchestration.settings import Settings
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.contracts.landing import Landing
+from oncohort.orchestration.registry import SOURCES
 from oncohort.orchestration.settings.base import SourceSettings
+from oncohort.orchestration.settings.schema import Settings
+from oncohort.orchestration.sources.download import Downloader
 
 StudyT = TypeVar("StudyT", bound=SourceSettings)
 
@@ -60,3 +61,9 @@ class Source(ABC, Generic[StudyT]):
             f"'{self.study_id}' has never been downloaded, and oncohort is offline. "
             "Refresh with a network, or add it from files on disk."
         )
+
+
+def source_of(workspace: Workspace, settings: Settings, study_id: str) -> Source[Any]:
+    study = settings.sources[study_id]
+    source: Source[Any] = SOURCES[study.source].load("source")(workspace, settings, study_id, study)
+    return source

@@ -4,8 +4,8 @@ from bs4 import BeautifulSoup
 
 from oncohort.analytics import connect
 from oncohort.analytics.cohorts import Cohort, Field, Ids, load_cohort
-from oncohort.analytics.releases import current_release
 from oncohort.analytics.reports.cohort import cohort_report
+from oncohort.analytics.storage.releases import current_release
 from tests.support.cli import oncohort, one_error, succeed
 
 

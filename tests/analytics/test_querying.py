@@ -7,7 +7,7 @@ from oncohort.analytics import OncohortError, connect
 from oncohort.analytics.cohorts import Cohort, Gene
 from oncohort.analytics.querying import catalog
 from oncohort.analytics.querying.guarded import run_guarded
-from oncohort.analytics.releases import current_release
+from oncohort.analytics.storage.releases import current_release
 from tests.dashboards.driver import altered
 from tests.support.server import Server
 

@@ -11,8 +11,8 @@ from urllib.parse import urlencode
 import duckdb
 from playwright.sync_api import expect
 
-from oncohort.analytics.releases import RECORD_FILE, WAREHOUSE_FILE
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.releases import RECORD_FILE, WAREHOUSE_FILE
+from oncohort.analytics.storage.workspace import Workspace
 
 LAUNCH = [sys.executable, "-m", "oncohort.dashboards.launch"]
 

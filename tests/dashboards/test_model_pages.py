@@ -2,9 +2,9 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from oncohort.analytics import connect
-from oncohort.analytics.model_results import model_results
-from oncohort.analytics.models.trained import load_model
-from oncohort.analytics.wording import with_interval
+from oncohort.analytics.models.patient.results import model_results
+from oncohort.analytics.models.patient.trained import load_model
+from oncohort.analytics.text.wording import with_interval
 
 
 def test_every_view_of_a_model(dashboard, demo_workspace):

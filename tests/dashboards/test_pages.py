@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 from oncohort.analytics.cohorts import Cohort, Field, Ids
 from oncohort.analytics.cohorts.encoding import to_token
-from oncohort.analytics.freshness import state_file
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.freshness import state_file
+from oncohort.analytics.storage.workspace import Workspace
 from oncohort.dashboards.app import PAGES
 from tests.dashboards.driver import altered
 

@@ -3,9 +3,9 @@ import subprocess
 
 import duckdb
 
-from oncohort.orchestration.contracts import mart_docs
-from oncohort.orchestration.pipeline.build import DBT_EXECUTABLE, dbt_environment
-from oncohort.orchestration.vocabulary import seed
+from oncohort.orchestration.contracts.tables import mart_docs
+from oncohort.orchestration.contracts.vocabulary import seed
+from oncohort.orchestration.curation.build import DBT_EXECUTABLE, dbt_environment
 
 
 def test_dbt_unit_tests_pass(demo_copy):

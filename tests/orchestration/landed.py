@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import pyarrow.parquet as pq
 
-from oncohort.orchestration.landing import Landing
+from oncohort.orchestration.contracts.landing import Landing
 
 
 class Landed:

@@ -5,8 +5,8 @@ import tarfile
 import pytest
 
 from oncohort.analytics import OncohortError
-from oncohort.orchestration import limits
-from oncohort.orchestration.archives import unpack
+from oncohort.orchestration.formats import limits
+from oncohort.orchestration.formats.archives import unpack
 
 CONTENT = random.Random(0).randbytes(30_000)
 

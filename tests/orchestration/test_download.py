@@ -5,10 +5,10 @@ from email.utils import format_datetime
 import pytest
 
 from oncohort.analytics import OncohortError
-from oncohort.orchestration import limits
-from oncohort.orchestration.download import Downloader, DownloadError, NotFoundError
-from oncohort.orchestration.readers.text import refuse_placeholder
+from oncohort.orchestration.formats import limits
+from oncohort.orchestration.formats.text import refuse_placeholder
 from oncohort.orchestration.settings.services import Network
+from oncohort.orchestration.sources.download import Downloader, DownloadError, NotFoundError
 from tests.support.server import Reply, Server
 
 OLD, NEW = b"the old content", b"the new content, which is longer"

@@ -3,8 +3,8 @@ import os
 
 import pytest
 
-from oncohort.orchestration.console import printable
-from oncohort.orchestration.files import checksums, read_cache, write_text
+from oncohort.orchestration.runtime.console import printable
+from oncohort.orchestration.runtime.files import checksums, read_cache, write_text
 
 
 def test_a_write_that_fails_leaves_the_old_file_and_no_draft(tmp_path):

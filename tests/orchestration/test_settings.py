@@ -4,8 +4,8 @@ import tomllib
 import pytest
 
 from oncohort.analytics import OncohortError
-from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration.settings_file import (
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.settings.file import (
     PRESETS,
     TEMPLATE,
     create_settings,

@@ -1,11 +1,11 @@
 """Tiny cBioPortal studies, and the project's SQL run on them in memory."""
 
-from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration.pipeline import studies
-from oncohort.orchestration.pipeline.in_memory import Curation
-from oncohort.orchestration.pipeline.inputs import settings_rows
-from oncohort.orchestration.settings import Settings
-from oncohort.orchestration.sources import source_of
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.curation.in_memory import Curation
+from oncohort.orchestration.curation.inputs import settings_rows
+from oncohort.orchestration.settings.schema import Settings
+from oncohort.orchestration.sources import landings as studies
+from oncohort.orchestration.sources.base import source_of
 
 _KINDS = {
     "patients": ("CLINICAL", "PATIENT_ATTRIBUTES"),

@@ -7,7 +7,7 @@ from oncohort.analytics.reports.immunotherapy import paper
 from oncohort.analytics.reports.immunotherapy.charts import roc_chart, spread_chart
 from oncohort.analytics.reports.immunotherapy.patients import Patients
 from oncohort.analytics.reports.immunotherapy.trials import Trial, run_trial
-from oncohort.analytics.wording import with_interval
+from oncohort.analytics.text.wording import with_interval
 
 #: The comparators are slow to fit.
 MOST_COMPARATOR_SPLITS = 20

@@ -6,9 +6,9 @@ import pandas as pd
 from sklearn.metrics import roc_curve
 
 from oncohort.analytics.charts.style import BLUE, CONFIG, GREY, INK, VERMILION, colour_scale, colours, title
-from oncohort.analytics.models.metrics import auc
 from oncohort.analytics.reports.immunotherapy.trials import Trial
-from oncohort.analytics.wording import with_interval
+from oncohort.analytics.stats.metrics import auc
+from oncohort.analytics.text.wording import with_interval
 
 EDGE_KINDS = {"Strong, and in the TAN": BLUE, "Strong, not in the TAN": VERMILION, "In the TAN only": GREY}
 _BIN = 0.02

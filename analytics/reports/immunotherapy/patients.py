@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import duckdb
 import pandas as pd
 
-from oncohort.analytics.models.features import derive_features
-from oncohort.analytics.models.frequent_genes import candidate_genes, gene_matrix
-from oncohort.analytics.models.specs import EVIDENCE_GENES
-from oncohort.analytics.records import one_per_person
+from oncohort.analytics.cohorts.records import one_per_person
+from oncohort.analytics.models.patient.features import derive_features
+from oncohort.analytics.models.patient.frequent_genes import candidate_genes, gene_matrix
+from oncohort.analytics.models.patient.specs import EVIDENCE_GENES
 from oncohort.analytics.reports.immunotherapy import paper
 
 #: With fewer of either outcome, a third of the patients cannot be tested on.

@@ -11,8 +11,8 @@ from oncohort.analytics.reports.document import Document
 from oncohort.analytics.reports.immunotherapy.patients import Patients
 from oncohort.analytics.reports.immunotherapy.trials import Trial
 from oncohort.analytics.survival import SurvivalAnalysis, analyze_survival
+from oncohort.analytics.text.wording import p_value
 from oncohort.analytics.variables.reading import Reading
-from oncohort.analytics.wording import p_value
 
 _GROUPS = ["Benefit less likely", "Benefit more likely"]
 

@@ -9,7 +9,7 @@ from oncohort.analytics.reports.document import Document
 from oncohort.analytics.reports.immunotherapy import paper
 from oncohort.analytics.reports.immunotherapy.charts import EDGE_KINDS, graph_chart
 from oncohort.analytics.reports.immunotherapy.patients import NAMED_GENES, Patients
-from oncohort.analytics.wording import plain, with_interval
+from oncohort.analytics.text.wording import plain, with_interval
 
 Edge = frozenset[str]
 _YES_NO = {True: "yes", False: "no"}

@@ -4,9 +4,9 @@ import duckdb
 import pandas as pd
 
 from oncohort.analytics.charts.rules import frequency_chart, sweep_chart, values_chart
+from oncohort.analytics.models.rules.results import RuleResults, rule_models, rule_results
 from oncohort.analytics.reports.document import Document
 from oncohort.analytics.reports.rules import tables
-from oncohort.analytics.rule_results import RuleResults, rule_models, rule_results
 
 PAPERS_STUDY = "GSE19804"
 

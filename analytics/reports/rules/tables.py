@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from oncohort.analytics.rule_results import RuleResults
-from oncohort.analytics.wording import with_interval
+from oncohort.analytics.models.rules.results import RuleResults
+from oncohort.analytics.text.wording import with_interval
 
 RULES_CAPTION = (
     "The counts are of the samples that the rules were learned from, so they flatter the rules: "

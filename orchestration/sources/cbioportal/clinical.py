@@ -5,9 +5,10 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from oncohort.orchestration.landing import Landing
-from oncohort.orchestration.readers.table import Table, column_key
-from oncohort.orchestration.readers.text import read_text
+from oncohort.orchestration.contracts.landing import Landing
+from oncohort.orchestration.contracts.vocabulary import column_key
+from oncohort.orchestration.formats.table import Table
+from oncohort.orchestration.formats.text import read_text
 from oncohort.orchestration.sources.cbioportal.folder import DataFile
 
 PATIENT_ID = ["PATIENT_ID", "Patient Identifier"]

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.orchestration.archives import unpack
-from oncohort.orchestration.files import temporary_folder, visible_files
-from oncohort.orchestration.readers.text import read_text, refuse_placeholder
+from oncohort.orchestration.formats.archives import unpack
+from oncohort.orchestration.formats.text import read_text, refuse_placeholder
+from oncohort.orchestration.runtime.files import temporary_folder, visible_files
 
 #: By `genetic_alteration_type` and `datatype`; None stands for any datatype.
 KINDS = {

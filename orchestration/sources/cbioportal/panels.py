@@ -5,12 +5,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from oncohort.analytics.errors import did_you_mean
-from oncohort.orchestration import vocabulary
-from oncohort.orchestration.download import Downloader, DownloadError
-from oncohort.orchestration.files import write_text
-from oncohort.orchestration.landing import Landing
+from oncohort.orchestration.contracts import vocabulary
+from oncohort.orchestration.contracts.landing import Landing
+from oncohort.orchestration.runtime.files import write_text
 from oncohort.orchestration.sources.cbioportal.clinical import SAMPLE_ID, open_table
 from oncohort.orchestration.sources.cbioportal.folder import StudyFolder, read_properties, split_list
+from oncohort.orchestration.sources.download import Downloader, DownloadError
 
 
 def read_panels(files: Iterable[Path]) -> dict[str, list[str]]:

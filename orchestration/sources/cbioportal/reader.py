@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from oncohort.orchestration.landing import Landing
-from oncohort.orchestration.readers.matrices import land_copy_number, land_expression
-from oncohort.orchestration.readers.text import read_text
-from oncohort.orchestration.readers.variants import land_maf, land_segments, land_structural_variants
+from oncohort.orchestration.contracts.landing import Landing
+from oncohort.orchestration.formats.matrices import land_copy_number, land_expression
+from oncohort.orchestration.formats.text import read_text
+from oncohort.orchestration.formats.variants import land_maf, land_segments, land_structural_variants
 from oncohort.orchestration.sources.cbioportal.clinical import land_clinical, land_timeline
 from oncohort.orchestration.sources.cbioportal.folder import (
     DataFile,

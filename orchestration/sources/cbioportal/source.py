@@ -4,15 +4,15 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from oncohort.analytics.errors import OncohortError, did_you_mean
-from oncohort.orchestration.console import warn
-from oncohort.orchestration.download import DownloadError, NotFoundError
-from oncohort.orchestration.files import read_cache, visible_files, write_json
-from oncohort.orchestration.landing import Landing
-from oncohort.orchestration.settings.cbioportal import CBioPortalStudy
+from oncohort.orchestration.contracts.landing import Landing
+from oncohort.orchestration.runtime.console import warn
+from oncohort.orchestration.runtime.files import read_cache, visible_files, write_json
 from oncohort.orchestration.sources.base import Source
 from oncohort.orchestration.sources.cbioportal import panels
 from oncohort.orchestration.sources.cbioportal.folder import StudyFolder, open_study
 from oncohort.orchestration.sources.cbioportal.reader import land_study
+from oncohort.orchestration.sources.cbioportal.settings import CBioPortalStudy
+from oncohort.orchestration.sources.download import DownloadError, NotFoundError
 
 
 class CBioPortalSource(Source[CBioPortalStudy]):

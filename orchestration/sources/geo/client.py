@@ -5,11 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.orchestration.console import warn
-from oncohort.orchestration.download import Downloader, DownloadError, NotFoundError
-from oncohort.orchestration.readers.table import Table
-from oncohort.orchestration.readers.text import stream_lines
+from oncohort.orchestration.formats.table import Table
+from oncohort.orchestration.formats.text import stream_lines
+from oncohort.orchestration.runtime.console import warn
 from oncohort.orchestration.settings.services import Services
+from oncohort.orchestration.sources.download import Downloader, DownloadError, NotFoundError
 from oncohort.orchestration.sources.geo.platforms import read_probe_map
 from oncohort.orchestration.sources.geo.series_matrix import SeriesMatrix
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.orchestration.files import visible_files
+from oncohort.orchestration.runtime.files import visible_files
 
 
 class SeriesFolder:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, takewhile
 from pathlib import Path
 
-from oncohort.orchestration import limits
-from oncohort.orchestration.readers.sheets import WORKBOOK_SUFFIXES, sheets
-from oncohort.orchestration.readers.table import Table
-from oncohort.orchestration.readers.text import stream_lines
+from oncohort.orchestration.formats import limits
+from oncohort.orchestration.formats.sheets import WORKBOOK_SUFFIXES, sheets
+from oncohort.orchestration.formats.table import Table
+from oncohort.orchestration.formats.text import stream_lines
 
 _PROBE = [
     "ID",

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 
 from oncohort.analytics.errors import OncohortError, did_you_mean
-from oncohort.analytics.wording import some_of
-from oncohort.orchestration import vocabulary
-from oncohort.orchestration.landing import Landing
-from oncohort.orchestration.readers.table import column_key
-from oncohort.orchestration.readers.user_matrix import SampleNames
-from oncohort.orchestration.settings.geo import GeoStudy
+from oncohort.analytics.text.wording import some_of
+from oncohort.orchestration.contracts import vocabulary
+from oncohort.orchestration.contracts.landing import Landing
+from oncohort.orchestration.contracts.vocabulary import column_key
+from oncohort.orchestration.formats.user_matrix import SampleNames
 from oncohort.orchestration.sources.geo.series_matrix import SeriesMatrix
+from oncohort.orchestration.sources.geo.settings import GeoStudy
 
 
 class Samples:

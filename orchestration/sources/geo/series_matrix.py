@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.orchestration.readers.expression import Matrix, read_values
-from oncohort.orchestration.readers.table import DELIMITERS, Table, column_key, split_line
-from oncohort.orchestration.readers.text import stream_lines
+from oncohort.orchestration.contracts.vocabulary import column_key
+from oncohort.orchestration.formats.expression import Matrix, read_values
+from oncohort.orchestration.formats.table import DELIMITERS, Table, split_line
+from oncohort.orchestration.formats.text import stream_lines
 
 _BEGIN, _END = "!series_matrix_table_begin", "!series_matrix_table_end"
 _PLAIN_LINES = {"title": "title", "source_name_ch1": "source_name", "description": "description"}

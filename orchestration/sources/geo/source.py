@@ -6,17 +6,17 @@ from pathlib import Path
 import numpy as np
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.orchestration.files import visible_files
-from oncohort.orchestration.landing import Landing
-from oncohort.orchestration.readers.expression import Matrix, land_matrix, on_log_scale
-from oncohort.orchestration.readers.user_matrix import read_user_matrix
-from oncohort.orchestration.settings.geo import GeoStudy
+from oncohort.orchestration.contracts.landing import Landing
+from oncohort.orchestration.formats.expression import Matrix, land_matrix, on_log_scale
+from oncohort.orchestration.formats.user_matrix import read_user_matrix
+from oncohort.orchestration.runtime.files import visible_files
 from oncohort.orchestration.sources.base import Source
 from oncohort.orchestration.sources.geo.client import GeoClient
 from oncohort.orchestration.sources.geo.folder import SeriesFolder
 from oncohort.orchestration.sources.geo.platforms import read_probe_map
 from oncohort.orchestration.sources.geo.samples import Samples
 from oncohort.orchestration.sources.geo.series_matrix import SeriesMatrix
+from oncohort.orchestration.sources.geo.settings import GeoStudy
 
 
 class GeoSource(Source[GeoStudy]):
@@ -99,7 +99,7 @@ class GeoSource(Source[GeoStudy]):
         if self.study.expression:
             self._land_file(self.local_path(self.study.expression), folder, platform, samples, landing)
             return
-        from oncohort.orchestration.readers.affymetrix.rma import rma_of_folder
+        from oncohort.orchestration.formats.affymetrix.rma import rma_of_folder
 
         cels, cdf = self.local_paths(self.study.cel, self.study.cdf)
         matrix = rma_of_folder(cels, cdf, samples.names(), landing)

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.orchestration import files
-from oncohort.orchestration.archives import unpack
-from oncohort.orchestration.console import say
-from oncohort.orchestration.download import Downloader, DownloadError, ForbiddenError, TransientError
+from oncohort.orchestration.formats.archives import unpack
+from oncohort.orchestration.runtime import files
+from oncohort.orchestration.runtime.console import say
+from oncohort.orchestration.sources.download import Downloader, DownloadError, ForbiddenError, TransientError
 
 PAGE_SIZE = 500
 BATCH_FILES = 100

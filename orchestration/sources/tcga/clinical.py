@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.orchestration.landing import Landing
-from oncohort.orchestration.readers.sheets import sheets
-from oncohort.orchestration.readers.table import Table, column_key
-from oncohort.orchestration.readers.text import stream_lines
+from oncohort.orchestration.contracts.landing import Landing
+from oncohort.orchestration.contracts.vocabulary import column_key
+from oncohort.orchestration.formats.sheets import sheets
+from oncohort.orchestration.formats.table import Table
+from oncohort.orchestration.formats.text import stream_lines
 
 _PATIENT = ["cases.submitter_id", "case_submitter_id", "submitter_id"]
 _BOOKKEEPING = re.compile(r"(.*_)?ids?|state|.*_datetime")

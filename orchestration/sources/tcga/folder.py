@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.orchestration.archives import unpack
-from oncohort.orchestration.files import visible_files
-from oncohort.orchestration.readers.sheets import WORKBOOK_SUFFIXES
-from oncohort.orchestration.readers.table import Table, column_key
-from oncohort.orchestration.readers.text import stream_lines
+from oncohort.orchestration.contracts.vocabulary import column_key
+from oncohort.orchestration.formats.archives import unpack
+from oncohort.orchestration.formats.sheets import WORKBOOK_SUFFIXES
+from oncohort.orchestration.formats.table import Table
+from oncohort.orchestration.formats.text import stream_lines
+from oncohort.orchestration.runtime.files import visible_files
 from oncohort.orchestration.sources.tcga.barcodes import find_barcodes
 
 #: By kind of file, what its header holds; the first that fits decides.

@@ -9,13 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.wording import some_of
-from oncohort.orchestration.landing import Landing
-from oncohort.orchestration.readers.expression import Matrix, land_matrix, read_values
-from oncohort.orchestration.readers.sheets import sheets
-from oncohort.orchestration.readers.table import Spellings, Table
-from oncohort.orchestration.readers.text import stream_lines
-from oncohort.orchestration.readers.variants import SEG
+from oncohort.analytics.text.wording import some_of
+from oncohort.orchestration.contracts.landing import Landing
+from oncohort.orchestration.formats.expression import Matrix, land_matrix, read_values
+from oncohort.orchestration.formats.sheets import sheets
+from oncohort.orchestration.formats.table import Spellings, Table
+from oncohort.orchestration.formats.text import stream_lines
+from oncohort.orchestration.formats.variants import SEG
 from oncohort.orchestration.sources.tcga import barcodes
 from oncohort.orchestration.sources.tcga.folder import GdcFolder
 from oncohort.orchestration.sources.tcga.mafs import read_mafs

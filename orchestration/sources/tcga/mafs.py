@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.csv
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.orchestration.readers.table import Table
-from oncohort.orchestration.readers.text import stream_lines
-from oncohort.orchestration.readers.variants import MAF, MAF_NEEDS
+from oncohort.orchestration.formats.table import Table
+from oncohort.orchestration.formats.text import stream_lines
+from oncohort.orchestration.formats.variants import MAF, MAF_NEEDS
 
 
 @dataclass(frozen=True)

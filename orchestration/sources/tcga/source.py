@@ -3,18 +3,18 @@
 from pathlib import Path
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.wording import some_of
-from oncohort.orchestration import files
-from oncohort.orchestration.download import DownloadError
-from oncohort.orchestration.landing import Landing
-from oncohort.orchestration.readers.table import Table
-from oncohort.orchestration.readers.text import stream_lines
-from oncohort.orchestration.settings.tcga import TcgaStudy
+from oncohort.analytics.text.wording import some_of
+from oncohort.orchestration.contracts.landing import Landing
+from oncohort.orchestration.formats.table import Table
+from oncohort.orchestration.formats.text import stream_lines
+from oncohort.orchestration.runtime import files
 from oncohort.orchestration.sources.base import Source
+from oncohort.orchestration.sources.download import DownloadError
 from oncohort.orchestration.sources.tcga.client import GdcClient, path_of
 from oncohort.orchestration.sources.tcga.clinical import Cases
 from oncohort.orchestration.sources.tcga.folder import GdcFolder, plain_name
 from oncohort.orchestration.sources.tcga.genomics import Genomics
+from oncohort.orchestration.sources.tcga.settings import TcgaStudy
 
 _MAFS, _SEGMENTS = "Masked Somatic Mutation", "Masked Copy Number Segment"
 _STAR_COUNTS = "Gene Expression Quantification"

@@ -7,17 +7,17 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
-from oncohort.analytics.wording import counted
-from oncohort.orchestration.landing import Landing
-from oncohort.orchestration.readers import builds
-from oncohort.orchestration.readers.regions import Targets, read_segments
-from oncohort.orchestration.readers.sample_sheet import Tumor
-from oncohort.orchestration.readers.vcf import sites
-from oncohort.orchestration.readers.vcf.columns import choose_columns
-from oncohort.orchestration.readers.vcf.context import Reference
-from oncohort.orchestration.readers.vcf.file import VcfFile
-from oncohort.orchestration.readers.vcf.tumor import read_tumor
-from oncohort.orchestration.settings.tumors import AnnotationFields
+from oncohort.analytics.text.wording import counted
+from oncohort.orchestration.contracts.landing import Landing
+from oncohort.orchestration.formats import builds
+from oncohort.orchestration.formats.regions import Targets, read_segments
+from oncohort.orchestration.formats.vcf import sites
+from oncohort.orchestration.formats.vcf.columns import choose_columns
+from oncohort.orchestration.formats.vcf.context import Reference
+from oncohort.orchestration.formats.vcf.fields import AnnotationFields
+from oncohort.orchestration.formats.vcf.file import VcfFile
+from oncohort.orchestration.formats.vcf.tumor import read_tumor
+from oncohort.orchestration.sources.tumors.sample_sheet import Tumor
 
 _BATCH_ROWS = 100_000
 

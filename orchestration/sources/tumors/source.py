@@ -7,15 +7,16 @@ from pathlib import Path
 import pyarrow.parquet as pq
 from joblib import Parallel, cpu_count, delayed, effective_n_jobs
 
-from oncohort.orchestration import files
-from oncohort.orchestration.contracts import landing_tables
-from oncohort.orchestration.landing import Landing
-from oncohort.orchestration.readers.gene_lists import read_gene_list
-from oncohort.orchestration.readers.sample_sheet import SampleSheet, Tumor
-from oncohort.orchestration.settings.table import EXOME
-from oncohort.orchestration.settings.tumors import AnnotationFields, TumorStudy
+from oncohort.orchestration.contracts.landing import Landing
+from oncohort.orchestration.contracts.tables import landing_tables
+from oncohort.orchestration.formats.gene_lists import read_gene_list
+from oncohort.orchestration.formats.vcf.fields import AnnotationFields
+from oncohort.orchestration.runtime import files
+from oncohort.orchestration.settings.rules import EXOME
 from oncohort.orchestration.sources.base import Source
-from oncohort.orchestration.sources.table import land_records
+from oncohort.orchestration.sources.table.source import land_records
+from oncohort.orchestration.sources.tumors.sample_sheet import SampleSheet, Tumor
+from oncohort.orchestration.sources.tumors.settings import TumorStudy
 
 #: A smaller target is a panel, on which a gene with no call may never have been sequenced.
 _SMALLEST_EXOME_MEGABASES = 20
@@ -93,7 +94,7 @@ def _fingerprint(tumor: Tumor, fields: AnnotationFields, fasta: Path | None) -> 
         repr(tumor),
         fields.model_dump(),
         [(status.st_size, status.st_mtime_ns, status.st_ctime_ns) for status in statuses],
-        files.code_fingerprint("oncohort.orchestration.readers", "oncohort.orchestration.sources"),
+        files.code_fingerprint("oncohort.orchestration.formats", "oncohort.orchestration.sources"),
         landing_tables(),
     )
 

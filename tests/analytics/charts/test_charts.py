@@ -10,7 +10,7 @@ from oncohort.analytics import OncohortError, connect
 from oncohort.analytics.charts import network_chart, roc_chart, survival_chart
 from oncohort.analytics.charts.style import PALETTE, VERMILION
 from oncohort.analytics.charts.survival import MAX_TICKS, month_ticks
-from oncohort.analytics.model_results import model_results
+from oncohort.analytics.models.patient.results import model_results
 from oncohort.analytics.survival import analyze_survival
 from oncohort.analytics.variables import ByGene
 from oncohort.analytics.variables.grouping import MAX_GROUPS

@@ -19,10 +19,10 @@ from oncohort.analytics.cohorts import (
 from oncohort.analytics.cohorts.encoding import from_token, to_token
 from oncohort.analytics.cohorts.erasing import erase_ids_of_study
 from oncohort.analytics.cohorts.store import unreadable_cohorts
-from oncohort.analytics.releases import current_release
-from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration.pipeline.inputs import release_fingerprint
-from oncohort.orchestration.settings_file import load_settings
+from oncohort.analytics.storage.releases import current_release
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.curation.inputs import release_fingerprint
+from oncohort.orchestration.settings.file import load_settings
 from tests.support.cli import environment, rows, succeed
 
 NAME = "Zoë's ../KRAS"

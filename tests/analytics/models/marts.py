@@ -4,8 +4,8 @@ import duckdb
 import numpy as np
 import pandas as pd
 
-from oncohort.analytics.models.specs import EVIDENCE_GENES, ModelSpec
-from oncohort.orchestration.settings import Settings
+from oncohort.analytics.models.patient.specs import EVIDENCE_GENES, ModelSpec
+from oncohort.orchestration.settings.schema import Settings
 
 GENES = [*EVIDENCE_GENES, "KEAP1"]
 

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 from oncohort.analytics import OncohortError
-from oncohort.analytics.models.dataset import load_dataset
-from oncohort.analytics.records import one_per_person, patient_records
+from oncohort.analytics.cohorts.records import one_per_person, patient_records
+from oncohort.analytics.models.patient.dataset import load_dataset
 from tests.analytics.models.marts import QUICK_TAN, marts, spec_of, study
 
 

@@ -8,11 +8,11 @@ from joblib import parallel_config
 from sklearn.metrics import auc as trapezoid
 from sklearn.metrics import roc_auc_score
 
-from oncohort.analytics.models import validation
-from oncohort.analytics.models.dataset import load_dataset
-from oncohort.analytics.models.evaluation import evaluate
-from oncohort.analytics.models.validation import cross_validate, n_repeats, stratified_folds
-from oncohort.orchestration.settings.lung_models import LUNG_MODELS
+from oncohort.analytics.models.patient import validation
+from oncohort.analytics.models.patient.dataset import load_dataset
+from oncohort.analytics.models.patient.evaluation import evaluate
+from oncohort.analytics.models.patient.validation import cross_validate, n_repeats, stratified_folds
+from oncohort.orchestration.models.patient.lung_models import LUNG_MODELS
 from tests.analytics.models.marts import QUICK_TAN, marts, spec_of, study
 
 

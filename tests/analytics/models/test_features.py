@@ -4,7 +4,7 @@ import sys
 import pandas as pd
 import pytest
 
-from oncohort.analytics.models.features import derive_features
+from oncohort.analytics.models.patient.features import derive_features
 from tests.analytics.models.marts import QUICK_TAN
 
 

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from scipy.special import expit, logit
 
-from oncohort.analytics.models.frequent_genes import frequent_genes
-from oncohort.analytics.models.kinds import KINDS, fit_learner
 from oncohort.analytics.models.learner import Sample
-from oncohort.analytics.models.specs import ModelSpec
+from oncohort.analytics.models.patient.frequent_genes import frequent_genes
+from oncohort.analytics.models.patient.kinds import KINDS, fit_learner
+from oncohort.analytics.models.patient.specs import ModelSpec
 
 NAMES = ["attribute:A", "attribute:B"]
 

@@ -5,7 +5,7 @@ from scipy.stats import binomtest
 from sklearn.metrics import brier_score_loss, roc_auc_score
 from statsmodels.discrete.discrete_model import Logit
 
-from oncohort.analytics.models.metrics import auc, auc_difference, brier, calibration_slope, observed_rate
+from oncohort.analytics.stats.metrics import auc, auc_difference, brier, calibration_slope, observed_rate
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from oncohort.analytics.somatic.classifier import SomaticClassifier, best_f1_threshold
-from oncohort.analytics.somatic.features import OF_STARTER
-from oncohort.analytics.somatic.model import SomaticVersion
-from oncohort.orchestration.tumors.starter import simulated_candidates
+from oncohort.analytics.models.somatic.classifier import SomaticClassifier, best_f1_threshold
+from oncohort.analytics.models.somatic.features import OF_STARTER
+from oncohort.analytics.models.somatic.model import SomaticVersion
+from oncohort.orchestration.models.somatic.starter import simulated_candidates
 
 
 @pytest.fixture(scope="module")

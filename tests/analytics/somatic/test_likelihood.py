@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from oncohort.analytics.somatic.likelihood import fit_copy_number
+from oncohort.analytics.models.somatic.likelihood import fit_copy_number
 
 DEPTH = 200
 

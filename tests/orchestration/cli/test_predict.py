@@ -2,12 +2,12 @@ import pandas as pd
 import pytest
 
 from oncohort.analytics import OncohortError, connect
-from oncohort.analytics.models.explanation import explain
-from oncohort.analytics.models.trained import load_model
-from oncohort.analytics.records import patient_records
+from oncohort.analytics.cohorts.records import patient_records
+from oncohort.analytics.models.patient.explanation import explain
+from oncohort.analytics.models.patient.trained import load_model
 from oncohort.orchestration.cli import models
 from oncohort.orchestration.cli.predict import predict
-from oncohort.orchestration.new_patients import from_file, from_findings
+from oncohort.orchestration.models.patient.new_patients import from_file, from_findings
 from oncohort.orchestration.settings.rules import StudyRules
 from tests.support.cli import rows
 

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.workspace import Workspace
 from tests.support.cli import oncohort, one_error, rows, succeed
 
 

@@ -3,8 +3,8 @@ import tarfile
 
 import pytest
 
-from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration.settings_file import load_settings
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.settings.file import load_settings
 from tests.support.cli import oncohort, one_error, succeed
 from tests.support.server import Reply, Server
 from tests.support.studies import write_study

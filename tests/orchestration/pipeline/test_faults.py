@@ -15,11 +15,11 @@ import duckdb
 import pytest
 
 from oncohort.analytics import connect
-from oncohort.analytics.releases import current_release, kept_releases
-from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration.pipeline import copying
-from oncohort.orchestration.pipeline.publish import publish
-from oncohort.orchestration.settings_file import save_entry, save_study
+from oncohort.analytics.storage.releases import current_release, kept_releases
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.releases import copying
+from oncohort.orchestration.releases.publish import publish
+from oncohort.orchestration.settings.file import save_entry, save_study
 from tests.support.cli import COMMAND, environment, oncohort, one_error, succeed
 
 CALLS = "Tumor_Sample_Barcode\tHugo_Symbol\tVariant_Classification\np1\tTP53\tMissense_Mutation\n"

@@ -1,15 +1,15 @@
 import shutil
 
 from oncohort.analytics import connect
-from oncohort.analytics.releases import current_release, kept_releases
-from oncohort.orchestration.contracts import mart_docs
-from oncohort.orchestration.pipeline.in_memory import Curation
-from oncohort.orchestration.pipeline.inputs import settings_rows
-from oncohort.orchestration.pipeline.somatic_scores import write_scores
-from oncohort.orchestration.pipeline.studies import landed_studies
-from oncohort.orchestration.settings_file import load_settings
-from oncohort.orchestration.training.somatic import SCORES
-from oncohort.orchestration.training.versions import read_current_tables
+from oncohort.analytics.storage.releases import current_release, kept_releases
+from oncohort.orchestration.contracts.tables import mart_docs
+from oncohort.orchestration.curation.in_memory import Curation
+from oncohort.orchestration.curation.inputs import settings_rows
+from oncohort.orchestration.curation.somatic_scores import write_scores
+from oncohort.orchestration.models.somatic.trainer import SCORES
+from oncohort.orchestration.models.versions import read_current_tables
+from oncohort.orchestration.settings.file import load_settings
+from oncohort.orchestration.sources.landings import landed_studies
 from tests.support.cli import oncohort, one_error, rows, succeed
 from tests.support.server import Reply, Server
 

@@ -8,9 +8,9 @@ import dagster as dg
 import pytest
 
 from oncohort.analytics import connect
-from oncohort.analytics.releases import current_release
-from oncohort.orchestration.assets.definitions import BUILD_JOB, LAND_JOB
-from oncohort.orchestration.vocabulary import DBT_PROJECT
+from oncohort.analytics.storage.releases import current_release
+from oncohort.orchestration.contracts.vocabulary import DBT_PROJECT
+from oncohort.orchestration.definitions import BUILD_JOB, LAND_JOB
 from tests.support.cli import rows, succeed
 
 OLD_DUCKDB = Path(sys.prefix) / "duckdb1"

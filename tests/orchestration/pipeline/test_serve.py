@@ -11,12 +11,12 @@ import dagster as dg
 import httpx
 import psutil
 
-from oncohort.analytics.releases import current_release
-from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration.assets.automation import automation
-from oncohort.orchestration.pipeline.lock import writing_to
+from oncohort.analytics.storage.releases import current_release
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.automation.triggers import automation
+from oncohort.orchestration.runtime.lock import writing_to
+from oncohort.orchestration.settings.file import create_settings, save_study
 from oncohort.orchestration.settings.schedule import Schedule
-from oncohort.orchestration.settings_file import create_settings, save_study
 from tests.support.cli import COMMAND, environment, oncohort, one_error
 
 

@@ -1,10 +1,10 @@
 import pytest
 import tenacity
 
-from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration import download
-from oncohort.orchestration.settings import Settings
-from oncohort.orchestration.sources import source_of
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.settings.schema import Settings
+from oncohort.orchestration.sources import download
+from oncohort.orchestration.sources.base import source_of
 from tests.support.server import Server
 
 

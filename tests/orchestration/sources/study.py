@@ -1,9 +1,9 @@
 """A miniature cBioPortal study, as text by file name."""
 
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.demo.files import write_folder
-from oncohort.orchestration.settings import Settings
-from oncohort.orchestration.sources import source_of
+from oncohort.orchestration.settings.schema import Settings
+from oncohort.orchestration.sources.base import source_of
 from tests.orchestration.landed import Landed, tsv
 
 SAMPLES = tsv("PATIENT_ID | SAMPLE_ID", "P1 | S1", "P2 | S2", "P3 | S3")

@@ -4,10 +4,10 @@ import openpyxl
 import pytest
 
 from oncohort.analytics import OncohortError
-from oncohort.analytics.workspace import Workspace
+from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.demo.files import write_folder
-from oncohort.orchestration.readers.own_table import OwnTable
-from oncohort.orchestration.settings.table import TableStudy
+from oncohort.orchestration.sources.table.own_table import OwnTable
+from oncohort.orchestration.sources.table.settings import TableStudy
 from tests.support.cli import oncohort, one_error, succeed
 from tests.support.studies import Curated, write_study
 

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from oncohort.analytics import connect
-from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration.settings_file import load_settings
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.settings.file import load_settings
 from tests.support.cli import oncohort, one_error, rows, succeed
 from tests.support.vcfs import common_snp, missense, vcf_text, write_tumors
 

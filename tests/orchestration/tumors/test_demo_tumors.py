@@ -3,7 +3,7 @@
 import pytest
 
 from oncohort.analytics import connect
-from oncohort.analytics.somatic.results import TumorResults
+from oncohort.analytics.models.somatic.results import TumorResults
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,41 @@
+"""What a model has to beat, where nothing is fitted: single biomarkers, and the published LORIS formula."""
+
+import pandas as pd
+from scipy.special import expit
+
+from oncohort.analytics.models.patient.features import MOST_NLR, MOST_TMB, derive_features
+
+#: In the order in which they are shown. LightGBM is fitted in each of the model's own splits.
+BASELINES = {"tmb": "TMB alone", "pdl1": "PD-L1 alone", "loris": "LORIS", "lightgbm": "LightGBM"}
+#: The columns of `patient_records` that `baseline_scores` reads.
+BASELINE_FIELDS = [
+    "tmb_per_mb",
+    "pdl1_percent",
+    "has_prior_therapy",
+    "albumin_g_per_dl",
+    "nlr",
+    "cancer_type",
+]
+
+
+def baseline_scores(records: pd.DataFrame) -> pd.DataFrame:
+    """A column per baseline, missing where one of its inputs is."""
+    given = records.reindex(columns=BASELINE_FIELDS)
+    values = derive_features(given, BASELINE_FIELDS)
+    is_lung = given["cancer_type"].isna() | given["cancer_type"].isin(["nsclc"])
+    return pd.DataFrame(
+        {"tmb": values["tmb_per_mb"], "pdl1": values["pdl1_percent"], "loris": _loris(values).where(is_lung)}
+    )
+
+
+def _loris(values: pd.DataFrame) -> pd.Series:
+    """The NSCLC model of Chang et al. (2024), for objective response."""
+    log_odds = (
+        0.0353 * values["tmb_per_mb"].clip(upper=MOST_TMB)
+        + 0.0111 * values["pdl1_percent"]
+        - 0.375 * values["has_prior_therapy"]
+        + 0.2924 * values["albumin_g_per_dl"]
+        - 0.0103 * values["nlr"].clip(upper=MOST_NLR)
+        - 1.5593
+    )
+    return pd.Series(expit(log_odds))

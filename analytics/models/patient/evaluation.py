@@ -1,0 +1,77 @@
+"""The one evaluation that every kind of patient model goes through."""
+
+from collections.abc import Callable, Iterable
+
+import pandas as pd
+
+from oncohort.analytics.cohorts.records import RECORD_KEY
+from oncohort.analytics.models.patient import figures
+from oncohort.analytics.models.patient.dataset import Dataset
+from oncohort.analytics.models.patient.specs import ModelSpec
+from oncohort.analytics.models.patient.validation import cross_validate, leave_studies_out
+
+#: A scheme, the name of a cohort, and its tested patients as `figures` takes them.
+Cohort = tuple[str, str, pd.DataFrame]
+_Figures = dict[str, Callable[[pd.DataFrame], figures.Rows]]
+
+_OF_EVERY_COHORT: _Figures = {
+    "model_metrics": figures.metric_rows,
+    "model_baselines": figures.baseline_rows,
+    "model_calibration": figures.calibration_rows,
+}
+_OF_EVERYONE: _Figures = {
+    "model_roc_curves": figures.roc_rows,
+    "model_decision_curves": figures.decision_rows,
+    "model_subgroups": figures.subgroup_rows,
+}
+
+
+def evaluate(spec: ModelSpec, dataset: Dataset) -> dict[str, pd.DataFrame]:
+    """The rows of the model tables for one version. `predictions` has the persons learned from alone."""
+    held_out = cross_validate(spec, dataset)
+    pooled = dataset.training.join(held_out)
+    left_out = [
+        ("leave_study_out", study_id, scores.join(dataset.records))
+        for study_id, scores in leave_studies_out(spec, dataset).items()
+    ]
+    records = dataset.records.loc[held_out.index]
+    predictions = records[RECORD_KEY].assign(
+        probability=held_out["probability"],
+        is_held_out=True,
+        is_predicted_positive=held_out["probability"] > held_out["outcome_rate"],
+        observed=records["outcome"].where(records["is_training"]),
+    )
+    return {
+        **measure([*pooled_and_by_study("cross_validation", pooled), *left_out]),
+        **{table: pd.DataFrame(rows_of(pooled)) for table, rows_of in _OF_EVERYONE.items()},
+        "predictions": predictions,
+    }
+
+
+def pooled_and_by_study(scheme: str, tested: pd.DataFrame) -> list[Cohort]:
+    return [
+        (scheme, "all", tested),
+        *((scheme, str(study), rows) for study, rows in tested.groupby("study_id")),
+    ]
+
+
+def measure(cohorts: Iterable[Cohort]) -> dict[str, pd.DataFrame]:
+    """The metrics, baselines and calibration of each cohort that is large enough."""
+    large = [cohort for cohort in cohorts if figures.is_measurable(cohort[2]["outcome"])]
+    return {
+        table: pd.DataFrame(
+            {"scheme": scheme, "cohort": name} | row
+            for scheme, name, tested in large
+            for row in rows_of(tested)
+        )
+        for table, rows_of in _OF_EVERY_COHORT.items()
+    }
+
+
+def missingness(dataset: Dataset, names: list[str]) -> pd.DataFrame:
+    """By study and feature, how many of the persons learned from have a value."""
+    by_study = (
+        dataset.features.loc[dataset.training.index, names].notna().groupby(dataset.training["study_id"])
+    )
+    known = by_study.sum().reset_index().melt("study_id", var_name="feature", value_name="n_known")
+    return known.assign(n_patients=known["study_id"].map(by_study.size()))

@@ -1,0 +1,23 @@
+"""Models, their features and their cohorts in plain words."""
+
+from oncohort.analytics.models.patient.features import feature
+from oncohort.analytics.models.patient.specs import outcome_label
+from oncohort.analytics.text.wording import sentence
+
+KINDS = {
+    "logistic": "Bayesian logistic regression",
+    "lightgbm": "LightGBM",
+    "naive_bayes": "Naive Bayes",
+    "tan": "Tree-augmented naive Bayes",
+    "network": "Bayesian network",
+}
+RESEARCH_ONLY = "For research only. These models are not validated for treating patients."
+
+
+def node_label(name: str, outcome: str) -> str:
+    """Of a feature, or of the model's outcome."""
+    return sentence(outcome_label(name)) if name == outcome else feature(name).label
+
+
+def cohort_label(cohort: str) -> str:
+    return {"all": "All", "to_date": "All to date"}.get(cohort, cohort)

@@ -1,0 +1,61 @@
+"""Outcomes, and the features that are not columns of `patient_records`, read from a warehouse."""
+
+import duckdb
+import pandas as pd
+
+from oncohort.analytics.cohorts.records import RECORD_KEY
+from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.models.patient.specs import ATTRIBUTE, ICI_OUTCOMES, LANDMARK, ModelSpec
+
+#: An attribute with at least this share of numbers among its values is a measurement.
+NUMERIC_SHARE = 0.9
+
+_ATTRIBUTE = """
+    select study_id, patient_id, min(value) as value, min(numeric_value) as number
+    from clinical_attributes as source
+    inner join patient_records as records using (study_id, patient_id)
+    where trim(regexp_replace(upper(attribute), '[^\\pL\\pN]+', '_', 'g'), '_') = ? and value is not null
+        and (source.sample_id is null or source.sample_id = records.sample_id)
+    group by all
+"""
+_LANDMARK = """
+    select study_id, patient_id,
+        case when event and months <= $months then false when months >= $months then true end as outcome
+    from survival where endpoint = upper($endpoint)
+"""
+
+
+def read_outcome(connection: duckdb.DuckDBPyConnection, records: pd.DataFrame, spec: ModelSpec) -> pd.Series:
+    """True, false or missing for each record. Someone censored before a landmark has no outcome."""
+    if spec.outcome in ICI_OUTCOMES:
+        return records[spec.outcome].astype("boolean")
+    if landmark := LANDMARK.fullmatch(spec.outcome):
+        at = {"endpoint": landmark["endpoint"], "months": int(landmark["months"])}
+        return _by_record(records, connection.execute(_LANDMARK, at).df())["outcome"].astype("boolean")
+    values = attribute_cells(connection, records, spec.outcome)["value"].astype("str").str.lower()
+    return values.isin([value.lower() for value in spec.positive]).astype("boolean").where(values.notna())
+
+
+def attribute_cells(connection: duckdb.DuckDBPyConnection, records: pd.DataFrame, name: str) -> pd.DataFrame:
+    """Each record's `value` of an attribute, and that value as a `number`."""
+    return _by_record(records, connection.execute(_ATTRIBUTE, [name.removeprefix(ATTRIBUTE)]).df())
+
+
+def read_attribute(connection: duckdb.DuckDBPyConnection, records: pd.DataFrame, name: str) -> pd.Series:
+    """Numbers if nearly all of its values are, and else text in lower case."""
+    cells = attribute_cells(connection, records, name)
+    if cells["number"].count() >= NUMERIC_SHARE * cells["value"].count():
+        return cells["number"].astype(float)
+    return cells["value"].astype("str").str.lower()
+
+
+def check_attribute(connection: duckdb.DuckDBPyConnection, name: str) -> None:
+    key = name.removeprefix(ATTRIBUTE)
+    if connection.execute(f"select 1 from ({_ATTRIBUTE}) limit 1", [key]).fetchone() is None:
+        known = connection.execute("select distinct attribute from clinical_attributes").df()["attribute"]
+        raise OncohortError(f"no study has the attribute '{key}'.{did_you_mean(key, known)}")
+
+
+def _by_record(records: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+    indexed = rows.astype(dict.fromkeys(RECORD_KEY, "str")).set_index(RECORD_KEY)
+    return records[RECORD_KEY].astype("str").join(indexed, on=RECORD_KEY)

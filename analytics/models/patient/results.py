@@ -1,0 +1,105 @@
+"""What a release says about its patient models: what each learned, and how it did on unseen patients."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import duckdb
+import pandas as pd
+
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.stats.metrics import Estimate
+from oncohort.analytics.storage.warehouse import sql_name
+
+
+@dataclass(frozen=True, eq=False)
+class ModelResults:
+    """One version of a model: its row of `model_versions`, and a way to its rows of the other tables."""
+
+    connection: duckdb.DuckDBPyConnection
+    model: str
+    version: int
+    is_current: bool
+    kind: str
+    outcome: str
+    n_patients: int
+    n_positive: int
+    training_studies: list[str]
+    is_simulated: bool
+    trained_at: datetime
+    training_method: str
+    settings: dict[str, Any]
+    exclusions: dict[str, int]
+    data_fingerprint: str
+    warning: str | None
+
+    def rows(self, table: str, scheme: str | None = None) -> pd.DataFrame:
+        """Of a table with schemes, cross-validation gives the pooled cohort alone."""
+        query = f"from {sql_name(table)} where model = ? and version = ?"
+        rows = self.connection.execute(query, [self.model, self.version]).df()
+        if scheme is None:
+            return rows
+        return rows[(rows["scheme"] == scheme) & ((rows["cohort"] == "all") | (scheme != "cross_validation"))]
+
+    def cross_validated(self, metric: str) -> Estimate:
+        """A metric over all the persons learned from."""
+        figures = self.rows("model_metrics", "cross_validation").set_index("metric")
+        return Estimate(*(figures[column][metric] for column in Estimate._fields))
+
+    def prospective(self) -> pd.DataFrame:
+        """The metrics of this and earlier versions on persons whom they scored before training."""
+        query = "from model_metrics where model = ? and version <= ? and scheme = 'prospective'"
+        return self.connection.execute(query, [self.model, self.version]).df()
+
+    def history(self) -> pd.DataFrame:
+        """Every version of the model with its cross-validated AUC, the latest first."""
+        query = f"select * from model_versions left join ({_AUC}) using (model, version) where model = ?"
+        return self.connection.execute(f"{query} order by version desc", [self.model]).df()
+
+
+_AUC = """
+    select model, version, value, lower, upper from model_metrics
+    where scheme = 'cross_validation' and cohort = 'all' and metric = 'auc'
+"""
+
+
+def patient_models(connection: duckdb.DuckDBPyConnection) -> pd.DataFrame:
+    """By name, each one's status, and its current version and AUC. Trained ones come first."""
+    query = f"""
+        select model, is_trained, is_pinned, detail, version, kind, outcome, n_patients, value, lower, upper,
+            (
+                select avg(value) from model_metrics as metrics
+                where (metrics.model, metrics.version) = (status.model, versions.version)
+                    and scheme = 'leave_study_out' and metric = 'auc'
+            ) as mean_left_out_auc
+        from model_status as status
+        left join (from model_versions where is_current) as versions using (model)
+        left join ({_AUC}) using (model, version)
+        where status.family = 'patient'
+        order by is_trained desc, status.rowid
+    """
+    return connection.execute(query).df().set_index("model")
+
+
+def model_exclusions(connection: duckdb.DuckDBPyConnection, model: str) -> pd.DataFrame:
+    """The patients that a model does not learn from, by study and reason."""
+    query = "select study_id, reason, n_patients from model_exclusions where model = ? order by all"
+    return connection.execute(query, [model]).df()
+
+
+def model_results(
+    connection: duckdb.DuckDBPyConnection, model: str, version: int | None = None
+) -> ModelResults:
+    """The results of a version of a patient model; by default of the current one."""
+    columns = ", ".join(name for name in ModelResults.__annotations__ if name != "connection")
+    query = f"""
+        select {columns} from model_versions
+        where model = ? and coalesce(version = ?, is_current) and family = 'patient'
+    """
+    found = connection.sql(query, params=[model, version]).to_arrow_table().to_pylist()
+    if not found:
+        raise OncohortError(f"There is no trained model of patients' outcomes named '{model}'.")
+    (about,) = found
+    about |= {name: json.loads(about[name]) for name in ("settings", "exclusions")}
+    return ModelResults(connection, **about | {"training_studies": about["training_studies"].split(", ")})

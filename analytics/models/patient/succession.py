@@ -1,0 +1,122 @@
+"""From one version of a model to the next: testing it on those it has not seen, then learning from them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import duckdb
+import numpy as np
+import pandas as pd
+
+from oncohort.analytics.cohorts.records import RECORD_KEY
+from oncohort.analytics.models.learner import Change, Floats, Learner, Sample
+from oncohort.analytics.models.patient.dataset import Dataset, read_features
+from oncohort.analytics.models.patient.evaluation import measure, pooled_and_by_study
+from oncohort.analytics.models.patient.specs import ModelSpec
+from oncohort.analytics.models.patient.trained import TrainedModel
+from oncohort.analytics.storage.model_versions import StoredVersion
+from oncohort.analytics.text.wording import counted
+
+#: The cohort of everyone who was ever scored before training, each by the version that stood at the time.
+TO_DATE = "to_date"
+_IDENTITY = [*RECORD_KEY, "person_id"]
+
+
+def training_rows(dataset: Dataset, columns: list[str]) -> pd.DataFrame:
+    """Who a version learned from, and what. It is stored, so that the next one can unlearn them."""
+    return dataset.training[[*_IDENTITY, "outcome"]].astype({"outcome": bool}).join(dataset.features[columns])
+
+
+def unseen_predictions(records: pd.DataFrame, probability: Floats, outcome_rate: float) -> pd.DataFrame:
+    """Rows of `predictions` for records whose persons were not learned from."""
+    return records[RECORD_KEY].assign(
+        probability=probability, is_held_out=False, is_predicted_positive=probability > outcome_rate
+    )
+
+
+@dataclass(eq=False)
+class Standing:
+    """A stored version, beside today's data."""
+
+    stored: StoredVersion
+    dataset: Dataset
+    connection: duckdb.DuckDBPyConnection
+
+    @cached_property
+    def model(self) -> TrainedModel:
+        return TrainedModel.of(self.stored)
+
+    def predictions(self, held_out: pd.DataFrame) -> pd.DataFrame:
+        """The held-out rows that still have a record, and its own for everyone it has never seen."""
+        records = self.dataset.records
+        unseen = records[self._is_unseen]
+        unseen = unseen_predictions(unseen, self._probability(unseen.index), self.model.outcome_rate)
+        return pd.concat([held_out.merge(records[RECORD_KEY]), unseen], ignore_index=True)
+
+    def prospective(self, spec: ModelSpec) -> dict[str, pd.DataFrame]:
+        """Its figures on the persons who are about to be learned from, and the running record of such."""
+        before, training = self.model.spec, self.dataset.training
+        if (before.outcome, before.positive) != (spec.outcome, spec.positive):
+            return {}
+        trained_on = self.stored.info.training_studies
+        overlapping = [other for study, other in self.dataset.overlaps if study in trained_on]
+        new = training[self._is_unseen.loc[training.index] & ~training["study_id"].isin(overlapping)]
+        scores = new[RECORD_KEY].assign(
+            version=self.stored.info.version,
+            probability=self._probability(new.index),
+            n_training_patients=self.stored.info.n_patients,
+        )
+        cohorts = pooled_and_by_study("prospective", scores.merge(training))
+        if "prospective_scores" in self.stored.table_names:
+            earlier = self.stored.table("prospective_scores").merge(training[RECORD_KEY])
+            scores = pd.concat([earlier, scores], ignore_index=True)
+            if len(earlier) and len(new):
+                cohorts.append(("prospective", TO_DATE, scores.merge(training)))
+        figures = {
+            name: rows.assign(version=self.stored.info.version) for name, rows in measure(cohorts).items()
+        }
+        return figures | {"prospective_scores": scores}
+
+    def updated(self, spec: ModelSpec, sample: Sample) -> tuple[Learner, str] | None:
+        """Its learner after the patients who came, went or changed, and how it got there, if it can."""
+        learner, columns = TrainedModel.of(self.stored).learner, list(sample.features.columns)
+        if self.model.spec != spec or learner.columns != columns:
+            return None
+        old, new = self._learned_from, training_rows(self.dataset, columns)
+        before, now = (
+            pd.util.hash_pandas_object(rows.drop(columns="person_id"), index=False) for rows in (old, new)
+        )
+        added, removed = (
+            Sample(rows[columns], rows["outcome"].to_numpy(), rows["study_id"].to_numpy())
+            for rows in (new[~now.isin(before)], old[~before.isin(now)])
+        )
+        if (how := learner.update(sample, Change(added, removed))) is None:
+            return None
+        return learner, (
+            f"{how} from version {self.stored.info.version}: "
+            f"{counted(len(added.outcome), 'record')} learned, {len(removed.outcome):,} unlearned"
+        )
+
+    @cached_property
+    def _learned_from(self) -> pd.DataFrame:
+        return self.stored.table("training_rows")
+
+    @cached_property
+    def _is_unseen(self) -> pd.Series:
+        """A new study can link persons, so those learned from are found by their records too."""
+        records, old = self.dataset.records, self._learned_from
+        is_same_record = pd.MultiIndex.from_frame(records[RECORD_KEY]).isin(
+            pd.MultiIndex.from_frame(old[RECORD_KEY])
+        )
+        seen_groups = records.loc[is_same_record | records["person_id"].isin(old["person_id"]), "split_group"]
+        # A model of simulated patients says nothing about real ones.
+        is_comparable = self.stored.info.is_simulated == self.dataset.is_simulated
+        return ~records["split_group"].isin(seen_groups) & is_comparable
+
+    def _probability(self, rows: pd.Index) -> Floats:
+        if rows.empty:
+            return np.empty(0)
+        # Its features need not be today's.
+        features = read_features(
+            self.connection, self.dataset.source.loc[rows], self.model.learner.columns, self.model.spec
+        )
+        return self.model.learner.probability(features)

@@ -1,0 +1,97 @@
+"""What the warehouse holds of the current version of a rule model."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import duckdb
+import pandas as pd
+
+from oncohort.analytics.text.wording import counted, some_of
+
+_SUMMARY = """
+    select rule_models.*, versions.n_patients, is_simulated, trained_at, value as auc, lower, upper
+    from rule_models
+    inner join model_versions as versions using (model, version)
+    inner join model_metrics using (model, version)
+    where model = ? and metric = 'auc'
+"""
+
+
+@dataclass(frozen=True, eq=False)
+class RuleResults:
+    #: The row of `rule_models`, with `n_patients`, `is_simulated`, `trained_at`, `auc`, `lower` and `upper`.
+    summary: dict[str, Any]
+    rules: pd.DataFrame
+    conditions: pd.DataFrame
+    values: pd.DataFrame
+    sweep: pd.DataFrame
+    frequencies: pd.DataFrame
+    comparisons: pd.DataFrame
+
+    @property
+    def genes(self) -> list[str]:
+        """In the order chosen."""
+        return list(self.conditions["gene"].unique())
+
+    @property
+    def classes(self) -> list[str]:
+        """The positive class comes second, which gives it the second colour."""
+        others = sorted(set(self.values["class"]) - {self.summary["positive"]})
+        return [*others[:1], self.summary["positive"], *others[1:]]
+
+    @property
+    def size(self) -> str:
+        return f"{self.summary['n_samples']:,} samples of {counted(self.summary['n_patients'], 'person')}"
+
+    @property
+    def scheme(self) -> str:
+        return (
+            f"{self.summary['n_repeats']} \N{MULTIPLICATION SIGN} {self.summary['n_folds']} folds by patient"
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        return str(self.summary["notes"] or "").splitlines()
+
+    def named(self, side: str) -> list[str]:
+        """The `expected` or `unwanted` genes."""
+        return str(self.summary[side]).split(", ") if self.summary[side] else []
+
+    def role(self, gene: str) -> str:
+        if gene in self.named("expected"):
+            return "Penalised" if self.summary["is_discovery"] else "Expected"
+        return "Penalised" if gene in self.named("unwanted") else "No prior"
+
+    @property
+    def prior(self) -> str:
+        """As in 'Expects EGFR'."""
+        verbs = {"expected": "penalises the known" if self.summary["is_discovery"] else "expects"}
+        parts = [
+            f"{verbs.get(side, 'penalises')} {some_of(genes, 4)}"
+            + f" ({len(genes):,} genes)" * (len(genes) > 4)
+            for side in ("expected", "unwanted")
+            if (genes := self.named(side))
+        ]
+        return "; ".join(parts) or "no prior genes"
+
+
+def rule_models(connection: duckdb.DuckDBPyConnection) -> pd.DataFrame:
+    """By model: `is_trained`, and the `detail` that says why not."""
+    query = "select model, is_trained, detail from model_status where family = 'rules' order by 2 desc, 1"
+    return connection.execute(query).df().set_index("model")
+
+
+def rule_results(connection: duckdb.DuckDBPyConnection, model: str) -> RuleResults:
+    def rows(table: str, order: str) -> pd.DataFrame:
+        query = f"select * exclude (model, version) from {table} where model = ? order by {order}"
+        return connection.execute(query, [model]).df()
+
+    return RuleResults(
+        summary=connection.sql(_SUMMARY, params=[model]).to_arrow_table().to_pylist()[0],
+        rules=rows("rules", "rule"),
+        conditions=rows("rule_conditions", "rule, position"),
+        values=rows("rule_gene_values", "gene, sample_id"),
+        sweep=rows("rule_sweep", "prior_weight"),
+        frequencies=rows("rule_gene_frequencies", "prior_weight, frequency desc, gene"),
+        comparisons=rows("rule_comparisons", "auc desc, method"),
+    )

@@ -1,0 +1,84 @@
+"""TabNet (Arik and Pfister, AAAI 2021), which trains on a GPU where there is one."""
+
+import io
+import warnings
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import torch
+from pytorch_tabnet import TabNetClassifier
+from pytorch_tabnet.tab_network import TabNet as Network
+
+from oncohort.analytics.models.somatic.learners import Labelled
+
+_SHAPE: dict[str, Any] = {"n_d": 24, "n_a": 24, "n_steps": 4, "gamma": 1.5, "momentum": 0.3}
+_EPOCHS, _BATCH_ROWS, _VIRTUAL_BATCH_ROWS = 100, 4_000, 256
+#: A small table in one batch would get one step of the optimiser per epoch.
+_FEWEST_BATCHES = 8
+
+
+@dataclass(frozen=True)
+class TabNet:
+    network: Any
+    #: The mean and the standard deviation of each column.
+    scale: np.ndarray
+
+    @classmethod
+    def fit(cls, training: Labelled, validation: Labelled, as_paper: bool) -> Self:
+        known = np.ma.masked_invalid(_squashed(training[0]))
+        scale = np.stack([known.mean(axis=0).filled(0), np.maximum(known.std(axis=0).filled(1), 1e-3)])
+        n_rows = len(training[1])
+        batch_size = min(_BATCH_ROWS, n_rows if as_paper else max(n_rows // _FEWEST_BATCHES, 32))
+        classifier = TabNetClassifier(**_SHAPE, lambda_sparse=1e-4, clip_value=2, verbose=0)
+        # It prints and warns of its progress.
+        with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+            classifier.fit(
+                _inputs(training[0], scale),
+                training[1].astype(int),
+                eval_set=[(_inputs(validation[0], scale), validation[1].astype(int))],
+                eval_metric=["logloss"],
+                max_epochs=_EPOCHS,
+                patience=_EPOCHS if as_paper else 10,
+                batch_size=batch_size,
+                virtual_batch_size=min(_VIRTUAL_BATCH_ROWS, batch_size),
+            )
+        weights = {name: each.cpu().tolist() for name, each in classifier.network.state_dict().items()}
+        return cls.from_stored({"scale": scale.tolist(), "weights": weights})
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> Self:
+        scale = np.array(stored["scale"])
+        width = 2 * scale.shape[1]
+        network = Network(
+            width, 2, **_SHAPE, cat_idxs=[], cat_dims=[], group_attention_matrix=torch.eye(width)
+        )
+        network.load_state_dict({name: torch.tensor(each) for name, each in stored["weights"].items()})
+        return cls(network.eval(), scale)
+
+    def to_stored(self) -> dict[str, Any]:
+        weights = {name: each.tolist() for name, each in self.network.state_dict().items()}
+        return {"scale": self.scale.tolist(), "weights": weights}
+
+    @torch.no_grad()
+    def probabilities(self, matrix: np.ndarray) -> np.ndarray:
+        batches = torch.from_numpy(_inputs(matrix, self.scale)).split(_BATCH_ROWS)
+        return torch.cat([self.network(batch)[0] for batch in batches]).softmax(1)[:, 1].double().numpy()
+
+    @torch.no_grad()
+    def contributions(self, matrix: np.ndarray) -> np.ndarray:
+        """Its attention, which has no sign."""
+        attention = self.network.forward_masks(torch.from_numpy(_inputs(matrix, self.scale)))[0].numpy()
+        return np.add(*np.hsplit(attention, 2))
+
+
+def _squashed(matrix: np.ndarray) -> np.ndarray:
+    """Counts span several orders of magnitude."""
+    return np.arcsinh(matrix)
+
+
+def _inputs(matrix: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    """A network takes no NaN, so each column gets a second that says where it is unknown."""
+    standard = ((_squashed(matrix) - scale[0]) / scale[1]).clip(-10, 10)
+    return np.hstack([np.nan_to_num(standard), np.isnan(matrix)], dtype=np.float32)

@@ -1,0 +1,1 @@
+"""AUC, intervals, q-values and regression, each written once."""

@@ -1,0 +1,90 @@
+"""Measures of a prediction, each with its 95% interval."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import logit
+
+from oncohort.analytics.stats.regression import posterior_mode
+
+Z_95 = 1.959963984540054
+
+
+class Estimate(NamedTuple):
+    value: float
+    lower: float
+    upper: float
+
+
+def auc(outcome: ArrayLike, score: ArrayLike) -> Estimate:
+    """The area under the ROC curve, with the interval of DeLong et al. (Biometrics 44, 1988).
+
+    Ties count a half. Each class needs at least two patients.
+    """
+    of_positives, of_negatives = _placements(outcome, score)
+    return _normal(of_positives.mean(), _variance_of_mean(of_positives, of_negatives), 0, 1)
+
+
+def auc_difference(outcome: ArrayLike, score: ArrayLike, other: ArrayLike) -> Estimate:
+    """The AUC of one score less that of another on the same patients, with DeLong's paired interval."""
+    of_positives, of_negatives = map(np.subtract, _placements(outcome, score), _placements(outcome, other))
+    return _normal(of_positives.mean(), _variance_of_mean(of_positives, of_negatives), -1, 1)
+
+
+def brier(outcome: ArrayLike, probability: ArrayLike) -> Estimate:
+    """The mean squared error of the probabilities, with a normal interval."""
+    errors = (np.asarray(probability, dtype=float) - np.asarray(outcome, dtype=float)) ** 2
+    return _normal(errors.mean(), _variance_of_mean(errors), 0, 1)
+
+
+def calibration_slope(outcome: ArrayLike, probability: ArrayLike) -> Estimate:
+    """The outcome's logistic regression on the predicted log odds. Under 1, predictions are too extreme."""
+    log_odds = logit(np.clip(np.asarray(probability, dtype=float), 1e-6, 1 - 1e-6))
+    design = np.column_stack([np.ones(len(log_odds)), log_odds])
+    # A prior this wide matters only in keeping the slope finite when the classes are separated.
+    weights, covariance = posterior_mode(
+        design, np.asarray(outcome, dtype=bool), np.zeros(2), np.full(2, 100.0)
+    )
+    return _normal(weights[1], covariance[1, 1], -np.inf, np.inf)
+
+
+def observed_rate(outcome: ArrayLike) -> Estimate:
+    """With Wilson's interval."""
+    outcomes = np.asarray(outcome, dtype=bool)
+    n, rate = len(outcomes), float(outcomes.mean())
+    middle = (n * rate + Z_95**2 / 2) / (n + Z_95**2)
+    margin = Z_95 * (n * rate * (1 - rate) + Z_95**2 / 4) ** 0.5 / (n + Z_95**2)
+    return Estimate(rate, max(middle - margin, 0), min(middle + margin, 1))
+
+
+def expected_rate(probability: ArrayLike) -> Estimate:
+    probabilities = np.asarray(probability, dtype=float)
+    return _normal(probabilities.mean(), _variance_of_mean(probabilities), 0, 1)
+
+
+def observed_over_expected(outcome: ArrayLike, probability: ArrayLike) -> Estimate:
+    """Above 1, the predictions are too low. The interval is that of the observed rate."""
+    expected = max(expected_rate(probability).value, 1e-9)
+    return Estimate(*(end / expected for end in observed_rate(outcome)))
+
+
+def _placements(outcome: ArrayLike, score: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """For each patient of each class, the share of the other class who score lower."""
+    is_positive, scores = np.asarray(outcome, dtype=bool), np.asarray(score, dtype=float)
+
+    def among(own: NDArray[np.float64], others: NDArray[np.float64]) -> NDArray[np.float64]:
+        ordered = np.sort(others)
+        return (ordered.searchsorted(own, "left") + ordered.searchsorted(own, "right")) / (2 * len(others))
+
+    positives, negatives = scores[is_positive], scores[~is_positive]
+    return among(positives, negatives), among(negatives, positives)
+
+
+def _variance_of_mean(*samples: NDArray[np.float64]) -> float:
+    return float(sum(sample.var(ddof=1) / len(sample) for sample in samples))
+
+
+def _normal(value: float, variance: float, least: float, most: float) -> Estimate:
+    margin = Z_95 * variance**0.5
+    return Estimate(float(value), float(max(value - margin, least)), float(min(value + margin, most)))

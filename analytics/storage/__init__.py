@@ -1,0 +1,1 @@
+"""What a workspace stores, and how each format is read."""

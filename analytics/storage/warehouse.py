@@ -1,0 +1,38 @@
+"""Read-only access to a published warehouse."""
+
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from oncohort.analytics.errors import OncohortError
+
+#: DuckDB would otherwise fetch an extension from the network when a query names one.
+DUCKDB_CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False}
+
+
+def open_read_only(file: Path) -> duckdb.DuckDBPyConnection:
+    """Open one warehouse file, with its marts in the default schema."""
+    # Attached to a fresh database, because DuckDB shares one instance among all who open a path directly.
+    connection = duckdb.connect(":memory:", config=DUCKDB_CONFIG)
+    try:
+        connection.execute(f"attach {sql_text(str(file))} as warehouse (read_only); use warehouse")
+    except duckdb.Error as error:
+        connection.close()
+        raise OncohortError(f"{file} cannot be opened: {error}") from None
+    return connection
+
+
+def cursor_of(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+    """Another connection to an open warehouse, for another thread."""
+    return connection.cursor().execute("use warehouse")
+
+
+def sql_text(text: str) -> str:
+    """A string literal, for the statements that take no parameters."""
+    return "'" + text.replace("'", "''") + "'"
+
+
+def sql_name(name: str) -> str:
+    """A quoted identifier."""
+    return '"' + name.replace('"', '""') + '"'

@@ -1,0 +1,1 @@
+"""The schedule, the sensor, and the programs that `oncohort serve` runs."""

@@ -1,0 +1,1 @@
+"""Running dbt, or its SQL in memory."""

@@ -1,0 +1,76 @@
+"""Running the dbt project's own seeds and SQL in memory, for commands that cannot wait for dbt."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+import duckdb
+import jinja2
+import pyarrow as pa
+
+from oncohort.analytics.storage.warehouse import DUCKDB_CONFIG, sql_text
+from oncohort.orchestration.contracts.vocabulary import DBT_PROJECT
+from oncohort.orchestration.curation.inputs import Rows, create_sources
+from oncohort.orchestration.curation.somatic_scores import create_scores
+from oncohort.orchestration.sources.landings import LandedStudy
+
+
+class Curation:
+    """A database of some landings, in which a model is built when it is first asked for.
+
+    Args:
+        views: Models that are too large to hold, and are read again at each use.
+    """
+
+    def __init__(
+        self, studies: list[LandedStudy], settings_rows: dict[str, Rows], views: Iterable[str] = ()
+    ) -> None:
+        self._views = {"gene_status", *views}
+        self.connection = duckdb.connect(config=DUCKDB_CONFIG)
+        create_sources(self.connection, studies, settings_rows)
+        create_scores(self.connection)
+        self._built: set[str] = set()
+        self._jinja = jinja2.Environment(undefined=jinja2.StrictUndefined)
+        self._jinja.globals |= {
+            "ref": self.ref,
+            "source": "{}.{}".format,
+            "config": lambda **_: "",
+            "is_incremental": lambda: False,
+        }
+        macros = "".join(file.read_text(encoding="utf-8") for file in DBT_PROJECT.glob("macros/*.sql"))
+        self._jinja.globals |= {
+            name: macro
+            for name, macro in vars(self._jinja.from_string(macros).module).items()
+            if callable(macro)
+        }
+
+    def query(self, template: str) -> duckdb.DuckDBPyRelation:
+        """Run SQL that is written as a dbt model is."""
+        return self.connection.sql(self._jinja.from_string(template).render())
+
+    def provide(self, name: str, rows: pa.Table) -> None:
+        """Use these rows for a model, in place of building it."""
+        self.connection.register(name, rows)
+        self._built.add(name)
+
+    def ref(self, name: str) -> str:
+        """Build a seed or model, and all that it needs."""
+        if name not in self._built:
+            file = _nodes()[name]
+            if file.suffix == ".csv":
+                options = "header = true, delim = ',', auto_type_candidates = ['boolean', 'bigint', 'double']"
+                query = f"from read_csv({sql_text(str(file))}, {options})"
+            else:
+                query = self._jinja.from_string(file.read_text(encoding="utf-8")).render()
+            self.connection.execute(f"create {'view' if name in self._views else 'table'} {name} as {query}")
+            self._built.add(name)
+        return name
+
+
+@cache
+def _nodes() -> dict[str, Path]:
+    return {
+        file.stem: file
+        for pattern in ("seeds/*.csv", "models/**/*.sql")
+        for file in DBT_PROJECT.glob(pattern)
+    }

@@ -1,0 +1,39 @@
+"""Lists of genes: typed by hand, saved from a spreadsheet, a cBioPortal panel file, or a GMT file."""
+
+import re
+from pathlib import Path
+
+from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.orchestration.contracts.vocabulary import column_key
+from oncohort.orchestration.formats.sheets import sheets
+from oncohort.orchestration.formats.table import DELIMITERS, split_line
+
+_HEADERS = {"GENE", "GENES", "SYMBOL", "GENE_SYMBOL", "HUGO_SYMBOL", "GENE_NAME"}
+
+
+def read_gene_list(file: Path, gene_set: str | None = None) -> list[str]:
+    """The genes, each once. Of a GMT file, those of `gene_set`, or else of all its sets."""
+    lines = [line.strip() for line in next(sheets(file))[1] if line.strip() and not line.startswith("#")]
+    if file.suffix.lower() == ".gmt":
+        sets = {cells[0]: cells[2:] for cells in (line.split("\t") for line in lines)}
+        if gene_set is not None and gene_set not in sets:
+            raise OncohortError(f"{file} has no set '{gene_set}'.{did_you_mean(gene_set, sets)}")
+        genes = [gene for name, members in sets.items() if gene_set in {None, name} for gene in members]
+    elif listed := [line.partition(":")[2] for line in lines if line.lower().startswith("gene_list:")]:
+        genes = listed[0].split()
+    else:
+        column = _column_of_genes(lines)
+        genes = re.split(r"[\s,;|\"]+", " ".join(lines)) if column is None else column
+    if not (distinct := list(dict.fromkeys(filter(None, map(str.strip, genes))))):
+        raise OncohortError(f"{file} lists no genes.")
+    return distinct
+
+
+def _column_of_genes(lines: list[str]) -> list[str] | None:
+    for at, line in enumerate(lines):
+        mark = max(DELIMITERS, key=line.count)
+        for column, cell in enumerate(split_line(line, mark)):
+            if column_key(cell) in _HEADERS:
+                rows = [split_line(row, mark) for row in lines[at + 1 :]]
+                return [cells[column].strip('"') for cells in rows if len(cells) > column]
+    return None

@@ -1,0 +1,164 @@
+"""A delimited table, found by the columns that it must have."""
+
+import csv
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice, pairwise
+from operator import itemgetter
+from typing import TypeVar
+
+from oncohort.analytics.errors import OncohortError
+from oncohort.orchestration.contracts.vocabulary import column_key
+from oncohort.orchestration.formats import limits
+
+T = TypeVar("T")
+
+DELIMITERS = "\t,;|"
+
+#: For each landed column, the names that it can have in a file, best first.
+Spellings = Mapping[str, Sequence[str]]
+
+
+class Table:
+    """The header is the first line with every needed column; it also tells the delimiter.
+
+    Args:
+        name: What messages call the file.
+        lines: The file's lines, each with its line end.
+        needs: For each needed column, the names that it can have.
+        may_repeat_columns: Whether two columns that are never asked for can have one name.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        lines: Iterable[str],
+        needs: Sequence[Sequence[str]],
+        may_repeat_columns: bool = False,
+    ) -> None:
+        self.name = name
+        self.line_number = 0
+        self.comments: list[str] = []
+        self._lines = iter(lines)
+        self.delimiter, self.columns = self._find_header(needs)
+        if len(self.columns) > limits.COLUMNS:
+            raise self.error(f"there are over {limits.COLUMNS:,} columns")
+        twice = [name for name, count in Counter(self.columns).items() if name and count > 1]
+        if twice and not may_repeat_columns:
+            raise self._named_twice(twice[0])
+        self._keys = [column_key(name) for name in self.columns]
+
+    def position(self, *names: str) -> int | None:
+        """Where the first of these columns is, if the table has any of them."""
+        for key in map(column_key, names):
+            if self._keys.count(key) > 1:
+                raise self._named_twice(self.columns[self._keys.index(key)])
+            if key in self._keys:
+                return self._keys.index(key)
+        return None
+
+    def positions(self, spellings: Spellings) -> dict[str, int]:
+        """Of those wanted columns that the table has."""
+        found = {column: self.position(*names) for column, names in spellings.items()}
+        return {column: position for column, position in found.items() if position is not None}
+
+    def refuse_lookalike_columns(self) -> None:
+        """For tables whose every column is kept: `Age` beside `AGE` would become one attribute."""
+        if twice := [key for key, count in Counter(self._keys).items() if key and count > 1]:
+            raise self._named_twice(twice[0])
+
+    def rows(self) -> Iterator[list[str]]:
+        """The rows, each as wide as the header, without blank ones, comments or the header again."""
+        width = len(self.columns)
+        for cells in self._split_lines():
+            if not (cells and cells[0].strip()) and not any(map(str.strip, cells)):
+                continue
+            # A row with data is kept even if it starts with '#': that may be an ID, or a spreadsheet's #N/A.
+            if (cells[0].startswith("#") and not any(cells[1:])) or cells == self.columns:
+                continue
+            if len(cells) != width:
+                if any(map(str.strip, cells[width:])):
+                    raise self.error(f"the row has {len(cells)} cells and the header {width}")
+                cells = (cells + [""] * width)[:width]
+            yield cells
+
+    def select(self, spellings: Spellings) -> tuple[list[str], Iterator[tuple[str, ...]]]:
+        """Which of two or more wanted columns the table has, and the rows of just those."""
+        positions = self.positions(spellings)
+        return list(positions), map(itemgetter(*positions.values()), self.rows())
+
+    def take_lines(self, n: int, if_plain: Callable[[list[str]], T | None]) -> T | None:
+        """What `if_plain` makes of the next lines. If it makes nothing of them, they stay for `rows`."""
+        lines = list(islice(self._lines, n))
+        if not lines or (made := if_plain(lines)) is None:
+            self._lines = chain(lines, self._lines)
+            return None
+        self.line_number += len(lines)
+        return made
+
+    def split(self, line: str) -> list[str]:
+        return split_line(line, self.delimiter)
+
+    def error(self, cause: str) -> OncohortError:
+        return OncohortError(f"{self.name}, line {self.line_number}: {cause}.")
+
+    def _named_twice(self, name: str) -> OncohortError:
+        return self.error(f"two columns are named {name}; remove or rename one")
+
+    def _find_header(self, needs: Sequence[Sequence[str]]) -> tuple[str, list[str]]:
+        fewest_missing = list(needs)
+        for line in islice(self._lines, limits.LINES_ABOVE_HEADER):
+            self.line_number += 1
+            if line.lstrip('"').startswith("#"):
+                self.comments.append(line)
+                continue
+            for delimiter in [mark for mark in DELIMITERS if mark in line] or ["\t"]:
+                cells = [cell.strip() for cell in split_line(line, delimiter)]
+                keys = set(map(column_key, cells))
+                missing = [names for names in needs if keys.isdisjoint(map(column_key, names))]
+                if not missing:
+                    return delimiter, cells
+                fewest_missing = min(fewest_missing, missing, key=len)
+        if self.line_number == 0:
+            raise OncohortError(f"{self.name} is empty.")
+        raise OncohortError(f"{self.name} has no column named {' or '.join(fewest_missing[0])}.")
+
+    def _split_lines(self) -> Iterator[list[str]]:
+        return self._split_at_tabs() if self.delimiter == "\t" else self._split_quoted(self._lines)
+
+    def _split_at_tabs(self) -> Iterator[list[str]]:
+        """An open quote is plain text, unless a short line shows that a spreadsheet's cell runs on."""
+        pairs = pairwise(chain(self._lines, [""]))
+        for line, following in pairs:
+            cells = split_line(line, "\t")
+            is_open = following and cells[-1].startswith('"') and cells[-1].count('"') % 2
+            if is_open and min(len(cells), following.count("\t") + 1) < len(self.columns):
+                yield next(self._split_quoted(chain([line], map(itemgetter(0), pairs))))
+            else:
+                self.line_number += 1
+                yield cells
+
+    def _split_quoted(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        lines_above = self.line_number
+        reader = csv.reader(lines, delimiter=self.delimiter, strict=True, skipinitialspace=True)
+        try:
+            for cells in reader:
+                self.line_number = lines_above + reader.line_num
+                yield cells
+        except csv.Error as error:
+            self.line_number += 1
+            raise self.error(f"a quoted cell is broken ({error})") from None
+
+
+def split_line(line: str, delimiter: str) -> list[str]:
+    if delimiter != "\t" and '"' in line and len(line) < csv.field_size_limit():
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    # Tab-separated formats have no quoting, so a stray quote must not swallow the lines after it.
+    cells = line.rstrip("\n").split(delimiter)
+    return [_unquote(cell) for cell in cells] if '"' in line else cells
+
+
+def _unquote(cell: str) -> str:
+    """Undo the quotes that spreadsheets and R put around a whole cell."""
+    is_quoted = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1].replace('""', "")
+    return cell[1:-1].replace('""', '"') if is_quoted else cell

@@ -1,0 +1,114 @@
+"""Tables with one row per finding: mutations (MAF), segments (SEG) and structural variants."""
+
+import re
+from pathlib import Path
+
+import pyarrow.compute as pc
+
+from oncohort.orchestration.contracts.landing import Cell, Landing
+from oncohort.orchestration.formats.batches import batches
+from oncohort.orchestration.formats.numbers import plain_decimals, plain_integers
+from oncohort.orchestration.formats.table import Spellings, Table
+from oncohort.orchestration.formats.text import stream_lines
+
+MAF: Spellings = {
+    "sample_id": ["Tumor_Sample_Barcode"],
+    "gene": ["Hugo_Symbol"],
+    "entrez_id": ["Entrez_Gene_Id"],
+    "genome_build": ["NCBI_Build"],
+    "chromosome": ["Chromosome"],
+    "start_position": ["Start_Position"],
+    "end_position": ["End_Position"],
+    "variant_classification": ["Variant_Classification"],
+    "variant_type": ["Variant_Type"],
+    "reference_allele": ["Reference_Allele"],
+    "tumor_allele_1": ["Tumor_Seq_Allele1"],
+    "tumor_allele_2": ["Tumor_Seq_Allele2"],
+    "protein_change": ["HGVSp_Short", "Amino_Acid_Change", "Protein_Change"],
+    "mutation_status": ["Mutation_Status"],
+    "reference_reads": ["t_ref_count"],
+    "alternate_reads": ["t_alt_count"],
+}
+MAF_NEEDS = [MAF["sample_id"], [*MAF["gene"], *MAF["entrez_id"]], MAF["variant_classification"]]
+
+SEG: Spellings = {
+    "sample_id": ["ID", "Sample", "Sample_Id"],
+    "chromosome": ["chrom", "Chromosome"],
+    "start_position": ["loc.start", "Start"],
+    "end_position": ["loc.end", "End"],
+    "n_markers": ["num.mark", "Num_Probes"],
+    "log2_ratio": ["seg.mean", "Segment_Mean"],
+}
+
+# Each second spelling is that of the fusion files which older studies have.
+STRUCTURAL_VARIANTS: Spellings = {
+    "sample_id": ["Sample_Id", "Tumor_Sample_Barcode"],
+    "gene_1": ["Site1_Hugo_Symbol", "Hugo_Symbol"],
+    "gene_2": ["Site2_Hugo_Symbol"],
+    "chromosome_1": ["Site1_Chromosome"],
+    "position_1": ["Site1_Position"],
+    "chromosome_2": ["Site2_Chromosome"],
+    "position_2": ["Site2_Position"],
+    "variant_class": ["Class"],
+    "frame_effect": ["Site2_Effect_On_Frame", "Frame"],
+    "description": ["Event_Info", "Fusion"],
+    "status": ["SV_Status"],
+}
+
+_INTEGERS = {
+    "start_position",
+    "end_position",
+    "position_1",
+    "position_2",
+    "n_markers",
+    "reference_reads",
+    "alternate_reads",
+}
+_DECIMALS = {"log2_ratio", "value"}
+
+
+def land_maf(file: Path, name: str, landing: Landing) -> set[str]:
+    """Land the calls, and give the samples that the file names."""
+    table = Table(name, stream_lines(file, name), MAF_NEEDS)
+    sample_ids = land_findings("mutations", table, MAF, landing)
+    for comment in table.comments:
+        if listed := re.match(r"#\s*sequenced_samples:(.*)", comment):
+            landing.write_sample_list("file:mutations", listed[1].split())
+            sample_ids |= set(listed[1].split())
+    return sample_ids
+
+
+def land_segments(file: Path, name: str, landing: Landing, genome_build: str | None) -> None:
+    needs = [names for column, names in SEG.items() if column != "n_markers"]
+    table = Table(name, stream_lines(file, name), needs)
+    land_findings("segments", table, SEG, landing, genome_build=genome_build)
+
+
+def land_structural_variants(file: Path, name: str, landing: Landing) -> None:
+    sites = ("gene_1", "gene_2", "chromosome_1")
+    needs = [STRUCTURAL_VARIANTS["sample_id"], [n for site in sites for n in STRUCTURAL_VARIANTS[site]]]
+    table = Table(name, stream_lines(file, name), needs)
+    land_findings("structural_variants", table, STRUCTURAL_VARIANTS, landing)
+
+
+def land_findings(
+    target: str, table: Table, spellings: Spellings, landing: Landing, **constants: Cell
+) -> set[str]:
+    """Land the rows that name a sample, and count the others. Gives the samples."""
+    n_unnamed, sample_ids = 0, set[str]()
+    positions = table.positions(spellings)
+    for rows in batches(table):
+        batch = {column: rows.columns(at) for column, at in positions.items()}
+        is_named = pc.not_equal(pc.utf8_trim_whitespace(batch["sample_id"]), "")
+        n_unnamed += is_named.false_count
+        named = {column: cells.filter(is_named) for column, cells in batch.items()}
+        named |= {column: plain_integers(named[column]) for column in named.keys() & _INTEGERS}
+        named |= {column: plain_decimals(named[column], table.name) for column in named.keys() & _DECIMALS}
+        landing.write_columns(target, named, **constants)
+        sample_ids.update(map(str.strip, pc.unique(named["sample_id"]).to_pylist()))
+    if n_unnamed:
+        landing.report(
+            "rows_without_sample",
+            f"{n_unnamed} rows of {Path(table.name).name} name no sample and are left out.",
+        )
+    return sample_ids

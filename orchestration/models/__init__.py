@@ -1,0 +1,1 @@
+"""Training models on the marts, keeping their versions, and predicting with them."""

@@ -1,0 +1,136 @@
+"""The settings of a model of patients' outcomes. docs/models.md explains each."""
+
+import re
+from graphlib import CycleError, TopologicalSorter
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, FiniteFloat, model_validator
+
+from oncohort.analytics.errors import did_you_mean
+from oncohort.analytics.models.patient.specs import ATTRIBUTE, FEATURE_NAMES, ICI_OUTCOMES, LANDMARK
+from oncohort.orchestration.contracts import vocabulary
+from oncohort.orchestration.contracts.vocabulary import column_key
+from oncohort.orchestration.models.patient.lung_models import LUNG_MODELS
+from oncohort.orchestration.settings.base import StudyId
+from oncohort.orchestration.settings.model_base import ModelSettings
+
+MOST_FEATURES = 100
+_NETWORKS = {"naive_bayes", "tan", "network"}
+#: The options that only some kinds have.
+_KINDS_OF = {
+    "root": {"tan"},
+    "score": {"tan", "network"},
+    "required_edges": _NETWORKS,
+    "forbidden_edges": _NETWORKS,
+    "priors": {"logistic"},
+}
+
+
+def _attribute(name: str) -> str | None:
+    is_attribute = name.lower().startswith(ATTRIBUTE)
+    return ATTRIBUTE + column_key(name[len(ATTRIBUTE) :]) if is_attribute else None
+
+
+def _feature(name: str) -> str:
+    """A feature's own name, for any that `add table` knows its column by."""
+    fields = [name.lower(), *(row["field"] for row in vocabulary.fields_of(name))]
+    if known := _attribute(name) or next((field for field in fields if field in FEATURE_NAMES), None):
+        return known
+    if not re.fullmatch(r"[A-Z][A-Z0-9-]*(orf\d+)?", name):
+        hint = did_you_mean(name, FEATURE_NAMES) or (
+            f" Use a gene's symbol in capitals, {ATTRIBUTE}COLUMN for a study's own column, "
+            f"or one of: {', '.join(FEATURE_NAMES)}."
+        )
+        raise ValueError(f"'{name}' is not a feature.{hint}")
+    return name
+
+
+def _outcome(name: str) -> str:
+    if name.lower() in ICI_OUTCOMES or LANDMARK.fullmatch(name.lower()):
+        return name.lower()
+    if attribute := _attribute(name):
+        return attribute
+    raise ValueError(
+        f"'{name}' is not an outcome.{did_you_mean(name, ICI_OUTCOMES)} Use {', '.join(ICI_OUTCOMES)}, "
+        f"survival at a time as in os_12_months, or {ATTRIBUTE}COLUMN."
+    )
+
+
+def _node(name: str) -> str:
+    return name if name in ICI_OUTCOMES or LANDMARK.fullmatch(name) else _feature(name)
+
+
+def _cancer_type(name: str) -> str | None:
+    """As the seed names it, so that 'NSCLC' and 'Non-Small Cell Lung Cancer' are one."""
+    term = re.sub(r"[\s_-]+", " ", name.lower()).strip()
+    rows = [row for row in vocabulary.seed("field_terms") if row["vocabulary"] == "cancer_type"]
+    known = next((row["meaning"] for row in rows if re.fullmatch(row["pattern"], term)), None)
+    return None if term == "any" else known or term.replace(" ", "_")
+
+
+FeatureName = Annotated[str, AfterValidator(_feature)]
+Edge = Annotated[list[Annotated[str, AfterValidator(_node)]], Field(min_length=2, max_length=2)]
+Prior = Annotated[list[FiniteFloat], Field(min_length=2, max_length=2)]
+
+
+class PatientModel(ModelSettings):
+    built_in = LUNG_MODELS
+
+    kind: Literal["logistic", "lightgbm", "naive_bayes", "tan", "network"]
+    outcome: Annotated[str, AfterValidator(_outcome)]
+    positive: list[str] = ["yes", "y", "true", "1"]
+    cancer_type: Annotated[str, AfterValidator(_cancer_type)] | None = None
+    cohort: str | None = None
+    studies: list[StudyId] = []
+    immunotherapy: bool = False
+    features: list[FeatureName] = Field(default=[], max_length=MOST_FEATURES)
+    frequent_genes: float | None = Field(default=None, gt=0, lt=1)
+    unprofiled_as_wild_type: bool = False
+    root: FeatureName | None = None
+    required_edges: list[Edge] = []
+    forbidden_edges: list[Edge] = []
+    score: Literal["bic", "bdeu"] = "bic"
+    priors: dict[FeatureName, Prior] = {}
+    against_lightgbm: bool = True
+    n_folds: int = Field(default=5, ge=2, le=20)
+    n_repeats: int = Field(default=5, ge=1, le=100)
+    seed: int = Field(default=0, ge=0)
+
+    @model_validator(mode="after")
+    def _check_features(self) -> Self:
+        if not self.features:
+            raise ValueError('It needs `features`, such as ["age_years", "sex", "TP53"].')
+        if self.outcome in self.features:
+            raise ValueError(f"'{self.outcome}' is the outcome, and cannot be a feature too.")
+        for option, kinds in _KINDS_OF.items():
+            if self.kind not in kinds and getattr(self, option) != type(self).model_fields[option].default:
+                raise ValueError(f"`{option}` is for a model of kind {' or '.join(sorted(kinds))}.")
+        if self.root and self.root not in self.features and not self.frequent_genes:
+            raise ValueError(f"The root '{self.root}' is not among the features. Set `root` to one of them.")
+        for name, (_, sd) in self.priors.items():
+            if sd <= 0:
+                raise ValueError(f"The prior of '{name}' should be [mean, standard deviation above 0].")
+        return self
+
+    @model_validator(mode="after")
+    def _check_edges(self) -> Self:
+        """What is left to training: a cycle among edges without direction."""
+        is_general = self.kind == "network"
+        nodes = [*self.features, *[self.outcome] * is_general]
+        for name in (name for edge in self.required_edges + self.forbidden_edges for name in edge):
+            if name not in nodes:
+                raise ValueError(
+                    f"An edge names '{name}', which is not a feature.{did_you_mean(name, nodes)}"
+                )
+        order: TopologicalSorter[str] = TopologicalSorter()
+        for edge in self.required_edges:
+            if edge in self.forbidden_edges or (not is_general and edge[::-1] in self.forbidden_edges):
+                raise ValueError(
+                    f"The edge between '{edge[0]}' and '{edge[1]}' is both required and forbidden."
+                )
+            order.add(edge[1], edge[0])
+        try:
+            order.prepare()
+        except CycleError as error:
+            raise ValueError(f"The required edges form a cycle: {' to '.join(error.args[1])}.") from None
+        return self

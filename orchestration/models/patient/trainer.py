@@ -1,0 +1,123 @@
+"""Training a model of patients' outcomes."""
+
+from dataclasses import asdict
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from oncohort.analytics.cohorts import load_cohort
+from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.models.patient import dataset as datasets
+from oncohort.analytics.models.patient.dataset import Dataset
+from oncohort.analytics.models.patient.evaluation import evaluate, missingness
+from oncohort.analytics.models.patient.kinds import learner_class, with_chosen_features
+from oncohort.analytics.models.patient.specs import ModelSpec
+from oncohort.analytics.models.patient.succession import Standing, training_rows, unseen_predictions
+from oncohort.analytics.models.patient.trained import TrainedModel
+from oncohort.analytics.storage.model_versions import Description, StoredVersion
+from oncohort.analytics.text.wording import with_interval
+from oncohort.orchestration.contracts.vocabulary import seed
+from oncohort.orchestration.models.patient.settings import PatientModel
+from oncohort.orchestration.models.trainer import Tables, Trained, Trainer
+from oncohort.orchestration.runtime.console import warn
+
+
+class PatientTrainer(Trainer[PatientModel]):
+    settings_class = PatientModel
+    upstream = ("patient_records", "gene_status", "study_overlaps", "survival", "clinical_attributes")
+
+    def exclusions(self) -> pd.DataFrame:
+        return self._dataset.exclusions
+
+    def data_fingerprint(self) -> str:
+        if not datasets.is_enough(self._dataset.training):
+            raise OncohortError(_too_few(self._spec, self._dataset))
+        return self._dataset.fingerprint()
+
+    def train(self, latest: StoredVersion | None) -> Trained:
+        spec, dataset, training = self._spec, self._dataset, self._dataset.training
+        self._warn_of_unknown_genes()
+        sample = with_chosen_features(spec, dataset.sample(training.index))
+        standing = Standing(latest, dataset, self.connection) if latest else None
+        prospective = standing.prospective(spec) if standing else {}
+        updated = standing.updated(spec, sample) if standing else None
+        learner, method = updated or (learner_class(spec.kind).fit(spec, sample), "trained from nothing")
+
+        tables = evaluate(spec, dataset) | learner.tables(spec, sample)
+        pooled = tables["model_metrics"].query("cohort == 'all' and metric == 'auc'").iloc[0]
+        auc = with_interval(pooled["value"], pooled["lower"], pooled["upper"])
+        for name, rows in prospective.items():
+            tables[name] = pd.concat([tables.get(name), rows], ignore_index=True)
+        unseen = dataset.records.index.difference(tables["predictions"].index)
+        probability = learner.probability(dataset.features.loc[unseen]) if len(unseen) else np.empty(0)
+        scored = unseen_predictions(dataset.records.loc[unseen], probability, sample.outcome.mean())
+        tables["predictions"] = pd.concat([tables["predictions"], scored], ignore_index=True)
+        tables["model_missingness"] = missingness(dataset, learner.columns)
+        tables["training_rows"] = training_rows(dataset, learner.columns)
+
+        patients = "simulated patients" if dataset.is_simulated else "patients"
+        description = Description(
+            outcome=spec.outcome,
+            n_patients=len(training),
+            n_positive=int(sample.outcome.sum()),
+            training_studies=sorted(set(training["study_id"])),
+            scored_studies=sorted(set(dataset.records["study_id"])),
+            is_simulated=dataset.is_simulated,
+            summary=f"{len(training):,} {patients}, cross-validated AUC {auc}",
+            warning=_overlap_warning(dataset),
+            training_method=method,
+        )
+        return Trained(description, {"spec": asdict(spec), "learner": learner.to_dict()}, tables)
+
+    def current_tables(self, current: StoredVersion) -> Tables:
+        spec = TrainedModel.of(current).spec
+        dataset = self._dataset if spec == self._spec else self._load(spec)
+        stored = current.table("predictions")
+        return {
+            "predictions": Standing(current, dataset, self.connection).predictions(
+                stored[stored["is_held_out"]]
+            )
+        }
+
+    @cached_property
+    def _spec(self) -> ModelSpec:
+        return ModelSpec(name=self.name, **self.settings.model_dump(exclude={"enabled", "pin"}))
+
+    @cached_property
+    def _dataset(self) -> Dataset:
+        return self._load(self._spec)
+
+    def _load(self, spec: ModelSpec) -> Dataset:
+        cohort = load_cohort(spec.cohort, self.workspace) if spec.cohort else None
+        return datasets.load_dataset(self.connection, spec, cohort)
+
+    def _warn_of_unknown_genes(self) -> None:
+        own = set(self._spec.genes) - set(PatientModel.built_in.get(self.name, {}).get("features", []))
+        known = self.connection.execute("select gene from genes").df()["gene"] if own else []
+        for gene in sorted(own - set(known)):
+            hint = did_you_mean(gene, [row["gene"] for row in seed("common_genes")]) or did_you_mean(
+                gene, known
+            )
+            hint = hint or f" A study's own column is named as attribute:{gene}."
+            warn(f"{self.name}: no study has the gene {gene}, so it is unknown for everyone.{hint}")
+
+
+def _overlap_warning(dataset: Dataset) -> str | None:
+    studies = set(dataset.training["study_id"])
+    pooled = [
+        f"{one} and {other}" for one, other in dataset.overlaps if one < other and {one, other} <= studies
+    ]
+    if not pooled:
+        return None
+    return f"cross-validation may be optimistic, as it pools overlapping studies ({'; '.join(pooled)})"
+
+
+def _too_few(spec: ModelSpec, dataset: Dataset) -> str:
+    outcome = datasets.independent_outcomes(dataset.training)
+    who = [spec.cancer_type, "immunotherapy" if spec.needs_immunotherapy else None, "patients"]
+    return (
+        f"it needs {datasets.MIN_PATIENTS} {' '.join(filter(None, who))} with known {spec.outcome} "
+        f"(at least {datasets.MIN_PER_CLASS} with and {datasets.MIN_PER_CLASS} without), "
+        f"and found {len(outcome)} ({outcome.sum()} with, {(~outcome).sum()} without)"
+    )

@@ -1,0 +1,1 @@
+"""From curated candidates to somatic calls: training, the starter model and `classify`."""

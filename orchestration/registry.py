@@ -1,0 +1,44 @@
+"""Every source of studies and every family of models. A new one is a folder and a line here.
+
+Their modules are loaded on first use, so that a quick command waits for no reader and no learner.
+"""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Folder:
+    """A package below `oncohort.orchestration`, and by module the class or function that it provides."""
+
+    package: str
+    provides: dict[str, str]
+
+    def load(self, module: str) -> Any:
+        found = import_module(f"oncohort.orchestration.{self.package}.{module}")
+        return getattr(found, self.provides[module])
+
+
+def _source(folder: str, settings: str, source: str, command: str) -> Folder:
+    return Folder(f"sources.{folder}", {"settings": settings, "source": source, "command": command})
+
+
+def _family(folder: str, settings: str, trainer: str) -> Folder:
+    return Folder(f"models.{folder}", {"settings": settings, "trainer": trainer})
+
+
+#: By the `source` of a study's settings.
+SOURCES = {
+    "cbioportal": _source("cbioportal", "CBioPortalStudy", "CBioPortalSource", "cbioportal"),
+    "tcga": _source("tcga", "TcgaStudy", "TcgaSource", "tcga"),
+    "geo": _source("geo", "GeoStudy", "GeoSource", "geo"),
+    "table": _source("table", "TableStudy", "TableSource", "table"),
+    "tumors": _source("tumors", "TumorStudy", "TumorSource", "tumors"),
+    "hgnc": _source("references", "GeneReference", "HgncSource", "hgnc"),
+}
+FAMILIES = {
+    "patient": _family("patient", "PatientModel", "PatientTrainer"),
+    "rules": _family("rules", "RulesModel", "RulesTrainer"),
+    "somatic": _family("somatic", "SomaticModel", "SomaticTrainer"),
+}

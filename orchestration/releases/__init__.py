@@ -1,0 +1,1 @@
+"""Publishing, comparing and purging releases."""

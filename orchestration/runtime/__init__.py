@@ -1,0 +1,1 @@
+"""Files, locks, the terminal and the machine's cores."""

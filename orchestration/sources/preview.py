@@ -1,0 +1,59 @@
+"""What a refresh would make of a study, before the study is saved."""
+
+import os
+from contextlib import closing
+
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.analytics.text.wording import counted, some_of
+from oncohort.orchestration.contracts.landing import Landing
+from oncohort.orchestration.curation.in_memory import Curation
+from oncohort.orchestration.curation.inputs import settings_rows
+from oncohort.orchestration.runtime.console import say, warn
+from oncohort.orchestration.runtime.files import temporary_folder
+from oncohort.orchestration.settings.schema import Settings
+from oncohort.orchestration.sources.base import source_of
+from oncohort.orchestration.sources.landings import LandedStudy, landed_reference
+
+#: With a row for each record of each VCF, these would take gigabytes for a few hundred exomes.
+_OF_EVERY_RECORD = ["stg_tumor_variants", "int_tumor_snps"]
+_SIZES = "select n_patients, n_samples, n_mutations from {{ ref('studies') }}"
+_UNDERSTOOD = """
+    select attribute, string_agg(field || if(n_understood < n_values,
+        format(' ({} of {} values)', n_understood, n_values), ''), ', ' order by field)
+    from {{ ref('field_sources') }} where n_understood > 0 group by all order by all
+"""
+_UNUSED = """
+    select distinct attribute from {{ ref('stg_clinical') }}
+    anti join (from {{ ref('field_sources') }} where n_understood > 0) using (attribute) order by all
+"""
+_ENDPOINTS = """
+    select endpoint, count(*), count(*) filter (event) from {{ ref('survival') }} group by all order by all
+"""
+_FINDINGS = """
+    select severity, detail from {{ ref('data_issues') }}
+    where severity = 'warning' or detail in (select detail from {{ source('landing', 'issues') }})
+    order by severity
+"""
+
+
+def preview(workspace: Workspace, settings: Settings, study_id: str) -> list[str]:
+    """Lines on which columns are understood and which are not. Findings go to stderr; bad input raises."""
+    with temporary_folder(workspace.scratch / f"adding-{os.getpid()}") as folder:
+        with closing(Landing(folder, study_id)) as landing:
+            source_of(workspace, settings, study_id).land(landing)
+        study, reference = LandedStudy(study_id, folder, ""), landed_reference(workspace, settings)
+        curation = Curation([study, *reference], settings_rows(settings, [study]), _OF_EVERY_RECORD)
+        for severity, detail in curation.query(_FINDINGS).fetchall():
+            (warn if severity == "warning" else say)(detail)
+        ((n_patients, n_samples, n_calls),) = curation.query(_SIZES).fetchall()
+        understood = curation.query(_UNDERSTOOD).fetchall()
+        unused = [name for (name,) in curation.query(_UNUSED).fetchall()]
+        endpoints = curation.query(_ENDPOINTS).fetchall()
+    width = max((len(attribute) for attribute, _ in understood), default=0)
+    lines = [f"{counted(n_patients, 'patient')}, {counted(n_samples, 'sample')}, {counted(n_calls, 'call')}"]
+    lines += [f"{name}: {counted(n, 'patient')}, {counted(events, 'event')}" for name, n, events in endpoints]
+    lines += ["", "Understood:", *(f"  {name:{width}}  {fields}" for name, fields in understood)]
+    if unused:
+        lines += ["", "Kept as they are, in clinical_attributes (--map COLUMN=FIELD gives one a meaning):"]
+        lines += [f"  {some_of(unused, 100)}"]
+    return lines

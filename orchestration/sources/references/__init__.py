@@ -1,0 +1,1 @@
+"""Reference data, which is landed like a study and applies to all."""

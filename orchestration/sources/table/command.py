@@ -1,0 +1,37 @@
+"""`oncohort add table`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.sources import adding
+
+
+def table(
+    file: Annotated[Path, typer.Argument(help="CSV, TSV or XLSX, with a row per patient or sample.")],
+    study: Annotated[str, typer.Option(help="The ID to give the study.")],
+    maps: adding.Maps = None,
+    values: adding.Values = None,
+    patterns: adding.Patterns = None,
+    sheet: Annotated[str | None, typer.Option(help="Of a workbook with several.")] = None,
+    maf: Annotated[Path | None, typer.Option(help="The samples' mutations.")] = None,
+    panel: Annotated[
+        str | None, typer.Option(help="A file of the genes that the MAF covers, or: exome.")
+    ] = None,
+    expression: Annotated[Path | None, typer.Option(help="Genes by samples, or samples by genes.")] = None,
+    date_order: Annotated[str | None, typer.Option(help="day_first or month_first.")] = None,
+    cancer_type: adding.CancerType = None,
+    immunotherapy: adding.Immunotherapy = False,
+) -> None:
+    """A table of your own. Prints which columns are understood."""
+    from oncohort.orchestration.settings.rules import EXOME
+
+    workspace = Workspace.locate()
+    entry = {"source": "table"} | adding.paths(workspace, path=file, maf=maf, expression=expression)
+    if panel:
+        entry |= {"panel": EXOME} if panel.lower() == EXOME else adding.paths(workspace, panel=Path(panel))
+    entry |= adding.field_rules(maps, values, patterns)
+    entry |= adding.given(sheet=sheet, date_order=date_order, cancer_type=cancer_type)
+    adding.save(workspace, study, entry, immunotherapy, show=True)

@@ -1,1 +1,0 @@
-"""From curated candidates to somatic calls: copy-number features, the starter model and `classify`."""
