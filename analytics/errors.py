@@ -8,6 +8,10 @@ class OncohortError(Exception):
     """A problem with input or settings. The message names the file or value, and the cause."""
 
 
+class MissingLibraryError(OncohortError):
+    """A model needs a library that is not installed, so it can neither train nor score."""
+
+
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the closest choice, to append to a message; empty if none is close."""
     by_lower_case = {choice.lower(): choice for choice in choices}

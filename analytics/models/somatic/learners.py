@@ -5,7 +5,7 @@ from typing import Any, Protocol, Self
 
 import numpy as np
 
-from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.errors import MissingLibraryError
 
 #: A matrix, and whether each row is somatic.
 Labelled = tuple[np.ndarray, np.ndarray]
@@ -120,5 +120,5 @@ def learner_class(name: str) -> type[Learner]:
     try:
         from oncohort.analytics.models.somatic.tabnet import TabNet
     except ImportError:
-        raise OncohortError("TabNet is not installed: install oncohort's `tabnet` extra.") from None
+        raise MissingLibraryError("TabNet is not installed: install oncohort's `tabnet` extra.") from None
     return TabNet
