@@ -4,7 +4,11 @@ import json
 import os
 import subprocess
 import sysconfig
+from contextlib import redirect_stdout
+from importlib.metadata import entry_points
+from io import StringIO
 from pathlib import Path
+from unittest.mock import patch
 
 COMMAND = Path(sysconfig.get_path("scripts")) / "oncohort"
 
@@ -34,3 +38,14 @@ def one_error(result):
     errors = [line for line in result.stderr.splitlines() if line.startswith("Error:")]
     assert result.returncode == 1 and len(errors) == 1 and "Traceback" not in result.stderr, result.stderr
     return errors[0]
+
+
+def in_process(*arguments):
+    """The command's stdout, without the seconds of start-up. It uses this process's ONCOHORT_WORKSPACE."""
+    (command,) = entry_points(group="console_scripts", name="oncohort")
+    with patch("sys.argv", ["oncohort", *map(str, arguments)]), redirect_stdout(StringIO()) as output:
+        try:
+            command.load()()
+        except SystemExit as end:
+            assert not end.code, f"oncohort {arguments} failed"
+    return output.getvalue()
