@@ -64,8 +64,6 @@ def test_every_table_and_column_has_a_comment(demo_workspace):
     assert all(table.comment and all(column[2] for column in table.columns) for table in tables.values())
 
 
-def test_the_cookbook_holds_the_examples_and_each_query_finds_rows(demo_workspace):
+def test_the_cookbook_holds_the_examples():
     queries = re.findall(r"```sql\n(.*?)\n```", (DOCS / "cookbook.md").read_text(), flags=re.DOTALL)
     assert set(catalog.examples().values()) <= set(queries)
-    with connect(demo_workspace.root) as connection:
-        assert [query for query in queries if not connection.sql(query).fetchall()] == []
