@@ -17,14 +17,6 @@ models:
       +materialized: table
     marts:
       +materialized: table
-      genomic:
-        mutations: &by_study
-          +materialized: incremental
-          +incremental_strategy: append
-          +pre-hook: "{{ delete_outdated_studies() }}"
-        expression: *by_study
-        expression_features: *by_study
-        probe_expression: *by_study
 
 seeds:
   oncohort:

@@ -1,4 +1,4 @@
-{# A symbol in HGNC's letter case: upper, but for the `orf` of an open reading frame. #}
+{# A symbol in HGNC's letter case: upper, except for the `orf` of an open reading frame. #}
 {% macro symbol(name) -%}
     regexp_replace(upper({{ name }}), '^C([0-9]+|X|Y)ORF', 'C\1orf')
 {%- endmacro %}
@@ -18,7 +18,27 @@
     regexp_replace({{ barcode }}, '^(TCGA-\w\w-\w{4}-[0-9]{2})[A-Z]?(-.*)?$', '\1')
 {%- endmacro %}
 
-{# What a spreadsheet makes of symbols such as SEPT2: `2-Sep`, `Sep-02`, `2020-09-02` or a count of days. #}
+{# For each (study_id, source_sample_id) in the relation `used`, the listed sample that it names, else itself.
+   A genomic file can name a TCGA sample by the longer barcode of its aliquot. #}
+{% macro sample_names(used) -%}
+    select
+        used.study_id,
+        used.source_sample_id,
+        coalesce(
+            first(listed.sample_id order by listed.sample_id != used.source_sample_id, listed.sample_id),
+            used.source_sample_id
+        ) as sample_id,
+        count(listed.sample_id) > 0 as is_listed
+    from {{ used }} as used
+    left join {{ ref('stg_subjects') }} as listed
+        on
+            used.study_id = listed.study_id
+            and {{ sample_of('used.source_sample_id') }} = {{ sample_of('listed.sample_id') }}
+    where used.source_sample_id is not null
+    group by used.study_id, used.source_sample_id
+{%- endmacro %}
+
+{# Whether a symbol such as SEPT2 became a date: `2-Sep`, `Sep-02`, `2020-09-02` or a count of days. #}
 {% macro is_date(name) -%}
     regexp_full_match(
         {{ name }},

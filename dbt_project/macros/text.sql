@@ -1,4 +1,4 @@
-{# A column's name without letter case and punctuation. `column_key` in readers/table.py is its twin. #}
+{# A column's name without letter case and punctuation. Python's `column_key` must give the same. #}
 {% macro column_key(name) -%}
     trim(regexp_replace(upper({{ name }}), '[^\pL\pN]+', '_', 'g'), '_')
 {%- endmacro %}

@@ -8,21 +8,7 @@
     if({{ centre }} in ('C', 'T'), {{ bases }}, reverse(translate({{ bases }}, 'ACGT', 'TGCA')))
 {%- endmacro %}
 
-{# The landed sites of one role, typed. #}
-{% macro tumor_sites(role) -%}
-    select
-        study_id,
-        sample_id,
-        {{ chromosome('chromosome') }} as chromosome,
-        try_cast(start_position as bigint) as start_position,
-        reference_allele,
-        alternate_allele,
-        value
-    from {{ source('landing', 'tumor_sites') }}
-    where role = '{{ role }}'
-{%- endmacro %}
-
-{# What a MAF says of a row of `tumor_features`. #}
+{# The MAF columns that follow from a row of `int_tumor_features`. #}
 {% macro maf_columns() -%}
     start_position + if(reference_allele = '-', 1, length(reference_allele) - 1)
         as end_position,

@@ -15,10 +15,11 @@ from oncohort.orchestration.assets.landing import study_landing
 from oncohort.orchestration.assets.resources import LocalDbt, WorkspaceResource
 from oncohort.orchestration.contracts.tables import landing_tables, settings_tables
 from oncohort.orchestration.curation import build
+from oncohort.orchestration.models.somatic.trainer import DBT_INPUTS
 from oncohort.orchestration.runtime.console import say
 from oncohort.orchestration.runtime.watchdog import tied_to_this_process
 
-_TUMOR_FEATURES = "+tumor_features"
+_TUMOR_FEATURES = " ".join(f"+{model}" for models in DBT_INPUTS.values() for model in models)
 
 
 @dg.multi_asset(

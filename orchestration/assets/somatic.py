@@ -10,7 +10,7 @@ from oncohort.analytics.models.somatic.model import MODEL_NAME
 from oncohort.orchestration.assets.models import family_key, train_family
 from oncohort.orchestration.assets.resources import WorkspaceResource
 from oncohort.orchestration.curation.somatic_scores import write_scores
-from oncohort.orchestration.models.somatic.trainer import SCORES
+from oncohort.orchestration.models.somatic.trainer import DBT_INPUTS, SCORES
 from oncohort.orchestration.models.versions import read_current_tables
 from oncohort.orchestration.runtime.compute import writer_config
 from oncohort.orchestration.settings.schema import Settings
@@ -23,7 +23,7 @@ def has_tumors(settings: Settings) -> bool:
 def somatic_asset(is_after_features: bool) -> dg.AssetsDefinition:
     """Without tumors it runs before dbt, which then builds everything in one call."""
     deps = (
-        ["tumor_features", ["intermediate", "int_tumor_snps"]]
+        [[schema, model] for schema, models in DBT_INPUTS.items() for model in models]
         if is_after_features
         else [["landing", "tumor_samples"]]
     )

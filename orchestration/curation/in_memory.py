@@ -19,7 +19,7 @@ class Curation:
     """A database of some landings, in which a model is built when it is first asked for.
 
     Args:
-        views: Models that are too large to hold, and are read again at each use.
+        views: Models that are too large to hold, and are read again at each use, as staging models are.
     """
 
     def __init__(
@@ -31,12 +31,7 @@ class Curation:
         create_scores(self.connection)
         self._built: set[str] = set()
         self._jinja = jinja2.Environment(undefined=jinja2.StrictUndefined)
-        self._jinja.globals |= {
-            "ref": self.ref,
-            "source": "{}.{}".format,
-            "config": lambda **_: "",
-            "is_incremental": lambda: False,
-        }
+        self._jinja.globals |= {"ref": self.ref, "source": "{}.{}".format, "config": lambda **_: ""}
         macros = "".join(file.read_text(encoding="utf-8") for file in DBT_PROJECT.glob("macros/*.sql"))
         self._jinja.globals |= {
             name: macro
@@ -62,7 +57,8 @@ class Curation:
                 query = f"from read_csv({sql_text(str(file))}, {options})"
             else:
                 query = self._jinja.from_string(file.read_text(encoding="utf-8")).render()
-            self.connection.execute(f"create {'view' if name in self._views else 'table'} {name} as {query}")
+            is_view = name in self._views or name.startswith("stg_")
+            self.connection.execute(f"create {'view' if is_view else 'table'} {name} as {query}")
             self._built.add(name)
         return name
 

@@ -20,9 +20,8 @@ Rows = list[dict[str, str]]
 
 
 def settings_rows(settings: Settings, landed: list[LandedStudy]) -> dict[str, Rows]:
-    """The rows of each `settings` table. With the code, they decide everything that dbt builds."""
+    """The rows of each `settings` table. With the landings and the code, they decide what dbt builds."""
     studies = [study for study in landed if study.study_id != GENE_REFERENCE]
-    reference = [source.fingerprint for source in landed if source.study_id == GENE_REFERENCE]
     rules = {study.study_id: list(settings.studies[study.study_id].rule_rows()) for study in studies}
     return {
         "studies": [
@@ -30,7 +29,6 @@ def settings_rows(settings: Settings, landed: list[LandedStudy]) -> dict[str, Ro
                 "study_id": study.study_id,
                 "source": settings.studies[study.study_id].source,
                 "checksum": study.checksum,
-                "build_key": fingerprint(study.study_id, study.fingerprint, rules[study.study_id], reference),
             }
             for study in studies
         ],
@@ -62,7 +60,9 @@ def release_fingerprint(workspace: Workspace, settings: Settings, studies: list[
     models = {name: model.model_dump(mode="json") for name, model in settings.models.items()}
     files = [file for model in settings.models.values() for file in model.input_files(workspace.root)]
     lists = [file.is_file() and checksum(file) for file in files]
-    return fingerprint(settings_rows(settings, studies), cohorts, models, lists, code, version("oncohort"))
+    landings = [study.fingerprint for study in studies]
+    rows = settings_rows(settings, studies)
+    return fingerprint(landings, rows, cohorts, models, lists, code, version("oncohort"))
 
 
 def create_sources(

@@ -20,15 +20,6 @@ def create_scores(connection: duckdb.DuckDBPyConnection) -> None:
 
 
 def write_scores(connection: duckdb.DuckDBPyConnection, scores: pd.DataFrame) -> None:
-    """A study's calls change with its scores, so they become part of the key that `mutations` is kept by."""
     create_scores(connection)
     connection.register("new_scores", scores[connection.table("models.somatic").columns])
     connection.execute("insert into models.somatic from new_scores")
-    connection.execute("""
-        update settings.studies set build_key = build_key || '-' || called.digest
-        from (
-            select study_id, sum(hash(sample_id, record, allele, is_predicted_somatic)) as digest
-            from models.somatic group by all
-        ) as called
-        where studies.study_id = called.study_id
-    """)

@@ -12,6 +12,7 @@ from oncohort.analytics.storage.warehouse import open_read_only, sql_name
 
 #: Below this, writing a release afresh takes about a second.
 WORTH_CARRYING_BYTES = 20_000_000
+_BIG_TABLES = ["mutations", "expression", "expression_features", "probe_expression"]
 
 
 def start_from(before: Release | None, file: Path, build_file: Path) -> None:
@@ -29,23 +30,19 @@ def start_from(before: Release | None, file: Path, build_file: Path) -> None:
 
 
 def clear_all_but_big_tables(connection: duckdb.DuckDBPyConnection) -> None:
-    """The big ones are those that dbt builds study by study."""
     query = """
         select table_name, table_type = 'VIEW' from information_schema.tables
-        where table_catalog = current_database() and table_name not in (
-            select table_name from duckdb_columns()
-            where database_name = 'build' and column_name = 'build_key'
-        )
+        where table_catalog = current_database() and table_name not in ?
     """
-    for name, is_view in connection.execute(query).fetchall():
+    for name, is_view in connection.execute(query, [_BIG_TABLES]).fetchall():
         connection.execute(f"drop {'view' if is_view else 'table'} {sql_name(name)}")
     connection.execute("checkpoint")
 
 
-def copy_mart(connection: duckdb.DuckDBPyConnection, mart: dict[str, Any]) -> None:
+def copy_mart(connection: duckdb.DuckDBPyConnection, mart: dict[str, Any], build: str) -> None:
     name, columns = mart["name"], ", ".join(sql_name(column["name"]) for column in mart["columns"])
     order = mart.get("config", {}).get("meta", {}).get("order_by")
-    rows = f"select {columns} from build.main.{name}"
+    rows = f"select {columns} from {build}.main.{name}"
     ordered = f" order by {', '.join(order)}" if order else ""
     if kept := _studies_to_keep(connection, name, rows, columns):
         connection.execute(f"insert into {name} {rows} where study_id not in ?{ordered}", [kept])

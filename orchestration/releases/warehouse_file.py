@@ -22,22 +22,28 @@ def write_warehouse(
     file: Path, build_file: Path, model_rows: dict[str, pd.DataFrame], cohorts: Iterable[Cohort]
 ) -> None:
     config = writer_config() | {"storage_compatibility_version": STORAGE_VERSION}
-    with duckdb.connect(file, config=config) as connection:
-        connection.execute(f"attach {sql_text(str(build_file))} as build (read_only)")
+    with duckdb.connect(config=config | {"temp_directory": f"{file}.tmp"}) as connection:
+        # dbt's views name their database, so the build must keep its name.
+        connection.execute(f"attach {sql_text(str(build_file))} as {build_file.stem} (read_only)")
+        connection.execute(f"attach {sql_text(str(file))} as release; use release")
         clear_all_but_big_tables(connection)
         query = "select view_name, sql from duckdb_views() where schema_name = 'main' and not internal"
         views = dict(connection.execute(query).fetchall())
-        for mart in sorted(mart_docs(), key=lambda mart: mart["name"] in views):
-            if mart["name"] in views:
+        for mart in sorted(mart_docs(), key=_is_view):
+            if _is_view(mart):
                 # Without the database's name a view works under whatever name the file is opened.
                 connection.execute(views[mart["name"]].replace(f"{build_file.stem}.main.", ""))
             else:
-                copy_mart(connection, mart)
-            _comment(connection, mart, "view" if mart["name"] in views else "table")
+                copy_mart(connection, mart, build_file.stem)
+            _comment(connection, mart, "view" if _is_view(mart) else "table")
         for table in model_table_docs():
             _insert_rows(connection, table, model_rows[table["name"]])
             _comment(connection, table, "table")
         create_cohort_members(connection, cohorts, "table")
+
+
+def _is_view(mart: dict[str, Any]) -> bool:
+    return bool(mart.get("config", {}).get("meta", {}).get("publish_as") == "view")
 
 
 def _insert_rows(connection: duckdb.DuckDBPyConnection, table: dict[str, Any], rows: pd.DataFrame) -> None:

@@ -15,7 +15,7 @@ from oncohort.orchestration.sources.base import source_of
 from oncohort.orchestration.sources.landings import LandedStudy, landed_reference
 
 #: With a row for each record of each VCF, these would take gigabytes for a few hundred exomes.
-_OF_EVERY_RECORD = ["stg_tumor_variants", "int_tumor_snps"]
+_OF_EVERY_RECORD = ["int_tumor_variants", "int_tumor_snps"]
 _SIZES = "select n_patients, n_samples, n_mutations from {{ ref('studies') }}"
 _UNDERSTOOD = """
     select attribute, string_agg(field || if(n_understood < n_values,
@@ -23,7 +23,7 @@ _UNDERSTOOD = """
     from {{ ref('field_sources') }} where n_understood > 0 group by all order by all
 """
 _UNUSED = """
-    select distinct attribute from {{ ref('stg_clinical') }}
+    select distinct attribute from {{ ref('int_clinical') }}
     anti join (from {{ ref('field_sources') }} where n_understood > 0) using (attribute) order by all
 """
 _ENDPOINTS = """
@@ -31,7 +31,9 @@ _ENDPOINTS = """
 """
 _FINDINGS = """
     select severity, detail from {{ ref('data_issues') }}
-    where severity = 'warning' or detail in (select detail from {{ source('landing', 'issues') }})
+    -- Tumors are scored only in a refresh.
+    where severity = 'warning' and kind != 'tumor_not_called'
+        or detail in (select detail from {{ ref('stg_issues') }})
     order by severity
 """
 

@@ -17,7 +17,7 @@ def test_dbt_unit_tests_pass(demo_copy):
 def test_every_mart_and_column_is_documented(demo_workspace):
     query = """
         select table_name, list(column_name order by ordinal_position) from information_schema.columns
-        where table_schema = 'main' and column_name != 'build_key' group by all
+        where table_schema = 'main' group by all
     """
     with duckdb.connect(demo_workspace.build_file, read_only=True) as connection:
         built = dict(connection.execute(query).fetchall())

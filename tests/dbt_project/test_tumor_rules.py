@@ -129,6 +129,12 @@ def test_labels_come_from_the_normal_or_a_call_set(curated):
     }
 
 
+def test_a_tumor_with_neither_a_normal_nor_scores_has_unknown_genes_and_a_warning(curated):
+    assert curated.rows("samples", "labels", "sample_id", "not is_sequenced") == [("none",)]
+    assert "their genes are unknown (1: none)" in curated.issue("labels", "tumor_not_called")
+    assert curated.issue("panel", "tumor_not_called") == ""
+
+
 def test_the_normal_reaches_no_feature(curated):
     with_normal, without = (
         curated.rows("tumor_features", "labels", "* exclude (sample_id, is_somatic)", f"sample_id = '{name}'")

@@ -3,6 +3,8 @@ version: 2
 models:
   - name: int_study_rules
     description: One row per rule in force, from oncohort.toml, else the seed, else the source.
+  - name: int_clinical
+    description: One row per clinical value, with the ways of writing "no value" moved to `missing_as`.
   - name: int_clinical_readings
     description: One row per study, column and distinct value, with the number that it holds.
   - name: int_field_candidates
@@ -13,6 +15,8 @@ models:
     description: One row per study and distinct value that should be a date, with its day.
   - name: int_field_readings
     description: One row per candidate column and distinct value, with what it means as that field.
+  - name: int_field_sources
+    description: One row per study and field, with the column that was chosen for it.
   - name: int_field_values
     description: One row per understood value in the column that was chosen for a field.
   - name: int_sample_fields
@@ -25,6 +29,8 @@ models:
     description: One row per study, with its cancer type and whether it is of immunotherapy.
   - name: int_endpoints
     description: One row per study, patient and endpoint, with the reason if it cannot be used.
+  - name: int_survival
+    description: One row per study, patient and usable endpoint, with its time origin.
   - name: int_ici_outcomes
     description: One row per treated patient, with benefit both as given and from PFS.
   - name: int_gene_symbols
@@ -33,19 +39,47 @@ models:
       - key: {name: int_gene_symbols_key, arguments: {columns: [source_gene]}}
   - name: int_gene_ids
     description: One row per Entrez or Ensembl ID that the gene reference knows.
+  - name: int_panel_genes
+    description: One row per study, panel and gene.
   - name: int_sample_assays
     description: One row per study and sample, with how it was sequenced and whether it is the index sample.
   - name: int_sample_names
     description: One row per name that a genomic file uses, with the sample that it stands for.
+  - name: int_mutations
+    description: One row per call that a study reports, and per somatic call of a tumor.
+  - name: int_expression_features
+    description: One row per row of an expression matrix and gene that it names.
+  - name: int_tumor_variants
+    description: One row per tumor, record and ALT allele, with the reason if it is no candidate.
+  - name: int_tumor_samples
+    description: One row per tumor, with how many of its alleles pass each filter.
+  - name: int_tumor_segments
+    description: One row per tumor and copy-number segment, without overlaps.
+  - name: int_tumor_snps
+    description: One row per tumor and informative SNP, with its segment.
+  - name: int_snp_histograms
+    description: One row per tumor and segment, with the VAFs of the SNPs in it and in similar segments.
+  - name: int_tumor_labels
+    description: One row per tumor and allele that passes the filters, with its label and PureCN's call.
+  - name: int_normal_panel
+    description: One row per variant that the normals of at least two patients carry.
+  - name: int_tumor_features
+    description: One row per tumor and candidate, with its features and label.
+  - name: int_tumor_burden
+    description: One row per tumor, with its counts of somatic calls and its TMB.
   - name: int_person_keys
     description: One row per study and patient, with the person as far as the ID alone tells.
+  - name: int_suspected_duplicates
+    description: One row per pair of records in two studies that may be of one person.
   - name: int_persons
     description: One row per study and patient, after declared and suspected links.
   - name: int_clinical_issues
-    description: Findings about columns and values.
+    description: One row per finding about columns and values.
   - name: int_outcome_issues
-    description: Findings about endpoints and benefit.
+    description: One row per finding about endpoints and benefit.
   - name: int_genomic_issues
-    description: Findings about calls, panels and matrices.
+    description: One row per finding about calls, panels and matrices.
   - name: int_person_issues
-    description: Findings about who is who.
+    description: One row per finding about who is who.
+  - name: int_tumor_issues
+    description: One row per finding about tumors' files, labels and scores.

@@ -4,12 +4,10 @@ unit_tests:
   - name: settings_outrank_the_seed
     model: int_study_rules
     given:
-      - input: source('settings', 'study_rules')
+      - input: ref('stg_settings_study_rules')
         rows:
           - {study_id: a, rule: column, field: sex, value: GENDER}
-      - input: source('landing', 'rules')
-        rows: []
-      - input: source('landing', 'patient_links')
+      - input: ref('stg_rules')
         rows: []
       - input: ref('study_rules')
         rows:
@@ -23,7 +21,7 @@ unit_tests:
   - name: a_comma_is_decimal_only_where_its_column_shows_it
     model: int_clinical_readings
     given:
-      - input: ref('stg_clinical')
+      - input: ref('int_clinical')
         format: csv
         rows: |
           study_id,attribute,value
@@ -52,7 +50,7 @@ unit_tests:
       - input: ref('int_studies')
         rows:
           - {study_id: a, is_declared_immunotherapy: true}
-      - input: ref('survival')
+      - input: ref('int_survival')
         format: csv
         rows: |
           study_id,patient_id,endpoint,months,event,time_origin

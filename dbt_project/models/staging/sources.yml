@@ -185,12 +185,11 @@ sources:
     description: What dbt needs of oncohort.toml. All columns are text.
     tables:
       - name: studies
-        description: One row per landed study. `build_key` changes with anything that its big tables depend on.
+        description: One row per landed study.
         columns:
           - name: study_id
           - name: source
           - name: checksum
-          - name: build_key
       - name: study_rules
         description: The user's rules, in the columns of the seed of the same name.
         columns:

@@ -1,4 +1,4 @@
-select distinct
+select
     study_id,
     patient_id,
     sample_id,

@@ -28,7 +28,7 @@ _CELLS = """
     with cells as (
         select patient_id, attribute, value,
             regexp_replace(attribute, '(?i)[ _.-](mut|mutation|mutated|mutant)?[ _.-]?(status)?$', '') as name
-        from {{ ref('stg_clinical') }} as clinical
+        from {{ ref('int_clinical') }} as clinical
         inner join {{ ref('patient_records') }} as records using (patient_id)
         where value is not null and coalesce(clinical.sample_id = records.sample_id, true)
     )

@@ -27,14 +27,14 @@ _SAMPLES_WORTH_WORKERS = 100
 
 
 def in_build(model: str) -> str:
-    return f"intermediate.{model}" if model.startswith("int_") else model
+    return f"intermediate.{model}"
 
 
 def read_candidates(
     connection: duckdb.DuckDBPyConnection, ref: Ref, cache: Path | None = None
 ) -> pd.DataFrame:
     """`tumor_features` with `split`, `purity`, `ploidy` and the likelihoods. `cache` keeps the fits."""
-    query = _CANDIDATES.format(features=ref("tumor_features"), samples=ref("int_tumor_samples"))
+    query = _CANDIDATES.format(features=ref("int_tumor_features"), samples=ref("int_tumor_samples"))
     candidates = connection.sql(query).df()
     if candidates.empty:
         return candidates

@@ -28,7 +28,7 @@ from oncohort.orchestration.sources.tumors.sample_sheet import Tumor
 _STUDY = "classified"
 _CALLS = """
     select *, {{ maf_columns() }}
-    from {{ ref('tumor_features') }} inner join {{ source('models', 'somatic') }}
+    from {{ ref('int_tumor_features') }} inner join {{ ref('stg_somatic_scores') }}
         using (study_id, sample_id, record, allele)
     order by record, allele
 """
@@ -38,7 +38,7 @@ _VERDICTS = """
         case calls.is_predicted_somatic when true then 'somatic' when false then 'germline' end,
         'in_normals'
     ) as verdict
-    from {{ ref('stg_tumor_variants') }} as variants
+    from {{ ref('int_tumor_variants') }} as variants
     left join {{ ref('somatic_calls') }} as calls using ({{ site_columns() }})
 """
 _FINDINGS = "select severity, detail from {{ ref('int_tumor_issues') }} where kind != 'starter_model'"
@@ -89,7 +89,7 @@ def classify(tumor: Tumor, fields: AnnotationFields, fasta: Path | None, scorer:
             land_tumor(tumor, fields, fasta, landing)
         curation = Curation([LandedStudy(_STUDY, Path(folder), "")], {})
         if scorer.panel is not None:
-            curation.provide("normal_panel", scorer.panel)
+            curation.provide("int_normal_panel", scorer.panel)
         candidates = read_candidates(curation.connection, curation.ref)
         if not candidates.empty:
             predicted = scorer.classifier.predict(candidates)

@@ -27,9 +27,9 @@ N_TUMORS = 160
 _STUDY = "simulated"
 _TCGA_VAFS = """
     select study_id, list(vaf order by vaf) from (
-        select study_id, sample_id, try_cast(alternate_reads as double)
-            / nullif(try_cast(alternate_reads as double) + try_cast(reference_reads as double), 0) as vaf
-        from landing.mutations semi join (from settings.studies where source = 'tcga') using (study_id)
+        select study_id, sample_id, alternate_reads / nullif(alternate_reads + reference_reads, 0) as vaf
+        from staging.stg_mutations
+        semi join (from staging.stg_settings_studies where source = 'tcga') using (study_id)
         where regexp_matches(variant_classification, '^(Missense|Nonsense|Frame_Shift|In_Frame)') and vaf > 0
     ) group by study_id, sample_id having count(*) >= 10 order by study_id, sample_id
 """

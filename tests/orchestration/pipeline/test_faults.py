@@ -143,10 +143,11 @@ def test_twenty_readers_see_no_error_and_no_mixed_release_through_ten_publicatio
 
 def test_big_tables_that_are_carried_over_equal_the_build(workspace, monkeypatch):
     monkeypatch.setattr(copying, "WORTH_CARRYING_BYTES", 0)
-    another = "insert into mutations select * replace ('new' as study_id) from mutations"
+    calls = "intermediate.int_mutations"
+    another = f"insert into {calls} select * replace ('new' as study_id) from {calls}"
     for change, expected in [
         (another, [("new", "TP53"), ("ours", "TP53")]),
-        ("update mutations set gene = 'KRAS' where study_id = 'ours'", [("new", "TP53"), ("ours", "KRAS")]),
+        (f"update {calls} set gene = 'KRAS' where study_id = 'ours'", [("new", "TP53"), ("ours", "KRAS")]),
     ]:
         republish(workspace, change)
         with connect(workspace.root) as connection:

@@ -4,7 +4,7 @@ with readings as (
         attribute,
         value,
         count(*) as n_values
-    from {{ ref('stg_clinical') }}
+    from {{ ref('int_clinical') }}
     where value is not null
     group by all
 ),

@@ -65,7 +65,7 @@ dated as (
 select
     study_id,
     value,
-    -- Counted as spreadsheets count, so that their numbers and dates can stand in one column.
+    -- Days since the epoch of spreadsheets, so that one column can mix their day numbers with dates.
     date_diff('day', date '1899-12-30', cast(moment as date)) as day,
     moment is null and coalesce(day_first, month_first) is not null as is_ambiguous
 from dated

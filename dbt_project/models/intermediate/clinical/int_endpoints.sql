@@ -20,7 +20,7 @@ records as (
         study_id,
         patient_id,
         endpoint,
-        -- Of several units, the one that the warehouse uses.
+        -- If the time is given in several units, months are preferred.
         first(number_value * months_per_unit order by part != 'months', part) filter (
             months_per_unit is not null
         )
@@ -39,7 +39,7 @@ starts as (
         upper(sources.field[:-7]) as endpoint,
         bool_or(candidates.priority < 0) as is_named_by_rule,
         min(origins.time_origin) as time_origin
-    from {{ ref('field_sources') }} as sources
+    from {{ ref('int_field_sources') }} as sources
     inner join {{ ref('int_field_candidates') }} as candidates using (study_id, field, attribute)
     left join {{ ref('time_origins') }} as origins
         on regexp_full_match({{ column_key('sources.attribute') }}, origins.pattern)
@@ -55,7 +55,7 @@ layouts as (
         count(records.given_event) > 0 as has_statuses,
         count(records.given_months) > 0 as has_months,
         count(records.end_day) > 0 and count(records.last_contact_day) > 0 as has_both_days,
-        -- Only overall survival can end at the last contact: a progression comes before it.
+        -- Only OS may take the last contact as the day of its event. A progression would have come earlier.
         count(records.start_day) > 0
         and (count(records.end_day) > 0 or records.endpoint = 'OS' and count(records.last_contact_day) > 0)
         and (has_both_days or has_statuses)
@@ -71,8 +71,8 @@ unreadable_ends as (
         clinical.patient_id,
         unnest(if(readings.field = 'os_end', ['OS', 'PFS'], [upper(readings.field[:-5])])) as endpoint
     from {{ ref('int_field_readings') }} as readings
-    semi join {{ ref('field_sources') }} using (study_id, field, attribute)
-    inner join {{ ref('stg_clinical') }} as clinical using (study_id, attribute, value)
+    semi join {{ ref('int_field_sources') }} using (study_id, field, attribute)
+    inner join {{ ref('int_clinical') }} as clinical using (study_id, attribute, value)
     where ends_with(readings.field, '_end') and not readings.is_understood and not readings.means_unknown
 ),
 
@@ -127,7 +127,7 @@ select
     outcomes.event,
     outcomes.start_origin,
     case
-        -- Times for one outcome alone would draw a curve of only the worst, or only the best.
+        -- A curve would be biased if only the events, or only the censored patients, had times.
         when
             coverage.censored_with_time < 0.1
             and coverage.events_with_time >= 0.5

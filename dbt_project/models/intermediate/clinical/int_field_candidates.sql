@@ -3,7 +3,7 @@ with attributes as (
         study_id,
         attribute,
         {{ column_key('attribute') }} as column_key
-    from {{ ref('stg_clinical') }}
+    from {{ ref('int_clinical') }}
 ),
 
 column_rules as (
@@ -83,7 +83,7 @@ by_name as (
             )
 ),
 
--- A rule is the field's only candidate. Naming a column for a yes-or-no field tells what its 1 stands for.
+-- A column that a rule names is its field's only candidate. For a yes-or-no field, its 1 then means yes.
 candidates as (
     select by_name.*
     from by_name

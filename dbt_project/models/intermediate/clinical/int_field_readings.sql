@@ -61,7 +61,7 @@ matches as (
         terms.meaning
     from readings
     inner join {{ ref('field_terms') }} as terms on terms.vocabulary in (readings.vocabulary, 'any')
-    -- Most values of a number field are numbers, which no term needs to be tried on.
+    -- For speed, plain numbers in a number field are not matched against the terms.
     where
         (readings.kind like '%category' or readings.numeric_value is null or readings.bound is not null)
         and regexp_full_match(readings.term, terms.pattern)
@@ -92,7 +92,7 @@ numbers as (
     left join best_matches using (study_id, field, attribute, value)
 ),
 
--- A whole column's range tells its unit. One that has only 0 and 1 is a code, not a percentage.
+-- A column's unit is inferred from its range. A column of only 0 and 1 is a code, not a percentage.
 units as (
     select
         study_id,

@@ -6,7 +6,7 @@ select
     readings.text_value,
     readings.number_value,
     readings.bound
-from {{ ref('stg_clinical') }} as clinical
+from {{ ref('int_clinical') }} as clinical
 inner join {{ ref('int_field_readings') }} as readings using (study_id, attribute, value)
-inner join {{ ref('field_sources') }} using (study_id, attribute, field)
+inner join {{ ref('int_field_sources') }} using (study_id, attribute, field)
 where readings.is_understood

@@ -9,9 +9,9 @@ from_pfs as (
     select
         study_id,
         patient_id,
-        -- Censored by six months is unknown.
+        -- Benefit is unknown for a patient who was censored within six months.
         case when months > 6 then true when event then false end as benefit
-    from {{ ref('survival') }}
+    from {{ ref('int_survival') }}
     where endpoint = 'PFS' and time_origin = 'treatment_start'
 )
 

@@ -1,7 +1,12 @@
 {% set texts = ['sample_type', 'sample_timing', 'sample_class', 'gene_panel', 'pdl1_category'] %}
 {% set numbers = ['tmb_per_mb', 'pdl1_percent', 'purity'] %}
 
-with given as (
+with subjects as (
+    select distinct * from {{ ref('stg_subjects') }}
+    where sample_id is not null
+),
+
+given as (
     select
         study_id,
         patient_id,
@@ -24,11 +29,10 @@ select
     {% endfor %}
     subjects.preference,
     subjects.patient_id
-from {{ ref('stg_subjects') }} as subjects
+from subjects
 left join given as own on subjects.study_id = own.study_id and subjects.sample_id = own.sample_id
 left join given as of_patient
     on
         subjects.study_id = of_patient.study_id
         and subjects.patient_id = of_patient.patient_id
         and of_patient.sample_id is null
-where subjects.sample_id is not null

@@ -1,20 +1,36 @@
+{{ config(tags=['across_studies']) }}
+
 with declared as (
     select
         study_id,
         any_value(value) filter (rule = 'cancer_type') as cancer_type,
-        any_value(value) filter (rule = 'simulated') as is_simulated
+        try_cast(any_value(value) filter (rule = 'simulated') as boolean) as is_simulated,
+        cast(any_value(value) filter (rule = 'immunotherapy') as boolean) as is_immunotherapy
     from {{ ref('int_study_rules') }}
     group by all
+),
+
+-- A table whose patients are all from immunotherapy studies is an immunotherapy study too.
+inherited as (
+    select
+        links.study_id,
+        true as is_immunotherapy
+    from {{ ref('stg_patient_links') }} as links
+    left join declared on links.other_study_id = declared.study_id
+    group by links.study_id
+    having bool_and(declared.is_immunotherapy is true)
 ),
 
 landed as (
     select
         study.* exclude (cancer_type, is_simulated),  -- noqa: RF02
         coalesce(declared.cancer_type, study.cancer_type) as cancer_type,
-        coalesce(declared.is_simulated, study.is_simulated) as is_simulated,
+        coalesce(declared.is_simulated, study.is_simulated, false) as is_simulated,
+        coalesce(declared.is_immunotherapy, inherited.is_immunotherapy) as is_declared_immunotherapy,
         {{ term('coalesce(declared.cancer_type, study.cancer_type)') }} as cancer_term
-    from {{ source('landing', 'study') }} as study
+    from {{ ref('stg_study') }} as study
     left join declared using (study_id)
+    left join inherited using (study_id)
 ),
 
 cancer_types as (
@@ -36,15 +52,10 @@ treatment as (
 )
 
 select
-    landed.* exclude (cancer_type, cancer_term, is_simulated),  -- noqa: RF02
+    landed.* exclude (cancer_type, cancer_term),  -- noqa: RF02
     if(cancer_types.study_id is null, lower(landed.cancer_type), cancer_types.cancer_type) as cancer_type,
-    coalesce(try_cast(landed.is_simulated as boolean), false) as is_simulated,
-    cast(rules.value as boolean) as is_declared_immunotherapy,
     -- Where few were treated, the study's endpoints are unlikely to start with that treatment.
-    coalesce(is_declared_immunotherapy, treatment.share_treated >= 0.9, false) as is_immunotherapy
+    coalesce(landed.is_declared_immunotherapy, treatment.share_treated >= 0.9, false) as is_immunotherapy
 from landed
 left join cancer_types on landed.study_id = cancer_types.study_id
 left join treatment on landed.study_id = treatment.study_id
-left join
-    {{ ref('int_study_rules') }} as rules
-    on landed.study_id = rules.study_id and rules.rule = 'immunotherapy'

@@ -1,8 +1,10 @@
+{{ config(tags=['across_studies']) }}
+
 with ids as (
     select
         symbol,
         unnest([entrez_id, ensembl_id]) as gene_id
-    from {{ source('landing', 'gene_reference') }}
+    from {{ ref('stg_gene_reference') }}
 )
 
 select

@@ -1,5 +1,7 @@
+{{ config(tags=['across_studies']) }}
+
 with reference as (
-    select * from {{ source('landing', 'gene_reference') }}
+    select * from {{ ref('stg_gene_reference') }}
 ),
 
 other_names as (

@@ -10,7 +10,7 @@ listed as (
     select distinct
         study_id,
         {{ sample_of('sample_id') }} as short_id
-    from {{ source('landing', 'sample_lists') }}
+    from {{ ref('stg_sample_lists') }}
     where list_id in ('sequenced', 'file:mutations')
     qualify list_id = max(list_id) over (partition by study_id)
 ),
@@ -19,25 +19,31 @@ matrix as (
     select
         study_id,
         {{ sample_of('sample_id') }} as short_id,
-        max({{ known('panel_id') }}) as panel_id
-    from {{ source('landing', 'panel_matrix') }}
+        max(panel_id) as panel_id
+    from {{ ref('stg_panel_matrix') }}
     where profile = 'mutations'
     group by all
+),
+
+names_in_calls as (
+    select distinct
+        study_id,
+        sample_id
+    from {{ ref('stg_mutations') }}
 ),
 
 with_calls as (
     select distinct
         study_id,
         {{ sample_of('sample_id') }} as short_id
-    from {{ ref('int_sample_names') }}
-    where list_contains(used_in, 'mutations')
+    from names_in_calls
 ),
 
 with_maf as (
     select distinct
         study_id,
         study_id in (select listed.study_id from listed) as has_list
-    from {{ source('landing', 'profiles') }}
+    from {{ ref('stg_profiles') }}
     where profile = 'mutations'
 ),
 
@@ -46,17 +52,17 @@ panel_sizes as (
         study_id,
         panel_id,
         count(*) as n_genes
-    from {{ ref('panel_genes') }}
+    from {{ ref('int_panel_genes') }}
     group by all
 ),
 
--- A tumor whose calls have no gene, or no verdict, says nothing of any gene.
+-- A tumor counts as not sequenced if its calls lack genes, or if neither a normal nor a model judged them.
 uncalled as (
     select
         study_id,
         sample_id,
         true as is_uncalled
-    from {{ ref('tumor_samples') }}
+    from {{ ref('int_tumor_burden') }}
     where coalesce(matched_tmb_per_mb, corrected_tmb_per_mb) is null
 ),
 

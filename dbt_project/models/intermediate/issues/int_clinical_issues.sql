@@ -9,7 +9,7 @@ with unrecognised as (
         'warning' as severity,
         sum(readings.n_values) as n_affected
     from {{ ref('int_field_readings') }} as readings
-    inner join {{ ref('field_sources') }} using (study_id, field, attribute)
+    inner join {{ ref('int_field_sources') }} using (study_id, field, attribute)
     where not readings.is_understood and not readings.means_unknown
     group by readings.study_id, readings.field, readings.attribute
 ),
@@ -24,7 +24,7 @@ other_units as (
         ) as detail,
         'note' as severity
     from {{ ref('int_field_readings') }} as readings
-    inner join {{ ref('field_sources') }} using (study_id, field, attribute)
+    inner join {{ ref('int_field_sources') }} using (study_id, field, attribute)
     where readings.divisor != 1
 ),
 
@@ -52,24 +52,9 @@ absent_columns as (
             as detail,
         'warning' as severity
     from {{ ref('int_study_rules') }} as rules
-    semi join {{ ref('int_studies') }} using (study_id)
+    semi join {{ ref('stg_study') }} using (study_id)
     anti join {{ ref('int_field_candidates') }} using (study_id, field)
     where rules.rule = 'column' and rules.value is not null
-),
-
-unused_benefit as (
-    select
-        sources.study_id,
-        'not_known_as_immunotherapy' as kind,
-        format(
-            '{} records benefit, but not from which drug. If it was a checkpoint inhibitor, '
-            || 'set `immunotherapy = true` for the study in oncohort.toml.', sources.attribute
-        ) as detail,
-        'warning' as severity
-    from {{ ref('field_sources') }} as sources
-    inner join {{ ref('int_studies') }} as studies using (study_id)
-    anti join {{ ref('int_ici_outcomes') }} using (study_id)
-    where sources.field = 'durable_benefit' and studies.is_declared_immunotherapy is null
 )
 
 select * from unrecognised
@@ -79,5 +64,3 @@ union all by name
 select * from ambiguous_dates
 union all by name
 select * from absent_columns
-union all by name
-select * from unused_benefit

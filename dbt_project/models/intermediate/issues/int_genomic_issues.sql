@@ -15,7 +15,7 @@ with call_findings as (
             when mutations.is_nonsynonymous is null then 'unknown_variant_class'
             when mutations.is_germline then 'germline_call'
         end as kind
-    from {{ ref('mutations') }} as mutations
+    from {{ ref('int_mutations') }} as mutations
     left join {{ ref('int_sample_assays') }} as samples using (study_id, sample_id)
 ),
 
@@ -88,7 +88,7 @@ matrix_rows as (
         study_id,
         'expression' as data_kind,
         source_gene
-    from {{ ref('stg_expression_features') }}
+    from {{ ref('int_expression_features') }}
     where source_gene is not null
     union all
     select distinct
@@ -116,7 +116,7 @@ unmapped_rows as (
         ) as detail,
         if(count(gene) = 0, 'warning', 'note') as severity,
         count(*) - count(gene) as n_affected
-    from {{ ref('expression_features') }}
+    from {{ ref('int_expression_features') }}
     group by study_id, platform
     having count(gene) < count(*)
 ),
@@ -125,12 +125,12 @@ used_symbols as (
     select distinct
         study_id,
         source_gene
-    from {{ ref('mutations') }}
+    from {{ ref('int_mutations') }}
     union
     select
         study_id,
         gene as source_gene
-    from {{ ref('panel_genes') }}
+    from {{ ref('int_panel_genes') }}
     union
     select
         study_id,

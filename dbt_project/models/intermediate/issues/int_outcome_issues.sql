@@ -37,7 +37,7 @@ vital_conflicts as (
         'warning' as severity,
         if(count(*) = 1, any_value(patient_id), null) as patient_id,
         count(*) as n_affected
-    from {{ ref('stg_gdc_cases') }}
+    from {{ ref('int_gdc_cases') }}
     where conflict is not null and not has_curated_os
     group by study_id, conflict
 ),
@@ -57,12 +57,27 @@ benefit_conflicts as (
         outcomes.patient_id,
         1 as n_affected
     from {{ ref('int_ici_outcomes') }} as outcomes
-    inner join {{ ref('survival') }} as survival using (study_id, patient_id)
+    inner join {{ ref('int_survival') }} as survival using (study_id, patient_id)
     where
         survival.endpoint = 'PFS'
         and outcomes.has_pfs
         and outcomes.benefit_from_study is not null
         and outcomes.benefit_from_study is distinct from outcomes.benefit_from_pfs
+),
+
+unused_benefit as (
+    select
+        sources.study_id,
+        'not_known_as_immunotherapy' as kind,
+        format(
+            '{} records benefit, but not from which drug. If it was a checkpoint inhibitor, '
+            || 'set `immunotherapy = true` for the study in oncohort.toml.', sources.attribute
+        ) as detail,
+        'warning' as severity
+    from {{ ref('int_field_sources') }} as sources
+    inner join {{ ref('int_studies') }} as studies using (study_id)
+    anti join {{ ref('int_ici_outcomes') }} using (study_id)
+    where sources.field = 'durable_benefit' and studies.is_declared_immunotherapy is null
 )
 
 select * from excluded_endpoints
@@ -70,3 +85,5 @@ union all by name
 select * from vital_conflicts
 union all by name
 select * from benefit_conflicts
+union all by name
+select * from unused_benefit

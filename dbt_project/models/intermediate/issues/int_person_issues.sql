@@ -1,3 +1,5 @@
+{{ config(tags=['across_studies']) }}
+
 with suspected as (
     select
         pairs.study_id,
@@ -14,7 +16,7 @@ with suspected as (
         'note' as severity,
         pairs.patient_id,
         1 as n_affected
-    from {{ ref('suspected_duplicates') }} as pairs
+    from {{ ref('int_suspected_duplicates') }} as pairs
     inner join {{ ref('int_persons') }} as one using (study_id, patient_id)
     inner join {{ ref('int_persons') }} as other
         on pairs.other_study_id = other.study_id and pairs.other_patient_id = other.patient_id
@@ -27,7 +29,7 @@ broken_links as (
         format('oncohort.toml links {}, who is not in this study.', links.patient_id) as detail,
         'warning' as severity,
         1 as n_affected
-    from {{ source('settings', 'person_links') }} as links
+    from {{ ref('stg_settings_person_links') }} as links
     anti join {{ ref('int_persons') }} using (study_id, patient_id)
 )
 

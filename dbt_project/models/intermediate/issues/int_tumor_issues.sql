@@ -39,7 +39,7 @@ select
         as detail,
     'warning' as severity,
     1 as n_affected
-from {{ ref('tumor_features') }}
+from {{ ref('int_tumor_features') }}
 group by study_id, sample_id
 having not bool_or(is_somatic)
 union all
@@ -50,9 +50,23 @@ select
         as detail,
     'note' as severity,
     count(*) as n_affected
-from {{ ref('tumor_features') }} as features
+from {{ ref('int_tumor_features') }} as features
 inner join {{ ref('int_tumor_samples') }} as samples using (study_id, sample_id)
 where features.is_somatic is null and samples.truth_source is not null
+group by study_id
+union all
+select
+    study_id,
+    'tumor_not_called' as kind,
+    format(
+        'Tumors with neither a matched normal nor scores from the somatic model have no calls, so their '
+        || 'genes are unknown ({}: {}). Turn the somatic model on in oncohort.toml.',
+        count(*), {{ examples('sample_id') }}
+    ) as detail,
+    'warning' as severity,
+    count(*) as n_affected
+from {{ ref('int_tumor_burden') }}
+where truth_source is null and n_predicted_somatic is null
 group by study_id
 union all
 select
@@ -61,6 +75,6 @@ select
     'Somatic calls and TMB come from the starter model, which was trained on simulated tumors.' as detail,
     'warning' as severity,
     count(distinct sample_id) as n_affected
-from {{ source('models', 'somatic') }}
+from {{ ref('stg_somatic_scores') }}
 where is_starter_model
 group by study_id

@@ -1,9 +1,11 @@
+{{ config(tags=['across_studies']) }}
+
 with samples_of_others as (
     select
         links.study_id,
         links.patient_id,
         min(subjects.patient_id) as other_patient_id
-    from {{ source('landing', 'patient_links') }} as links
+    from {{ ref('stg_patient_links') }} as links
     inner join {{ ref('stg_subjects') }} as subjects
         on links.other_study_id = subjects.study_id and links.sample_id = subjects.sample_id
     group by all
@@ -16,7 +18,7 @@ links as (
         links.patient_id,
         min(links.other_study_id) as other_study_id,
         min(coalesce(samples_of_others.other_patient_id, links.other_patient_id)) as other_patient_id
-    from {{ source('landing', 'patient_links') }} as links
+    from {{ ref('stg_patient_links') }} as links
     left join samples_of_others using (study_id, patient_id)
     group by all
 ),

@@ -1,3 +1,5 @@
+{{ config(tags=['across_studies']) }}
+
 with person_keys as (
     select * from {{ ref('int_person_keys') }}
 ),
@@ -6,7 +8,7 @@ declared as (
     select
         person_keys.person_key as one,
         min(person_keys.person_key) over (partition by links.link_id) as other
-    from {{ source('settings', 'person_links') }} as links
+    from {{ ref('stg_settings_person_links') }} as links
     inner join person_keys using (study_id, patient_id)
 ),
 
@@ -14,7 +16,7 @@ suspected as (
     select
         first_keys.person_key as one,
         second_keys.person_key as other
-    from {{ ref('suspected_duplicates') }} as pairs
+    from {{ ref('int_suspected_duplicates') }} as pairs
     inner join person_keys as first_keys using (study_id, patient_id)
     inner join person_keys as second_keys
         on pairs.other_study_id = second_keys.study_id and pairs.other_patient_id = second_keys.patient_id
@@ -25,7 +27,7 @@ same_person as (
     union
     select suspected.*
     from suspected
-    inner join {{ source('settings', 'options') }} as options
+    inner join {{ ref('stg_settings_options') }} as options
         on options.name = 'link_suspected_duplicates' and options.value = 'true'
 ),
 

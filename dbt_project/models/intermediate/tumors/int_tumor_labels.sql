@@ -1,6 +1,6 @@
 {{ config(materialized='view') }}
 
--- All that is known of a candidate from beyond the tumor. None of it is a feature.
+-- These come from the matched normal and from PureCN, so the somatic model must not use them as features.
 with statuses as (
     select
         term,
@@ -9,23 +9,16 @@ with statuses as (
     where vocabulary = 'status'
 ),
 
-truth_sites as (
-    {{ tumor_sites('truth') }}
-),
-
 truth as (
     select
         truth_sites.study_id,
         truth_sites.sample_id,
         {{ site_columns() }},
         bool_or(truth_sites.value is null or statuses.is_somatic) as is_called
-    from truth_sites
+    from {{ ref('stg_tumor_sites') }} as truth_sites
     left join statuses on lower(truth_sites.value) = statuses.term
+    where truth_sites.role = 'truth'
     group by all
-),
-
-purecn_sites as (
-    {{ tumor_sites('purecn') }}
 ),
 
 purecn as (
@@ -34,7 +27,8 @@ purecn as (
         sample_id,
         {{ site_columns() }},
         max({{ finite('value') }}) as purecn_probability
-    from purecn_sites
+    from {{ ref('stg_tumor_sites') }}
+    where role = 'purecn'
     group by all
 )
 
@@ -51,7 +45,7 @@ select
         when variants.normal_alternate_reads >= 0.15 * variants.normal_depth then false
     end as is_somatic,
     purecn.purecn_probability
-from {{ ref('stg_tumor_variants') }} as variants
+from {{ ref('int_tumor_variants') }} as variants
 inner join {{ ref('int_tumor_samples') }} as samples using (study_id, sample_id)
 left join truth using (study_id, sample_id, {{ site_columns() }})
 left join purecn using (study_id, sample_id, {{ site_columns() }})

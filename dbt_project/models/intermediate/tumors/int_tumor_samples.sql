@@ -19,7 +19,7 @@ with counts as (
         count(*) filter (where is_common_snp and chromosome = 'X') as n_x_snps,
         count(*) filter (where is_common_snp and chromosome = 'X' and major_reads <= 0.95 * depth)
             as n_x_heterozygous
-    from {{ ref('stg_tumor_variants') }}
+    from {{ ref('int_tumor_variants') }}
     group by all
 )
 
@@ -31,9 +31,9 @@ select
     samples.genome_build,
     samples.truth_source,
     samples.split,
-    cast(samples.purity as double) as purity,
+    samples.purity,
     samples.megabases is not null as is_size_given,
-    coalesce(cast(samples.megabases as double), sizes.megabases) as megabases,
+    coalesce(samples.megabases, sizes.megabases) as megabases,
     coalesce(
         samples.sex = 'male', counts.n_x_snps >= 20 and counts.n_x_heterozygous < 0.1 * counts.n_x_snps, false
     ) as is_male,
@@ -45,8 +45,8 @@ select
     {% endfor %}
     (samples.study_id, samples.sample_id) in (
         select (segments.study_id, segments.sample_id)
-        from {{ source('landing', 'tumor_segments') }} as segments
+        from {{ ref('stg_tumor_segments') }} as segments
     ) as has_segments
-from {{ source('landing', 'tumor_samples') }} as samples
+from {{ ref('stg_tumor_samples') }} as samples
 left join counts using (study_id, sample_id)
 left join {{ ref('assay_sizes') }} as sizes on sizes.assay = 'exome'

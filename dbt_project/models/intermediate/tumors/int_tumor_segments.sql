@@ -1,16 +1,3 @@
-with typed as (
-    select
-        study_id,
-        sample_id,
-        {{ chromosome('chromosome') }} as chromosome,
-        cast(start_position as bigint) as start_position,
-        cast(end_position as bigint) as end_position,
-        cast(log2_ratio as double) as log2_ratio,
-        try_cast(copy_number as integer) as copy_number
-    from {{ source('landing', 'tumor_segments') }}
-    where log2_ratio is not null
-)
-
 select
     study_id,
     sample_id,
@@ -19,7 +6,7 @@ select
         partition by study_id, sample_id order by chromosome, start_position, end_position, log2_ratio
     ) as segment,
     start_position,
-    -- Where two overlap, the later one holds the base.
+    -- Bases in two overlapping segments belong to the one that starts later.
     least(
         end_position,
         lead(start_position) over (
@@ -29,4 +16,5 @@ select
     log2_ratio,
     if(copy_number < 0, null, copy_number) as copy_number,
     coalesce(copy_number < 0, false) as is_copy_number_negative
-from typed
+from {{ ref('stg_tumor_segments') }}
+where log2_ratio is not null

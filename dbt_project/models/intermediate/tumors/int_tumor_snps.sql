@@ -6,7 +6,7 @@ select
     segments.segment,
     snps.depth,
     snps.alternate_reads
-from {{ ref('stg_tumor_variants') }} as snps
+from {{ ref('int_tumor_variants') }} as snps
 left join {{ ref('int_tumor_segments') }} as segments
     on
         snps.study_id = segments.study_id

@@ -3,6 +3,6 @@ select distinct
     lists.list_id,
     lists.name,
     names.sample_id
-from {{ source('landing', 'sample_lists') }} as lists
+from {{ ref('stg_sample_lists') }} as lists
 inner join {{ ref('int_sample_names') }} as names
     on lists.study_id = names.study_id and lists.sample_id = names.source_sample_id

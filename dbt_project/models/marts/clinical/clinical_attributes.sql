@@ -3,7 +3,7 @@ with labels as (
         study_id,
         attribute,
         min(label) as label
-    from {{ source('landing', 'attributes') }}
+    from {{ ref('stg_attributes') }}
     group by all
 )
 
@@ -17,6 +17,6 @@ select
     readings.numeric_value,
     readings.bound,
     clinical.missing_as
-from {{ ref('stg_clinical') }} as clinical
+from {{ ref('int_clinical') }} as clinical
 left join labels using (study_id, attribute)
 left join {{ ref('int_clinical_readings') }} as readings using (study_id, attribute, value)

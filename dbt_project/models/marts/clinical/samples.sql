@@ -3,7 +3,7 @@ with call_counts as (
         study_id,
         sample_id,
         count(*) as n_calls
-    from {{ ref('mutations') }}
+    from {{ ref('int_mutations') }}
     where is_nonsynonymous and is_profiled and is_called and not is_germline
     group by all
 ),
@@ -28,7 +28,7 @@ with_tmb as (
             else coalesce(tumors.matched_tmb_per_mb, tumors.corrected_tmb_per_mb)
         end as tmb
     from counted
-    left join {{ ref('tumor_samples') }} as tumors using (study_id, sample_id)
+    left join {{ ref('int_tumor_burden') }} as tumors using (study_id, sample_id)
     left join {{ ref('assay_sizes') }} as sizes using (assay)
 )
 

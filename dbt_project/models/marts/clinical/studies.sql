@@ -27,9 +27,9 @@ select
     coalesce(sizes.n_samples, 0) as n_samples,
     coalesce(sizes.n_sequenced_samples, 0) as n_sequenced_samples,
     (
-        select count(*) from {{ ref('mutations') }} as mutations
+        select count(*) from {{ ref('int_mutations') }} as mutations
         where mutations.study_id = studies.study_id
     ) as n_mutations
 from {{ ref('int_studies') }} as studies
-inner join {{ source('settings', 'studies') }} as inputs using (study_id)
+inner join {{ ref('stg_settings_studies') }} as inputs using (study_id)
 left join sizes using (study_id)

@@ -2,7 +2,7 @@ select
     calls.study_id,
     names.sample_id,
     coalesce(symbols.gene, calls.source_gene) as gene,
-    -- Where two rows are one gene, the stronger call stands.
+    -- Where two rows name the same gene, the stronger call is kept.
     first(calls.value order by abs(calls.value) desc, calls.value asc) filter (
         calls.value in (-2, -1.5, -1, 1, 2)
     )

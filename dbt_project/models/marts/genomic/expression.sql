@@ -1,17 +1,11 @@
-with studies as (
-    {{ studies_to_build() }}
-),
-
-used as (
+with used as (
     select distinct
-        features.study_id,
-        features.feature_id,
-        features.gene,
-        features.build_key,
-        count(*) over (partition by features.study_id, features.platform, features.gene) > 1 as is_averaged
-    from {{ ref('expression_features') }} as features
-    semi join studies using (study_id)
-    where features.is_used
+        study_id,
+        feature_id,
+        gene,
+        count(*) over (partition by study_id, platform, gene) > 1 as is_averaged
+    from {{ ref('int_expression_features') }}
+    where is_used
 ),
 
 cells as not materialized (
@@ -20,7 +14,6 @@ cells as not materialized (
         names.sample_id,
         used.gene,
         cells.value,
-        used.build_key,
         used.is_averaged
     from {{ ref('stg_expression') }} as cells
     inner join used using (study_id, feature_id)
@@ -29,7 +22,7 @@ cells as not materialized (
     where cells.value is not null
 )
 
--- Apart, so that the millions of values that need no mean are not grouped.
+-- Two branches, so that the millions of values that need no mean are not grouped.
 select * exclude (is_averaged) from cells
 where not is_averaged
 union all
@@ -37,8 +30,7 @@ select
     study_id,
     sample_id,
     gene,
-    avg(value) as value,
-    build_key
+    avg(value) as value
 from cells
 where is_averaged
 group by all

@@ -2,4 +2,4 @@ select
     study_id,
     platform,
     scale
-from {{ source('landing', 'expression_scales') }}
+from {{ ref('stg_expression_scales') }}

@@ -3,33 +3,33 @@ with samples as (
     where is_sequenced
 ),
 
-by_assay as (
+assays as (
     select
         study_id,
         panel_id,
+        is_sequenced,
         count(*) filter (is_index_sample) as n_patients,
         count(*) as n_samples
     from samples
     group by all
 ),
 
-on_exomes as (
+coverage as (
     select
-        study_id,
-        coalesce(sum(n_patients) filter (panel_id is null), 0) as n_patients,
-        coalesce(sum(n_samples) filter (panel_id is null), 0) as n_samples
-    from by_assay
-    group by all
+        assays.*,
+        genes.gene,
+        {{ is_profiled('assays', 'genes.gene', ref('int_panel_genes')) }} as is_profiled
+    from assays
+    cross join {{ ref('genes') }} as genes
 ),
 
-on_panels as (
+profiled as (
     select
-        by_assay.study_id,
-        panel_genes.gene,
-        sum(by_assay.n_patients) as n_patients,
-        sum(by_assay.n_samples) as n_samples
-    from by_assay
-    inner join {{ ref('panel_genes') }} as panel_genes using (study_id, panel_id)
+        study_id,
+        gene,
+        cast(sum(if(is_profiled, n_patients, 0)) as bigint) as n_patients,
+        cast(sum(if(is_profiled, n_samples, 0)) as bigint) as n_samples
+    from coverage
     group by all
 ),
 
@@ -38,7 +38,7 @@ calls as (
         study_id,
         sample_id,
         gene
-    from {{ ref('mutations') }}
+    from {{ ref('int_mutations') }}
     where is_counted
 ),
 
@@ -54,14 +54,12 @@ mutated as (
 )
 
 select
-    on_exomes.study_id,
-    genes.gene,
+    profiled.study_id,
+    profiled.gene,
     coalesce(mutated.n_patients, 0) as n_mutated,
-    cast(on_exomes.n_patients + coalesce(on_panels.n_patients, 0) as bigint) as n_profiled,
+    profiled.n_patients as n_profiled,
     n_mutated / nullif(n_profiled, 0) as frequency,
     coalesce(mutated.n_samples, 0) as n_mutated_samples,
-    cast(on_exomes.n_samples + coalesce(on_panels.n_samples, 0) as bigint) as n_profiled_samples
-from on_exomes
-cross join {{ ref('genes') }} as genes
-left join on_panels using (study_id, gene)
+    profiled.n_samples as n_profiled_samples
+from profiled
 left join mutated using (study_id, gene)

@@ -3,6 +3,8 @@ version: 2
 models:
   - name: gene_status
     description: "One row per sample and gene. A view: ask for a few genes at a time."
+    config:
+      meta: {publish_as: view}
     columns:
       - name: study_id
         description: The study, by its source's own ID.

@@ -1,7 +1,9 @@
+{{ config(tags=['across_studies']) }}
+
 with mentioned as (
-    select gene from {{ ref('mutations') }}
+    select gene from {{ ref('int_mutations') }}
     union
-    select gene from {{ ref('panel_genes') }}
+    select gene from {{ ref('int_panel_genes') }}
     union
     select gene from {{ ref('common_genes') }}
 )

@@ -1,6 +1,7 @@
-select distinct
-    panels.study_id,
-    panels.panel_id,
-    coalesce(symbols.gene, {{ symbol('panels.gene') }}) as gene
-from {{ source('landing', 'panel_genes') }} as panels
-left join {{ ref('int_gene_symbols') }} as symbols on {{ symbol('panels.gene') }} = symbols.source_gene
+{{ config(materialized='view') }}
+
+select
+    study_id,
+    panel_id,
+    gene
+from {{ ref('int_panel_genes') }}

@@ -1,5 +1,5 @@
 with findings as (
-    select * from {{ source('landing', 'issues') }}
+    select * from {{ ref('stg_issues') }}
     {% for topic in ['clinical', 'outcome', 'genomic', 'person', 'tumor'] %}
         union all by name
         select * from {{ ref('int_' ~ topic ~ '_issues') }}

@@ -1,3 +1,5 @@
+{{ config(tags=['across_studies']) }}
+
 with declared as (
     select
         study_id,
@@ -5,8 +7,8 @@ with declared as (
     from {{ ref('int_study_rules') }}
     where
         rule = 'overlaps'
-        and study_id in (select studies.study_id from {{ source('settings', 'studies') }} as studies)
-        and term in (select studies.study_id from {{ source('settings', 'studies') }} as studies)
+        and study_id in (select studies.study_id from {{ ref('stg_study') }} as studies)
+        and term in (select studies.study_id from {{ ref('stg_study') }} as studies)
 )
 
 select

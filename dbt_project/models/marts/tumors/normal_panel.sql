@@ -1,30 +1,11 @@
-with normal_sites as (
-    {{ tumor_sites('normal') }}
-),
-
-carried as (
-    select
-        study_id,
-        sample_id,
-        {{ site_columns() }}
-    from normal_sites
-    union all
-    select
-        study_id,
-        sample_id,
-        {{ site_columns() }}
-    from {{ ref('stg_tumor_variants') }}
-    where
-        normal_alternate_reads >= greatest(2, 0.15 * normal_depth)
-        and coalesce(population_frequency, 0) < 0.01
-)
+{{ config(materialized='view', tags=['across_studies']) }}
 
 select
-    samples.genome_build,
-    {{ site_columns() }},
-    count(distinct samples.patient_id) as n_patients,
-    if(n_patients = 2, [min(samples.patient_id), max(samples.patient_id)], []) as only_patients
-from carried
-inner join {{ ref('int_tumor_samples') }} as samples using (study_id, sample_id)
-group by samples.genome_build, {{ site_columns() }}
-having n_patients >= 2
+    genome_build,
+    chromosome,
+    start_position,
+    reference_allele,
+    alternate_allele,
+    n_patients,
+    only_patients
+from {{ ref('int_normal_panel') }}

@@ -12,5 +12,5 @@ select
     scores.likelihood_probability,
     scores.model_version,
     scores.is_starter_model
-from {{ ref('tumor_features') }} as features
-inner join {{ source('models', 'somatic') }} as scores using (study_id, sample_id, record, allele)
+from {{ ref('int_tumor_features') }} as features
+inner join {{ ref('stg_somatic_scores') }} as scores using (study_id, sample_id, record, allele)

@@ -1,16 +1,16 @@
 version: 2
 
 models:
-  - name: stg_gdc_cases
+  - name: int_gdc_cases
     description: One row per case, with its age and overall survival as far as its records agree.
-  - name: stg_gdc_clinical
-    description: The cases in the shape of the landed clinical table, with one value per attribute.
+  - name: int_gdc_clinical
+    description: One row per case and attribute, in the shape of the landed clinical table.
 
 unit_tests:
   - name: follow_up_is_the_day_of_death_or_the_last_day_known
-    model: stg_gdc_cases
+    model: int_gdc_cases
     given:
-      - input: source('landing', 'gdc_records')
+      - input: ref('stg_gdc_records')
         format: csv
         rows: |
           study_id,patient_id,attribute,value

@@ -2,7 +2,7 @@ with records as (
     select
         *,
         try_cast(value as double) as number
-    from {{ source('landing', 'gdc_records') }}
+    from {{ ref('stg_gdc_records') }}
 ),
 
 cases as (

@@ -1,5 +1,5 @@
 with records as (
-    select * from {{ source('landing', 'gdc_records') }}
+    select * from {{ ref('stg_gdc_records') }}
 ),
 
 -- A case's other diagnoses are earlier cancers and later events, which the timeline has.
@@ -61,7 +61,7 @@ endpoints as (
         'OS' as endpoint,
         os_days as days,
         is_dead as event
-    from {{ ref('stg_gdc_cases') }}
+    from {{ ref('int_gdc_cases') }}
     where conflict is null and not has_curated_os
 )
 
@@ -80,4 +80,4 @@ select
     patient_id,
     unnest(['AGE_YEARS', 'SEX']) as attribute,
     unnest([age, sex]) as value
-from {{ ref('stg_gdc_cases') }}
+from {{ ref('int_gdc_cases') }}

@@ -1,0 +1,3 @@
+{{ config(tags=['across_studies']) }}
+
+select * from {{ source('settings', 'options') }}

@@ -1,0 +1,1 @@
+select * from {{ source('settings', 'person_links') }}

@@ -1,0 +1,1 @@
+select * from {{ source('settings', 'study_rules') }}
