@@ -9,8 +9,7 @@ from oncohort.analytics.charts.style import CONFIG, FIT_WIDTH, GREY, INK, colour
 from oncohort.analytics.genomics import Oncoprint, ProteinMutations
 from oncohort.analytics.genomics.effects import EFFECTS
 from oncohort.analytics.genomics.oncoprint import AMPLIFICATION, DELETION, FUSION
-from oncohort.analytics.text.figures import percent
-from oncohort.analytics.text.wording import counted
+from oncohort.analytics.text.wording import counted, percent
 from oncohort.analytics.variables.reading import Reading
 
 EFFECT_COLOURS = dict(zip(EFFECTS, [style.PURPLE, style.ORANGE, style.GREEN, style.SKY], strict=True))

@@ -5,7 +5,7 @@ import pandas as pd
 
 from oncohort.analytics.comparison.baseline import MEDIAN, UNKNOWN, Baseline
 from oncohort.analytics.comparison.groups import Groups
-from oncohort.analytics.text.figures import percent, small_p
+from oncohort.analytics.text.wording import percent, small_p
 
 
 def worded_baseline(groups: Groups, baseline: Baseline) -> pd.DataFrame:

@@ -8,8 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from oncohort.analytics.models.patient.specs import ModelSpec
-
-Floats = NDArray[np.float64]
+from oncohort.analytics.stats import Floats
 
 
 class Sample(NamedTuple):

@@ -55,7 +55,7 @@ def comparisons(baselines: pd.DataFrame) -> pd.DataFrame:
             "Persons": _count(baselines["n_patients"]),
             "Model's AUC": _intervals(baselines, "model_auc", "model_"),
             "Baseline's AUC": _intervals(baselines, "auc"),
-            "Paired difference": ["{:+.2f} ({:+.2f} to {:+.2f})".format(*row) for row in differences],
+            "Paired difference": [with_interval(*row, form="+.2f") for row in differences],
         }
     )
 

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
+from oncohort.analytics.stats import Floats
 from oncohort.analytics.stats.compiling import compiled
 
-Floats = NDArray[np.float64]
 Counts = NDArray[np.uint32]
 
 CUT_RATE = 0.5

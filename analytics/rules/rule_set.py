@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from oncohort.analytics.rules.candidates import Candidates
 from oncohort.analytics.rules.inputs import Samples
-from oncohort.analytics.rules.measures import wilson_interval
+from oncohort.analytics.stats.metrics import wilson_interval
 from oncohort.analytics.text.wording import counted
 
 NO_EVIDENCE, UNDECIDED = "no evidence", "undecided"

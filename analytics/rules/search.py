@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 from scipy.special import gammaln
 
 from oncohort.analytics.rules.candidates import Candidates
-from oncohort.analytics.rules.ebd import TIE, Floats
+from oncohort.analytics.rules.ebd import TIE
+from oncohort.analytics.stats import Floats
 from oncohort.analytics.stats.compiling import compiled
 
 Parents = tuple[int, ...]

@@ -14,8 +14,8 @@ from oncohort.analytics.rules.classifier import BayesianRuleClassifier, checked_
 from oncohort.analytics.rules.folds import deal_folds, group_numbers, require_enough
 from oncohort.analytics.rules.inputs import RuleError, Samples, read_samples, require_count, require_number
 from oncohort.analytics.rules.knowledge import Names, known_names
-from oncohort.analytics.rules.measures import grouped_auc, plain_auc
 from oncohort.analytics.rules.validation import Experiment, Fold
+from oncohort.analytics.stats.multiclass import grouped_auc, multiclass_auc
 
 PAPER_PRIOR_WEIGHTS = (0, 1, 2, 4, 6, 8, 10, 20)
 NESTED = "Rules, strength by nested cross-validation"
@@ -142,7 +142,7 @@ class _Results:
     def aucs(self, scores: NDArray[np.float64]) -> dict[str, float]:
         labels = self.samples.labels
         by_fold = pd.Series(
-            plain_auc(labels[fold.rows], scores[at // self.n_folds, fold.rows])
+            multiclass_auc(labels[fold.rows], scores[at // self.n_folds, fold.rows])
             for at, fold in enumerate(self.folds)
         )
         return dict(

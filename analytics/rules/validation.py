@@ -11,7 +11,7 @@ from oncohort.analytics.rules.classifier import BayesianRuleClassifier, learn_ru
 from oncohort.analytics.rules.folds import deal_folds, patients_per_class
 from oncohort.analytics.rules.inputs import Samples
 from oncohort.analytics.rules.knowledge import Knowledge
-from oncohort.analytics.rules.measures import plain_auc
+from oncohort.analytics.stats.multiclass import multiclass_auc
 
 INNER_FOLDS = 5
 
@@ -69,4 +69,4 @@ class Experiment:
         for number in range(n_folds):
             fold = self.run_fold(samples, groups, fold_of == number)
             held_out[:, fold.rows] = fold.probabilities
-        return int(np.argmax([round(plain_auc(samples.labels, scores), 9) for scores in held_out]))
+        return int(np.argmax([round(multiclass_auc(samples.labels, scores), 9) for scores in held_out]))

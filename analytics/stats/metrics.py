@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import logit
 
+from oncohort.analytics.stats import Floats
 from oncohort.analytics.stats.regression import posterior_mode
 
 Z_95 = 1.959963984540054
@@ -22,13 +23,13 @@ def auc(outcome: ArrayLike, score: ArrayLike) -> Estimate:
 
     Ties count a half. Each class needs at least two patients.
     """
-    of_positives, of_negatives = _placements(outcome, score)
+    of_positives, of_negatives = placements(outcome, score)
     return _normal(of_positives.mean(), _variance_of_mean(of_positives, of_negatives), 0, 1)
 
 
 def auc_difference(outcome: ArrayLike, score: ArrayLike, other: ArrayLike) -> Estimate:
     """The AUC of one score less that of another on the same patients, with DeLong's paired interval."""
-    of_positives, of_negatives = map(np.subtract, _placements(outcome, score), _placements(outcome, other))
+    of_positives, of_negatives = map(np.subtract, placements(outcome, score), placements(outcome, other))
     return _normal(of_positives.mean(), _variance_of_mean(of_positives, of_negatives), -1, 1)
 
 
@@ -52,10 +53,15 @@ def calibration_slope(outcome: ArrayLike, probability: ArrayLike) -> Estimate:
 def observed_rate(outcome: ArrayLike) -> Estimate:
     """With Wilson's interval."""
     outcomes = np.asarray(outcome, dtype=bool)
-    n, rate = len(outcomes), float(outcomes.mean())
-    middle = (n * rate + Z_95**2 / 2) / (n + Z_95**2)
-    margin = Z_95 * (n * rate * (1 - rate) + Z_95**2 / 4) ** 0.5 / (n + Z_95**2)
-    return Estimate(rate, max(middle - margin, 0), min(middle + margin, 1))
+    rate = outcomes.mean()
+    return Estimate(*map(float, (rate, *wilson_interval(rate, len(outcomes)))))
+
+
+def wilson_interval(share: ArrayLike, n: ArrayLike) -> tuple[Floats, Floats]:
+    """The 95% interval of each share of `n` trials (Wilson, JASA 22, 1927)."""
+    share, pull = np.asarray(share, float), Z_95**2 / np.asarray(n, float)
+    middle, margin = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    return np.clip((middle - margin) / (1 + pull), 0, 1), np.clip((middle + margin) / (1 + pull), 0, 1)
 
 
 def expected_rate(probability: ArrayLike) -> Estimate:
@@ -69,19 +75,26 @@ def observed_over_expected(outcome: ArrayLike, probability: ArrayLike) -> Estima
     return Estimate(*(end / expected for end in observed_rate(outcome)))
 
 
-def _placements(outcome: ArrayLike, score: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """For each patient of each class, the share of the other class who score lower."""
-    is_positive, scores = np.asarray(outcome, dtype=bool), np.asarray(score, dtype=float)
+def share_below(counts: NDArray[np.number]) -> Floats:
+    """From a class's counts at each score, in rising order, the share of it that lies below each score.
 
-    def among(own: NDArray[np.float64], others: NDArray[np.float64]) -> NDArray[np.float64]:
-        ordered = np.sort(others)
-        return (ordered.searchsorted(own, "left") + ordered.searchsorted(own, "right")) / (2 * len(others))
-
-    positives, negatives = scores[is_positive], scores[~is_positive]
-    return among(positives, negatives), among(negatives, positives)
+    Ties count a half. Every AUC is the mean of this for the negatives, at the scores of the positives.
+    """
+    return (counts.cumsum(axis=-1) - counts / 2) / counts.sum(axis=-1, keepdims=True)
 
 
-def _variance_of_mean(*samples: NDArray[np.float64]) -> float:
+def placements(outcome: ArrayLike, score: ArrayLike) -> tuple[Floats, Floats]:
+    """For each positive and each negative patient, the share of the other class who score lower."""
+    is_positive = np.asarray(outcome, dtype=bool)
+    distinct, rank = np.unique(np.asarray(score, dtype=float), return_inverse=True)
+    positives, negatives = rank[is_positive], rank[~is_positive]
+    return (
+        share_below(np.bincount(negatives, minlength=len(distinct)))[positives],
+        share_below(np.bincount(positives, minlength=len(distinct)))[negatives],
+    )
+
+
+def _variance_of_mean(*samples: Floats) -> float:
     return float(sum(sample.var(ddof=1) / len(sample) for sample in samples))
 
 

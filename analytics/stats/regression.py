@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from oncohort.analytics.models.learner import Floats
+from oncohort.analytics.stats import Floats
 
 _MOST_STEPS, _TOLERANCE = 50, 1e-7
 

@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.stats import norm
 
 from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.stats import Floats
 from oncohort.analytics.stats.metrics import Z_95
 from oncohort.analytics.survival.curves import kaplan_meier
-from oncohort.analytics.survival.follow_up import Floats, RiskSets
+from oncohort.analytics.survival.follow_up import RiskSets
 from oncohort.analytics.survival.partial_likelihood import PartialLikelihood
 from oncohort.analytics.survival.significance import ChiSquare
 from oncohort.analytics.text.wording import counted, p_value, some_of

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.survival.follow_up import Floats, RiskSets
+from oncohort.analytics.stats import Floats
+from oncohort.analytics.survival.follow_up import RiskSets
 
 MAX_CUTS = 500
 #: Above this many persons, the sums of permuted scores are drawn from their normal limit.

@@ -5,8 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from oncohort.analytics.errors import OncohortError
-
-Floats = NDArray[np.float64]
+from oncohort.analytics.stats import Floats
 
 
 def checked_follow_up(

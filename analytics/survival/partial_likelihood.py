@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from statsmodels.base.model import LikelihoodModel
 
-from oncohort.analytics.survival.follow_up import Floats, RiskSets
+from oncohort.analytics.stats import Floats
+from oncohort.analytics.survival.follow_up import RiskSets
 
 
 class _Sums(NamedTuple):

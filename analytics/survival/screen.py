@@ -10,11 +10,12 @@ from scipy.stats import chi2
 
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.genomics.matrix import MutationMatrix, mutation_matrix
+from oncohort.analytics.stats import Floats
 from oncohort.analytics.stats.metrics import Z_95
 from oncohort.analytics.stats.multiple_tests import with_q_values
 from oncohort.analytics.survival.cautions import follow_up_cautions
 from oncohort.analytics.survival.clock import Entry, at_risk
-from oncohort.analytics.survival.follow_up import Floats, RiskSets
+from oncohort.analytics.survival.follow_up import RiskSets
 from oncohort.analytics.variables.persons import EVERYONE, followed_persons
 
 MIN_MUTATED = 10

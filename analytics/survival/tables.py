@@ -6,8 +6,7 @@ import pandas as pd
 
 from oncohort.analytics.survival.adjustment import AdjustedSurvival
 from oncohort.analytics.survival.analysis import SurvivalAnalysis
-from oncohort.analytics.text.figures import ranged, ratio, small_p
-from oncohort.analytics.text.wording import months_reached
+from oncohort.analytics.text.wording import months_reached, ratio, small_p, with_interval
 
 UNKNOWN = "past the follow-up"
 
@@ -67,4 +66,6 @@ def _median(value: float, lower: float, upper: float) -> str:
 
 
 def _with_intervals(estimates: pd.DataFrame, form: str) -> list[str]:
-    return [ranged(value, lower, upper, form) or UNKNOWN for value, lower, upper in estimates.to_numpy()]
+    return [
+        with_interval(value, lower, upper, form) or UNKNOWN for value, lower, upper in estimates.to_numpy()
+    ]

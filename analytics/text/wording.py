@@ -51,12 +51,30 @@ def counted(n: int, noun: str, plural: str | None = None) -> str:
 def some_of(names: Iterable[str], most: int = 5) -> str:
     """The first few, for a message."""
     listed = [name[:60] for name in names]
-    return ", ".join(listed[:most] + ["..."] * (len(listed) > most))
+    return ", ".join([*listed[:most], "..."] if len(listed) > most else listed)
 
 
-def with_interval(value: float, lower: float, upper: float) -> str:
-    """As in '0.61 (0.55 to 0.67)'; empty if there is no estimate."""
-    return "" if math.isnan(value) else f"{value:.2f} ({lower:.2f} to {upper:.2f})"
+def with_interval(value: float, lower: float = math.nan, upper: float = math.nan, form: str = ".2f") -> str:
+    """As in '0.61 (0.55 to 0.67)'. An interval or an estimate that is NaN is left out."""
+    if math.isnan(value):
+        return ""
+    return f"{value:{form}}" + ("" if math.isnan(lower) else f" ({lower:{form}} to {upper:{form}})")
+
+
+def ratio(value: float, lower: float, upper: float) -> str:
+    """With more digits where the whole interval is close to 1, as it is for a year of age."""
+    return with_interval(
+        value, lower, upper, ".3f" if upper - lower < 0.1 else ".2f" if upper < 1000 else ".3g"
+    )
+
+
+def share(n: int, of: int) -> str:
+    return f"{n:,} of {of:,} ({percent(n / of)})" if of else "none profiled"
+
+
+def percent(part: float) -> str:
+    """In whole percent, but never 0% for some."""
+    return "<1%" if 0 < part < 0.01 else f"{part:.0%}"
 
 
 def months_reached(months: float) -> str:
@@ -64,8 +82,14 @@ def months_reached(months: float) -> str:
     return "not reached" if math.isnan(months) else f"{months:.1f}"
 
 
+def small_p(p: float) -> str:
+    """A p- or q-value for a table's cell; empty if there was no test."""
+    return "" if math.isnan(p) else "< 0.001" if p < 0.001 else f"{p:.{3 if p < 0.1 else 2}f}"
+
+
 def p_value(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.{3 if p < 0.1 else 2}f}"
+    """For a sentence."""
+    return f"p {small_p(p)}" if p < 0.001 else f"p = {small_p(p)}"
 
 
 def moment(timestamp: object) -> str:

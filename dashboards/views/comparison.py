@@ -14,8 +14,7 @@ from oncohort.analytics.comparison.expression import MIN_PER_SIDE
 from oncohort.analytics.comparison.groups import THE_REST
 from oncohort.analytics.comparison.mutations import MIN_MUTATED
 from oncohort.analytics.comparison.tables import worded_baseline
-from oncohort.analytics.text.figures import ranged, ratio, share, small_p
-from oncohort.analytics.text.wording import counted
+from oncohort.analytics.text.wording import counted, ratio, share, small_p, with_interval
 from oncohort.dashboards import current_cohort, elements, results, variable_controls
 from oncohort.dashboards.controls import kept
 from oncohort.dashboards.snapshot import Snapshot
@@ -143,7 +142,7 @@ def _expression(snapshot: Snapshot, groups: Groups) -> None:
         "Gene": genes["gene"],
         f"Persons: {found.group}": genes["n"],
         f"Persons: {found.reference}": genes["n_reference"],
-        "Difference (95% CI)": map(ranged, genes["difference"], genes["lower"], genes["upper"]),
+        "Difference (95% CI)": map(with_interval, genes["difference"], genes["lower"], genes["upper"]),
         "p": map(small_p, genes["p"]),
         "q": map(small_p, genes["q"]),
     }

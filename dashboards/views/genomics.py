@@ -7,8 +7,7 @@ from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.comparison import co_occurrence
 from oncohort.analytics.genomics import oncoprint, protein_mutations
 from oncohort.analytics.genomics.matrix import MAX_CHOSEN_GENES
-from oncohort.analytics.text.figures import ratio, share, small_p
-from oncohort.analytics.text.wording import counted
+from oncohort.analytics.text.wording import counted, ratio, share, small_p
 from oncohort.dashboards import current_cohort, elements, results, variable_controls
 from oncohort.dashboards.controls import kept
 from oncohort.dashboards.snapshot import Snapshot

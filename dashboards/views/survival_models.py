@@ -6,8 +6,7 @@ from oncohort.analytics.charts import forest_chart, screen_chart
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.survival import Entry, SurvivalAnalysis, adjust_survival, screen_genes, tables
 from oncohort.analytics.survival.screen import MIN_MUTATED
-from oncohort.analytics.text.figures import ratio, share, small_p
-from oncohort.analytics.text.wording import counted, p_value
+from oncohort.analytics.text.wording import counted, p_value, ratio, share, small_p
 from oncohort.analytics.variables import ByField
 from oncohort.dashboards import elements, results, variable_controls
 from oncohort.dashboards.controls import kept

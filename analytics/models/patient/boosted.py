@@ -7,9 +7,10 @@ import lightgbm
 import numpy as np
 import pandas as pd
 
-from oncohort.analytics.models.learner import Change, Floats, Learner, Sample
+from oncohort.analytics.models.learner import Change, Learner, Sample
 from oncohort.analytics.models.patient.encoding import Encoding
 from oncohort.analytics.models.patient.specs import ModelSpec
+from oncohort.analytics.stats import Floats
 
 N_TREES = 80
 #: A model that has been continued up to this size starts from nothing again.

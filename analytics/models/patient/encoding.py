@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from oncohort.analytics.models.learner import Floats
+from oncohort.analytics.stats import Floats
 
 #: Of a category. Rarer states are unknown.
 MOST_STATES = 20

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from oncohort.analytics.models.learner import Floats
 from oncohort.analytics.models.patient.features import Feature
+from oncohort.analytics.stats import Floats
 
 #: The weight, in patients, of a feature's typical values, and of the belief that features are unrelated.
 TYPICAL_WEIGHT, UNRELATED_WEIGHT = 5, 50

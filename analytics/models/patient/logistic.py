@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from oncohort.analytics.models.learner import Floats, Learner, Sample
+from oncohort.analytics.models.learner import Learner, Sample
 from oncohort.analytics.models.patient.encoding import Encoding
 from oncohort.analytics.models.patient.features import feature
 from oncohort.analytics.models.patient.inputs import InputModel, Pattern
 from oncohort.analytics.models.patient.specs import ModelSpec
+from oncohort.analytics.stats import Floats
 from oncohort.analytics.stats.metrics import Z_95
 from oncohort.analytics.stats.regression import posterior_mode
 

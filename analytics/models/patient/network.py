@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import mutual_info_score
 
-from oncohort.analytics.models.learner import Change, Floats, Learner, Sample
+from oncohort.analytics.models.learner import Change, Learner, Sample
 from oncohort.analytics.models.patient.features import feature
 from oncohort.analytics.models.patient.specs import ModelSpec
 from oncohort.analytics.networks import BayesianNetworkClassifier, NaiveBayes, TreeAugmentedNB
 from oncohort.analytics.networks.classifiers import NetworkClassifier
+from oncohort.analytics.stats import Floats
 
 Classifier = NetworkClassifier | BayesianNetworkClassifier
 #: By measurement, where it is cut into states.

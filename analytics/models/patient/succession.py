@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from oncohort.analytics.cohorts.records import RECORD_KEY
-from oncohort.analytics.models.learner import Change, Floats, Learner, Sample
+from oncohort.analytics.models.learner import Change, Learner, Sample
 from oncohort.analytics.models.patient.dataset import Dataset, read_features
 from oncohort.analytics.models.patient.evaluation import measure, pooled_and_by_study
 from oncohort.analytics.models.patient.specs import ModelSpec
 from oncohort.analytics.models.patient.trained import TrainedModel
+from oncohort.analytics.stats import Floats
 from oncohort.analytics.storage.model_versions import StoredVersion
 from oncohort.analytics.text.wording import counted
 

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from oncohort.analytics.stats.metrics import share_below
+
 METRICS = (
     "auc",
     "average_precision",
@@ -22,10 +24,11 @@ _FEWEST_TO_RESAMPLE = 5
 def measure(
     patients: np.ndarray, is_somatic: np.ndarray, score: np.ndarray, call: np.ndarray
 ) -> pd.DataFrame:
-    """One row per metric: `value`, and a 95% interval where there are patients enough."""
+    """One row per metric: `value`, and a 95% interval where there are enough patients."""
     patient, names = pd.factorize(patients)
     n = len(names)
     edges = np.unique(np.quantile(score, np.linspace(0, 1, _QUANTILES), method="lower"))
+    # Levels run from the highest score down.
     level = len(edges) - np.searchsorted(edges, score, side="right")
     weights = np.ones((1, n))
     if n >= _FEWEST_TO_RESAMPLE:
@@ -43,7 +46,7 @@ def measure(
         sensitivity, specificity = tp / (tp + fn), tn / (tn + fp)
         values = np.stack(
             [
-                (germline * (hits - somatic / 2)).sum(axis=1) / ((tp + fn) * (tn + fp)),
+                (germline * share_below(somatic)).sum(axis=1) / (tn + fp),
                 (somatic * hits / np.maximum(hits + false_alarms, 1)).sum(axis=1) / (tp + fn),
                 (tp * tn - fp * fn) / np.sqrt((tp + fn) * (tn + fp) * np.maximum((tp + fp) * (tn + fn), 1)),
                 sensitivity,

@@ -10,6 +10,7 @@ from scipy import stats
 
 from oncohort.analytics.models.somatic.evaluation import groupings
 from oncohort.analytics.models.somatic.model import MODEL_NAME
+from oncohort.analytics.stats.multiple_tests import q_values
 
 FILTER_STEPS = {
     "n_alleles": "Alleles in the VCF",
@@ -137,7 +138,7 @@ class TumorResults:
         by_group = measures.groupby(rows["group"])
         medians = by_group.median().T.rename(columns=lambda name: f"{name} (n = {by_group.size()[name]})")
         p = [_rank_sum_p([values.to_numpy() for _, values in by_group[name]]) for name in measures]
-        return medians.assign(p=p, q=stats.false_discovery_control(p))
+        return medians.assign(p=p, q=q_values(p))
 
     @cached_property
     def _groups(self) -> pd.DataFrame:

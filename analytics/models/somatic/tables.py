@@ -3,7 +3,7 @@
 import pandas as pd
 
 from oncohort.analytics.models.somatic.results import FILTER_STEPS, TMBS, TumorResults
-from oncohort.analytics.text.wording import p_value, with_interval
+from oncohort.analytics.text.wording import small_p, with_interval
 
 SCHEMES = {"test": "Test patients", "cross_validation": "Cross-validation"}
 METHODS = {
@@ -71,7 +71,7 @@ def audit(results: TumorResults, scheme: str, column: str) -> pd.DataFrame:
     if (rows := results.audit(scheme, column)).empty:
         return rows
     worded = rows.drop(columns=["p", "q"]).map("{:.2f}".format)
-    tests = {name: rows[name].map(lambda p: p_value(p)[2:].removeprefix("= ")) for name in "pq"}
+    tests = {name: rows[name].map(small_p) for name in "pq"}
     return worded.assign(**tests).rename_axis("Median, per Mb").reset_index()
 
 
@@ -94,15 +94,9 @@ def _worded(rows: pd.DataFrame, key: str, order: list[str]) -> pd.DataFrame:
             "Patients": f"{own['n_patients'].iloc[0]:,}",
             "Candidates": f"{own['n_candidates'].iloc[0]:,}",
             **{
-                metric.upper(): _estimate(*own[["value", "lower", "upper"]].loc[metric])
+                metric.upper(): with_interval(*own[["value", "lower", "upper"]].loc[metric])
                 for metric in ("auc", "mcc")
             },
-            **{heading: _estimate(own["value"][metric]) for metric, heading in _METRICS.items()},
+            **{heading: with_interval(own["value"][metric]) for metric, heading in _METRICS.items()},
         }
     return pd.DataFrame.from_dict(table, "index")
-
-
-def _estimate(value: float, lower: float | None = None, upper: float | None = None) -> str:
-    if lower is None or upper is None or pd.isna(lower):
-        return "" if pd.isna(value) else f"{value:.2f}"
-    return with_interval(value, lower, upper)

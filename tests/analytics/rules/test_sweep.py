@@ -9,7 +9,7 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.rules import BayesianRuleClassifier, sweep_prior
 from oncohort.analytics.rules.folds import deal_folds
 from oncohort.analytics.rules.inputs import read_samples
-from oncohort.analytics.rules.measures import grouped_auc
+from oncohort.analytics.stats.multiclass import grouped_auc
 
 
 def table(n=60, n_genes=200, shift=0.0, n_classes=2):

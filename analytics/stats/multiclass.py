@@ -1,19 +1,13 @@
-"""AUC over repeated cross-validation of samples that come in groups, such as a patient's two tissues."""
+"""The AUC of two or more classes, also for samples that come in groups, such as a patient's two tissues."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.stats import norm, rankdata
+from numpy.typing import NDArray
 
-Z_95 = float(norm.ppf(0.975))
-
-
-def wilson_interval(share: ArrayLike, n: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    share, pull = np.asarray(share, float), Z_95**2 / np.asarray(n, float)
-    middle, margin = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    return np.clip((middle - margin) / (1 + pull), 0, 1), np.clip((middle + margin) / (1 + pull), 0, 1)
+from oncohort.analytics.stats import Floats
+from oncohort.analytics.stats.metrics import placements, wilson_interval
 
 
-def plain_auc(labels: NDArray[np.intp], scores: NDArray[np.float64]) -> float:
+def multiclass_auc(labels: NDArray[np.intp], scores: Floats) -> float:
     """Each class against the rest, averaged; NaN if a class is absent. `scores` has a column per class."""
     if len(np.unique(labels)) < scores.shape[1]:
         return np.nan
@@ -21,7 +15,7 @@ def plain_auc(labels: NDArray[np.intp], scores: NDArray[np.float64]) -> float:
 
 
 def grouped_auc(
-    labels: NDArray[np.intp], scores: NDArray[np.float64], groups: NDArray[np.intp]
+    labels: NDArray[np.intp], scores: Floats, groups: NDArray[np.intp]
 ) -> tuple[float, float, float]:
     """The mean of the repeats' AUCs, and its 95% interval. `scores` is repeats by samples by classes.
 
@@ -38,18 +32,15 @@ def grouped_auc(
     return auc, float(lower), float(upper)
 
 
-def _auc_and_influence(
-    labels: NDArray[np.intp], scores: NDArray[np.float64]
-) -> tuple[float, NDArray[np.float64]]:
-    # With two classes, each gives the same.
+def _auc_and_influence(labels: NDArray[np.intp], scores: Floats) -> tuple[float, Floats]:
+    """The mean AUC of each class against the rest, and what each sample adds to its error."""
+    # Of two classes, each has the same AUC against the other.
     classes = [1] if scores.shape[1] == 2 else range(scores.shape[1])
     auc, influence = 0.0, np.zeros(len(labels))
     for label in classes:
-        score, is_in = scores[:, label].round(12), labels == label
-        ranks, n_in, n_out = rankdata(score), is_in.sum(), (~is_in).sum()
-        of_class = (ranks[is_in] - rankdata(score[is_in])) / n_out
-        of_rest = 1 - (ranks[~is_in] - rankdata(score[~is_in])) / n_in
-        influence[is_in] += (of_class - of_class.mean()) / n_in
-        influence[~is_in] += (of_rest - of_class.mean()) / n_out
+        is_in = labels == label
+        of_class, of_rest = placements(is_in, scores[:, label].round(12))
+        influence[is_in] += (of_class - of_class.mean()) / len(of_class)
+        influence[~is_in] += (1 - of_rest - of_class.mean()) / len(of_rest)
         auc += of_class.mean()
     return float(auc / len(classes)), influence / len(classes)
