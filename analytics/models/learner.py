@@ -1,73 +1,59 @@
-"""What each kind of patient model provides."""
+"""What every kind of model provides, in every family."""
 
 from abc import ABC, abstractmethod
-from typing import Any, NamedTuple, Self
+from importlib import import_module
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
-import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from oncohort.analytics.models.patient.specs import ModelSpec
+from oncohort.analytics.errors import MissingLibraryError
 from oncohort.analytics.stats import Floats
+
+SpecT = TypeVar("SpecT")
 
 
 class Sample(NamedTuple):
-    """Patients to learn from."""
+    """Rows to learn from."""
 
     features: pd.DataFrame
-    outcome: NDArray[np.bool_]
-    studies: NDArray[Any]
+    #: True or false, except that rules can learn several classes.
+    outcome: NDArray[Any]
+    #: Each row's study, for a learner that allows for differences between them.
+    studies: NDArray[Any] | None = None
 
 
-class Change(NamedTuple):
-    """From one version's patients to the next one's. A corrected patient is in both."""
-
-    added: Sample
-    removed: Sample
-
-
-class Learner(ABC):
-    """A fitted model of a yes-or-no outcome. It takes missing values, and is stored as JSON."""
-
-    @property
-    @abstractmethod
-    def columns(self) -> list[str]:
-        """The features that it reads."""
+class Learner(ABC, Generic[SpecT]):
+    """A fitted model of the probability of one outcome. Any feature of any row can be missing."""
 
     @classmethod
     @abstractmethod
-    def fit(cls, spec: ModelSpec, sample: Sample) -> Self: ...
+    def fit(cls, spec: SpecT, sample: Sample) -> Self:
+        """The same spec and sample give the same model."""
 
     @abstractmethod
     def probability(self, features: pd.DataFrame) -> Floats: ...
-
-    @abstractmethod
-    def to_dict(self) -> dict[str, Any]: ...
-
-    @classmethod
-    @abstractmethod
-    def from_dict(cls, stored: dict[str, Any]) -> Self: ...
-
-    def update(self, sample: Sample, change: Change) -> str | None:
-        """Become the model of `sample` and say how, or return None if that takes a new fit."""
-        return None
-
-    def interval(self, features: pd.DataFrame) -> tuple[Floats, Floats] | None:
-        """The ends of each probability's 95% credible interval, if this kind has one."""
-        return None
 
     @abstractmethod
     def contributions(self, features: pd.DataFrame) -> pd.DataFrame:
         """How far each feature moves each row's log odds."""
 
     @abstractmethod
-    def categories(self, name: str) -> list[str] | None:
-        """The states that it knows of a feature that is text; None for a number or a flag."""
+    def to_stored(self) -> Any:
+        """Values that `json.dumps` takes. Users keep them, so every key is spelled out and never changes."""
 
-    def posteriors(self, features: pd.DataFrame) -> pd.DataFrame:
-        """The `probability` of each `state` of each unknown `node`, if this kind models them."""
-        return pd.DataFrame({"node": [], "state": [], "probability": []})
+    @classmethod
+    @abstractmethod
+    def from_stored(cls, stored: Any) -> Self: ...
 
-    def tables(self, spec: ModelSpec, sample: Sample) -> dict[str, pd.DataFrame]:
-        """What it learned from the sample, as rows of the warehouse's model tables."""
-        return {}
+
+def learner_class(path: str) -> Any:
+    """The class at a path such as `patient.logistic.Logistic`. Its library loads only when it is needed."""
+    module, _, name = path.rpartition(".")
+    try:
+        return getattr(import_module(f"{__package__}.{module}"), name)
+    except ModuleNotFoundError as error:
+        remedy = "Install oncohort's `tabnet` extra" if name == "TabNet" else "Install oncohort again"
+        raise MissingLibraryError(
+            f"The model's {name} learner needs {error.name}, which is not installed. {remedy}."
+        ) from None

@@ -23,7 +23,7 @@ from oncohort.analytics.networks.encoding import (
     encode_features,
     has_names,
 )
-from oncohort.analytics.networks.explanations import class_quantiles, feature_posterior, shapley_values
+from oncohort.analytics.networks.explanations import class_contributions, class_quantiles, feature_posterior
 from oncohort.analytics.networks.inference import Network
 
 
@@ -91,7 +91,7 @@ class ExactClassifier(ClassifierMixin, BaseEstimator):
         These are Shapley values: a row's sum is its log odds less those of a row with nothing known.
         """
         codes, index = self._findings(X)
-        values = shapley_values(self._network, codes, self._position(label))
+        values = class_contributions(self._network, codes, self._position(label))
         return pd.DataFrame(values, index=index, columns=list(self.states_))
 
     def to_bif(self) -> str:

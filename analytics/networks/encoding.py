@@ -11,10 +11,10 @@ from sklearn.utils import assert_all_finite, check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.stats.shapley import UNKNOWN
 
 #: True, 1 and 1.0 are one state, so a column keeps its meaning when a gap turns it into floats.
 State = str | float
-UNKNOWN = -1
 
 
 class NetworkError(OncohortError, ValueError):

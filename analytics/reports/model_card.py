@@ -9,6 +9,7 @@ import pandas as pd
 from oncohort.analytics.charts.calibration import calibration_chart, decision_chart
 from oncohort.analytics.charts.network import STRONG, network_chart
 from oncohort.analytics.charts.roc import roc_chart
+from oncohort.analytics.models.patient.kinds import KINDS
 from oncohort.analytics.models.patient.labels import RESEARCH_ONLY
 from oncohort.analytics.models.patient.results import ModelResults
 from oncohort.analytics.models.patient.specs import outcome_label
@@ -60,16 +61,12 @@ def data(out: Writer, results: ModelResults) -> None:
 
 def structure(out: Writer, results: ModelResults) -> None:
     out.heading("What it learned")
-    if results.kind == "logistic":
+    if len(results.rows("model_coefficients")):
         out.paragraph(
             "An input that nobody in the data has keeps its prior. Intervals are 95% credible ones."
         )
         out.table(tables.coefficients(results), "Odds ratios")
-    elif results.kind == "lightgbm":
-        out.paragraph(
-            "Boosted trees have no short description. Each prediction comes with its contributions."
-        )
-    else:
+    elif "required_edges" in KINDS[results.kind].options:
         out.chart(network_chart(results), "Arcs show dependence, not cause.")
         if len(strengths := tables.edge_strengths(results)):
             out.paragraph(
@@ -77,6 +74,8 @@ def structure(out: Writer, results: ModelResults) -> None:
                 f"have it in either direction. Over {STRONG} is strong."
             )
             out.table(strengths, "Edge strengths")
+    else:
+        out.paragraph("This model has no short description. Each prediction comes with its contributions.")
 
 
 def performance(out: Writer, results: ModelResults) -> None:

@@ -5,7 +5,8 @@ import pandas as pd
 
 from oncohort.analytics.models.patient.baselines import BASELINES
 from oncohort.analytics.models.patient.features import feature
-from oncohort.analytics.models.patient.labels import KINDS, cohort_label, node_label
+from oncohort.analytics.models.patient.kinds import KINDS
+from oncohort.analytics.models.patient.labels import cohort_label, node_label
 from oncohort.analytics.models.patient.results import ModelResults
 from oncohort.analytics.models.patient.specs import outcome_label
 from oncohort.analytics.text.wording import moment, sentence, with_interval
@@ -151,7 +152,7 @@ def all_models(models: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Model": models.index,
-            "Kind": models["kind"].map(KINDS),
+            "Kind": models["kind"].map(lambda kind: KINDS[kind].label),
             "Outcome": models["outcome"].map(outcome_label).map(sentence),
             "Persons": _count(models["n_patients"]),
             "Cross-validated AUC": _intervals(models, "value"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from oncohort.analytics.models.patient import baselines
 from oncohort.analytics.models.patient.features import feature
-from oncohort.analytics.models.patient.labels import KINDS
+from oncohort.analytics.models.patient.kinds import KINDS
 from oncohort.analytics.models.patient.results import ModelResults
 from oncohort.analytics.models.patient.specs import ICI_OUTCOMES, LANDMARK, ModelSpec, outcome_label
 from oncohort.analytics.models.patient.validation import n_repeats
@@ -17,22 +17,16 @@ BASELINES = (
 #: The usual least number of persons with the rarer outcome for each feature.
 EVENTS_PER_FEATURE = 10
 
-_UNKNOWNS = {
-    "logistic": "Unknown inputs are integrated out, over a normal model of the inputs.",
-    "lightgbm": "The trees learn which way to send an unknown value.",
-}
-
 
 def method(results: ModelResults) -> Iterator[str]:
-    spec = ModelSpec(name=results.model, **results.settings)
-    who = [
-        f"with {plain(spec.cancer_type).lower()}" if spec.cancer_type else "with any cancer",
-        "who are given an immune checkpoint inhibitor" * spec.needs_immunotherapy,
-        f"in the cohort '{spec.cohort}'" * bool(spec.cohort),
-    ]
-    patients = " ".join(filter(None, who))
-    yield f"It estimates the probability of {outcome_label(spec.outcome)} in patients {patients}."
-    yield f"{KINDS[spec.kind]}. {_UNKNOWNS.get(spec.kind, 'Unknown features are summed out exactly.')}"
+    spec = ModelSpec.model_validate(results.settings)
+    patients = f"patients with {plain(spec.cancer_type).lower() if spec.cancer_type else 'any cancer'}"
+    if spec.needs_immunotherapy:
+        patients += " who are given an immune checkpoint inhibitor"
+    if spec.cohort:
+        patients += f" in the cohort '{spec.cohort}'"
+    yield f"It estimates the probability of {outcome_label(spec.outcome)} in {patients}."
+    yield f"{KINDS[spec.kind].label}. {KINDS[spec.kind].unknowns}"
     if spec.frequent_genes:
         yield f"Genes that are mutated in over {spec.frequent_genes:.0%} are chosen anew in each fold."
     yield f"This version was {results.training_method}."

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from math import prod
 from typing import Any
 
@@ -122,7 +122,9 @@ class RuleSet:
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "parents": [asdict(parent) for parent in self.parents],
+            "parents": [
+                {"name": each.name, "cuts": each.cuts, "states": each.states} for each in self.parents
+            ],
             "classes": self.classes.tolist(),
             "imaginary_sample_size": float(self.imaginary_sample_size),
             "combinations": self.combinations.tolist(),
@@ -132,7 +134,7 @@ class RuleSet:
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "RuleSet":
         return cls(
-            [Parent(**parent) for parent in stored["parents"]],
+            [Parent(each["name"], each["cuts"], each["states"]) for each in stored["parents"]],
             np.array(stored["classes"]),
             stored["imaginary_sample_size"],
             np.array(stored["combinations"], np.intp),

@@ -10,7 +10,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from oncohort.analytics.charts import survival_chart
 from oncohort.analytics.cohorts import Cohort, Field
-from oncohort.analytics.models.patient.labels import KINDS, RESEARCH_ONLY
+from oncohort.analytics.models.patient.kinds import KINDS
+from oncohort.analytics.models.patient.labels import RESEARCH_ONLY
 from oncohort.analytics.models.patient.results import (
     ModelResults,
     model_exclusions,
@@ -121,7 +122,7 @@ def _headline(results: ModelResults) -> None:
             f"{results.n_patients:,}",
             f"{results.n_positive:,} with {outcome_label(results.outcome)}",
         ),
-        (KINDS[results.kind], f"Version {results.version}", f"trained {moment(results.trained_at)}"),
+        (KINDS[results.kind].label, f"Version {results.version}", f"trained {moment(results.trained_at)}"),
     )
 
 

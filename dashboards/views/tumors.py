@@ -14,6 +14,7 @@ from oncohort.analytics.models.somatic.results import TumorResults
 from oncohort.analytics.storage.model_versions import find_version
 from oncohort.analytics.text.wording import sentence
 from oncohort.dashboards import controls, elements
+from oncohort.dashboards.results import explained
 from oncohort.dashboards.snapshot import Snapshot
 
 _CANDIDATES = {
@@ -130,7 +131,9 @@ def _calls(snapshot: Snapshot, results: TumorResults) -> None:
         snapshot.connection, *keys[left.selectbox("Tumor", list(keys), **controls.kept("tumor"))]
     )
     if calls.empty:
-        elements.empty_state("No scored candidate", "No call of this tumor has a probability.")
+        elements.empty_state(
+            "No scored candidate", f"No call has a probability. The somatic model: {results.status}."
+        )
         return
     names = [_name(call) for _, call in calls.iterrows()]
     call = calls.iloc[[right.selectbox("Call", range(len(calls)), format_func=names.__getitem__)]]
@@ -138,7 +141,7 @@ def _calls(snapshot: Snapshot, results: TumorResults) -> None:
     left, right = st.columns(2)
     with left:
         elements.chart("Feature importance", charts.importance_chart(results))
-    with right:
+    with right, explained("This call cannot be explained"):
         chart = charts.explanation_chart(results, *explain(stored, call), call["probability"].iloc[0])
         elements.chart("Explanation", chart)
     verdicts = {True: "Somatic", False: "Germline"}

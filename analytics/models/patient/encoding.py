@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from oncohort.analytics.models.patient.learner import PatientLearner
 from oncohort.analytics.stats import Floats
 
 #: Of a category. Rarer states are unknown.
@@ -45,6 +46,20 @@ class Encoding:
         belongs = [[term == name for name in self.states] for term, _ in self.terms]
         summed = values @ np.reshape(belongs, (-1, len(self.states)))
         return pd.DataFrame(summed, index=index, columns=list(self.states))
+
+
+@dataclass(eq=False)
+class EncodedLearner(PatientLearner):
+    """A learner that reads its features through an `Encoding`."""
+
+    encoding: Encoding
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.encoding.states)
+
+    def categories(self, name: str) -> list[str] | None:
+        return self.encoding.states[name]
 
 
 def _states(column: pd.Series) -> list[str] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -54,6 +55,14 @@ class InputModel:
         # Pairs that are known in different patients need not fit together.
         values, vectors = np.linalg.eigh(correlation)
         return cls(mean, sd, reach, (vectors * values.clip(_LEAST_EIGENVALUE)) @ vectors.T)
+
+    def to_stored(self) -> dict[str, Any]:
+        arrays = {"mean": self.mean, "sd": self.sd, "reach": self.reach, "correlation": self.correlation}
+        return {key: values.tolist() for key, values in arrays.items()}
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> "InputModel":
+        return cls(*(np.array(stored[key]) for key in ("mean", "sd", "reach", "correlation")))
 
     def expect(self, matrix: Floats) -> tuple[Floats, list[Pattern]]:
         """Each input in standard deviations, an unknown one at what the row's known ones suggest."""

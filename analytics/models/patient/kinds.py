@@ -1,35 +1,26 @@
-"""The kinds of patient model. A new one is a `Learner` and a line in KINDS."""
+"""The kinds of patient model. A new one is a `PatientLearner` in a file beside this, and a line in KINDS."""
 
-from importlib import import_module
+from typing import NamedTuple
 
-from oncohort.analytics.models.learner import Learner, Sample
-from oncohort.analytics.models.patient.frequent_genes import frequent_genes
-from oncohort.analytics.models.patient.specs import ModelSpec, is_gene
 
-#: Each one's module and class. They are loaded on first use, so that `predict` waits for one library only.
+class Kind(NamedTuple):
+    label: str
+    #: Its module and class.
+    learner: str
+    #: What it does with an unknown value, for the model card.
+    unknowns: str
+    #: The settings that it takes, of those that only some kinds have.
+    options: tuple[str, ...] = ()
+
+
+_INTEGRATED = "Unknown inputs are integrated out, over a normal model of the inputs."
+_SUMMED = "Unknown features are summed out exactly."
+_EDGES = ("required_edges", "forbidden_edges")
+
 KINDS = {
-    "logistic": ("logistic", "Logistic"),
-    "lightgbm": ("boosted", "Boosted"),
-    "naive_bayes": ("network", "Network"),
-    "tan": ("network", "Network"),
-    "network": ("network", "Network"),
+    "logistic": Kind("Bayesian logistic regression", "logistic.Logistic", _INTEGRATED, ("priors",)),
+    "lightgbm": Kind("LightGBM", "boosted.Boosted", "The trees learn which way to send an unknown value."),
+    "naive_bayes": Kind("Naive Bayes", "network.Network", _SUMMED, _EDGES),
+    "tan": Kind("Tree-augmented naive Bayes", "network.Network", _SUMMED, (*_EDGES, "score", "root")),
+    "network": Kind("Bayesian network", "network.Network", _SUMMED, (*_EDGES, "score")),
 }
-
-
-def learner_class(kind: str) -> type[Learner]:
-    module, name = KINDS[kind]
-    found: type[Learner] = getattr(import_module(f"{__package__}.{module}"), name)
-    return found
-
-
-def fit_learner(spec: ModelSpec, sample: Sample) -> Learner:
-    return learner_class(spec.kind).fit(spec, with_chosen_features(spec, sample))
-
-
-def with_chosen_features(spec: ModelSpec, sample: Sample) -> Sample:
-    """The named features, and the genes that are frequent among these patients."""
-    names = list(spec.features)
-    if spec.frequent_genes:
-        genes = sample.features[list(filter(is_gene, sample.features.columns))]
-        names += sorted(frequent_genes(genes, spec.frequent_genes))
-    return sample._replace(features=sample.features[list(dict.fromkeys(names))])

@@ -4,13 +4,6 @@ from oncohort.analytics.models.patient.features import feature
 from oncohort.analytics.models.patient.specs import outcome_label
 from oncohort.analytics.text.wording import sentence
 
-KINDS = {
-    "logistic": "Bayesian logistic regression",
-    "lightgbm": "LightGBM",
-    "naive_bayes": "Naive Bayes",
-    "tan": "Tree-augmented naive Bayes",
-    "network": "Bayesian network",
-}
 RESEARCH_ONLY = "For research only. These models are not validated for treating patients."
 
 

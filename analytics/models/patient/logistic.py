@@ -1,14 +1,14 @@
 """A Bayesian logistic model that integrates over whichever inputs are unknown."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from oncohort.analytics.models.learner import Learner, Sample
-from oncohort.analytics.models.patient.encoding import Encoding
+from oncohort.analytics.models.learner import Sample
+from oncohort.analytics.models.patient.encoding import EncodedLearner, Encoding
 from oncohort.analytics.models.patient.features import feature
 from oncohort.analytics.models.patient.inputs import InputModel, Pattern
 from oncohort.analytics.models.patient.specs import ModelSpec
@@ -25,22 +25,17 @@ _ROUNDS = 3
 
 
 @dataclass(eq=False)
-class Logistic(Learner):
+class Logistic(EncodedLearner):
     """The log odds are linear in the inputs, with an intercept of each study's own.
 
     Those intercepts keep a difference between studies from passing as the effect of an input. A
     prediction is for a new study, so it averages over them as it does over unknown inputs.
     """
 
-    encoding: Encoding
     inputs: InputModel
     #: The intercept, then the effect of one standard deviation of each input.
     weights: Floats
     covariance: Floats
-
-    @property
-    def columns(self) -> list[str]:
-        return list(self.encoding.states)
 
     @classmethod
     def fit(cls, spec: ModelSpec, sample: Sample) -> Self:
@@ -69,10 +64,8 @@ class Logistic(Learner):
 
     def interval(self, features: pd.DataFrame) -> tuple[Floats, Floats]:
         design, _ = self._design(features)
-        log_odds, margin = (
-            design @ self.weights,
-            Z_95 * ((design @ self.covariance) * design).sum(axis=1) ** 0.5,
-        )
+        log_odds = design @ self.weights
+        margin = Z_95 * ((design @ self.covariance) * design).sum(axis=1) ** 0.5
         return expit(log_odds - margin), expit(log_odds + margin)
 
     def contributions(self, features: pd.DataFrame) -> pd.DataFrame:
@@ -85,10 +78,8 @@ class Logistic(Learner):
         return self.encoding.by_feature(shares, features.index)
 
     def tables(self, spec: ModelSpec, sample: Sample) -> dict[str, pd.DataFrame]:
-        effect, margin = (
-            self.weights[1:] / self.inputs.sd,
-            Z_95 * np.diag(self.covariance)[1:] ** 0.5 / self.inputs.sd,
-        )
+        effect = self.weights[1:] / self.inputs.sd
+        margin = Z_95 * np.diag(self.covariance)[1:] ** 0.5 / self.inputs.sd
         prior = np.reshape(_priors(spec, self.encoding, self.inputs), (-1, 2)) / self.inputs.sd[:, np.newaxis]
         rows = pd.DataFrame(self.encoding.terms, columns=["feature", "state"]).assign(
             reference=[
@@ -104,20 +95,17 @@ class Logistic(Learner):
         )
         return {"model_coefficients": rows}
 
-    def categories(self, name: str) -> list[str] | None:
-        return self.encoding.states[name]
-
-    def to_dict(self) -> dict[str, Any]:
+    def to_stored(self) -> dict[str, Any]:
         return {
             "states": self.encoding.states,
-            "inputs": {name: values.tolist() for name, values in asdict(self.inputs).items()},
+            "inputs": self.inputs.to_stored(),
             "weights": self.weights.tolist(),
             "covariance": self.covariance.tolist(),
         }
 
     @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> Self:
-        inputs = InputModel(**{name: np.array(values) for name, values in stored["inputs"].items()})
+    def from_stored(cls, stored: dict[str, Any]) -> Self:
+        inputs = InputModel.from_stored(stored["inputs"])
         return cls(
             Encoding(stored["states"]), inputs, np.array(stored["weights"]), np.array(stored["covariance"])
         )

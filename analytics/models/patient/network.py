@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import mutual_info_score
 
-from oncohort.analytics.models.learner import Change, Learner, Sample
+from oncohort.analytics.models.learner import Sample
 from oncohort.analytics.models.patient.features import feature
+from oncohort.analytics.models.patient.learner import Change, PatientLearner
 from oncohort.analytics.models.patient.specs import ModelSpec
 from oncohort.analytics.networks import BayesianNetworkClassifier, NaiveBayes, TreeAugmentedNB
 from oncohort.analytics.networks.classifiers import NetworkClassifier
@@ -31,7 +32,7 @@ _CLASSES: dict[str, type[Classifier]] = {
 
 
 @dataclass(eq=False)
-class Network(Learner):
+class Network(PatientLearner):
     """Measurements are cut into thirds of the patients learned from."""
 
     kind: str
@@ -97,11 +98,11 @@ class Network(Learner):
             tables["model_edge_strengths"] = _strengths(spec, nodes, {frozenset(arc[:2]) for arc in arcs})
         return tables
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_stored(self) -> dict[str, Any]:
         return {"kind": self.kind, "cuts": self.cuts, "classifier": self.classifier.to_dict()}
 
     @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> Self:
+    def from_stored(cls, stored: dict[str, Any]) -> Self:
         return cls(stored["kind"], stored["cuts"], _CLASSES[stored["kind"]].from_dict(stored["classifier"]))
 
     def _states(self, name: Any, column: pd.Series) -> Any:

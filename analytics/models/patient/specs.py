@@ -1,7 +1,9 @@
 """What a model is, before it is trained. Quick commands read this, so it imports nothing heavy."""
 
 import re
-from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
 
 CLINICAL_FEATURES = ("age_under_65", "sex", "ever_smoked", "squamous")
 #: The genes that Hozumi and Shimizu chose from the literature.
@@ -24,31 +26,34 @@ def is_gene(feature: str) -> bool:
     return feature not in FEATURE_NAMES and not feature.startswith(ATTRIBUTE)
 
 
-@dataclass(frozen=True, kw_only=True)
-class ModelSpec:
-    """Everything but the data that decides a model and its validation. docs/models.md explains each."""
+class ModelSpec(BaseModel):
+    """Everything but the data that decides a model and its validation. docs/own-models.md explains each.
 
-    name: str
+    Users write these names in `oncohort.toml`, and versions store them, so none is ever renamed.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
     #: A key of `kinds.KINDS`.
     kind: str
     outcome: str = "durable_benefit"
-    positive: list[str] = field(default_factory=lambda: ["yes", "y", "true", "1"])
+    positive: list[str] = ["yes", "y", "true", "1"]
     cancer_type: str | None = None
     cohort: str | None = None
-    studies: list[str] = field(default_factory=list)
+    studies: list[str] = []
     immunotherapy: bool = False
-    features: list[str] = field(default_factory=list)
-    frequent_genes: float | None = None
+    features: list[str] = []
+    frequent_genes: float | None = Field(default=None, gt=0, lt=1)
     unprofiled_as_wild_type: bool = False
     root: str | None = None
-    required_edges: list[list[str]] = field(default_factory=list)
-    forbidden_edges: list[list[str]] = field(default_factory=list)
-    score: str = "bic"
-    priors: dict[str, list[float]] = field(default_factory=dict)
+    required_edges: list[list[str]] = []
+    forbidden_edges: list[list[str]] = []
+    score: Literal["bic", "bdeu"] = "bic"
+    priors: dict[str, list[float]] = {}
     against_lightgbm: bool = True
-    n_folds: int = 5
-    n_repeats: int = 5
-    seed: int = 0
+    n_folds: int = Field(default=5, ge=2, le=20)
+    n_repeats: int = Field(default=5, ge=1, le=100)
+    seed: int = Field(default=0, ge=0)
 
     @property
     def needs_immunotherapy(self) -> bool:

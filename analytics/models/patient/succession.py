@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from oncohort.analytics.cohorts.records import RECORD_KEY
-from oncohort.analytics.models.learner import Change, Learner, Sample
+from oncohort.analytics.models.learner import Sample
 from oncohort.analytics.models.patient.dataset import Dataset, read_features
 from oncohort.analytics.models.patient.evaluation import measure, pooled_and_by_study
+from oncohort.analytics.models.patient.learner import Change, PatientLearner
 from oncohort.analytics.models.patient.specs import ModelSpec
 from oncohort.analytics.models.patient.trained import TrainedModel
 from oncohort.analytics.stats import Floats
@@ -35,7 +36,7 @@ def unseen_predictions(records: pd.DataFrame, probability: Floats, outcome_rate:
 
 
 @dataclass(eq=False)
-class Standing:
+class CurrentVersion:
     """A stored version, beside today's data."""
 
     stored: StoredVersion
@@ -77,7 +78,7 @@ class Standing:
         }
         return figures | {"prospective_scores": scores}
 
-    def updated(self, spec: ModelSpec, sample: Sample) -> tuple[Learner, str] | None:
+    def updated(self, spec: ModelSpec, sample: Sample) -> tuple[PatientLearner, str] | None:
         """Its learner after the patients who came, went or changed, and how it got there, if it can."""
         learner, columns = TrainedModel.of(self.stored).learner, list(sample.features.columns)
         if self.model.spec != spec or learner.columns != columns:

@@ -2,13 +2,13 @@
 
 import os
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.models.learner import Learner
 from oncohort.analytics.models.patient.features import derive_features, input_fields
-from oncohort.analytics.models.patient.kinds import learner_class
+from oncohort.analytics.models.patient.learner import PatientLearner, class_of
 from oncohort.analytics.models.patient.specs import ModelSpec, is_gene
 from oncohort.analytics.storage.model_versions import StoredVersion, VersionInfo, find_version
 from oncohort.analytics.storage.workspace import Workspace
@@ -25,7 +25,7 @@ class TrainedModel:
     """
 
     spec: ModelSpec
-    learner: Learner
+    learner: PatientLearner
     info: VersionInfo
 
     @classmethod
@@ -35,12 +35,13 @@ class TrainedModel:
             raise OncohortError(
                 f"{info.name} is a {info.settings['kind']} model, not one of patients' outcomes."
             )
-        spec = ModelSpec(**stored.content["spec"])
-        return cls(spec, learner_class(spec.kind).from_dict(stored.content["learner"]), info)
+        settings = {key: value for key, value in stored.content["spec"].items() if key != "name"}
+        spec = ModelSpec.model_validate(settings)
+        return cls(spec, class_of(spec).from_stored(stored.content["learner"]), info)
 
     @property
     def name(self) -> str:
-        return self.spec.name
+        return self.info.name
 
     @property
     def input_fields(self) -> list[str]:
@@ -75,6 +76,11 @@ class TrainedModel:
             "n_known_features": features.notna().sum(axis="columns"),
         }
         return pd.DataFrame(columns, index=records.index)
+
+
+def stored_content(name: str, spec: ModelSpec, learner: PatientLearner) -> dict[str, Any]:
+    """What `TrainedModel.of` reads."""
+    return {"spec": {"name": name, **spec.model_dump()}, "learner": learner.to_stored()}
 
 
 def load_model(

@@ -1,7 +1,6 @@
 """Predictions for patients whom the model has not seen. Every split keeps a `split_group` on one side."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 
 from oncohort.analytics.models.learner import Sample
 from oncohort.analytics.models.patient.dataset import Dataset, is_enough
-from oncohort.analytics.models.patient.kinds import fit_learner
+from oncohort.analytics.models.patient.learner import fit_learner
 from oncohort.analytics.models.patient.specs import ModelSpec
 
 #: Repeats steady the figures of a small cohort. They stop once this many predictions are made.
@@ -78,5 +77,7 @@ def _score(spec: ModelSpec, sample: Sample, features: pd.DataFrame) -> pd.DataFr
         "n_training_patients": len(sample.outcome),
     }
     if spec.against_lightgbm and spec.kind != "lightgbm":
-        scores["lightgbm"] = fit_learner(replace(spec, kind="lightgbm"), sample).probability(features)
+        scores["lightgbm"] = fit_learner(spec.model_copy(update={"kind": "lightgbm"}), sample).probability(
+            features
+        )
     return pd.DataFrame(scores, index=features.index)

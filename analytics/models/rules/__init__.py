@@ -1,1 +1,1 @@
-"""Rule models, as a release holds them."""
+"""Rule models: their learner, and what a release holds of them."""

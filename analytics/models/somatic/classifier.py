@@ -7,8 +7,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from oncohort.analytics.models.somatic.features import OPTIONAL, design_matrix, owners
-from oncohort.analytics.models.somatic.learners import Labelled, Learner, learner_class
+from oncohort.analytics.models.learner import Learner, Sample
+from oncohort.analytics.models.somatic.features import OPTIONAL, design_matrix
+from oncohort.analytics.models.somatic.learners import Training, class_of
 
 #: The names of two scores, beside those of the learners.
 MODEL, VAF_ALONE = "model", "vaf_alone"
@@ -22,7 +23,7 @@ _FEWEST_FOR_THRESHOLD = 20
 @dataclass(frozen=True)
 class SomaticClassifier:
     features: list[str]
-    learners: dict[str, Learner]
+    learners: dict[str, Learner[Training]]
     #: By score, the least that calls an SNV somatic, and an indel.
     thresholds: dict[str, list[float]]
 
@@ -37,8 +38,9 @@ class SomaticClassifier:
     ) -> Self:
         """`validation` holds other patients. They stop training and, unless `as_paper`, set thresholds."""
         used = [name for name in features if training[name].notna().any()]
-        parts = _with_gaps(training, used), (design_matrix(validation, used), _labels(validation))
-        fitted = cls(used, {name: learner_class(name).fit(*parts, as_paper) for name in learners}, {})
+        spec = Training(Sample(design_matrix(validation, used), _labels(validation)), as_paper)
+        sample = _with_gaps(training, used)
+        fitted = cls(used, {name: class_of(name).fit(spec, sample) for name in learners}, {})
         tuning = training if as_paper else validation
         is_somatic, is_indel = _labels(tuning), tuning["is_indel"].to_numpy(dtype=bool)
         for name, score in fitted.scores(tuning).items():
@@ -52,7 +54,7 @@ class SomaticClassifier:
 
     def scores(self, candidates: pd.DataFrame) -> dict[str, np.ndarray]:
         matrix = design_matrix(candidates, self.features)
-        each = {name: learner.probabilities(matrix) for name, learner in self.learners.items()}
+        each = {name: learner.probability(matrix) for name, learner in self.learners.items()}
         return {MODEL: np.mean([*each.values()], axis=0), **each, VAF_ALONE: 1 - candidates["vaf"].to_numpy()}
 
     def predict(self, candidates: pd.DataFrame) -> pd.DataFrame:
@@ -66,9 +68,11 @@ class SomaticClassifier:
     def explain(self, candidates: pd.DataFrame) -> dict[str, pd.DataFrame]:
         """By learner, each feature's part in each verdict: SHAP values in log odds, or TabNet's attention."""
         matrix = design_matrix(candidates, self.features)
-        belongs = owners(self.features)[:, None] == np.array(self.features)
+        belongs = matrix.columns.to_numpy()[:, None] == np.array(self.features)
         return {
-            name: pd.DataFrame(learner.contributions(matrix) @ belongs, candidates.index, self.features)
+            name: pd.DataFrame(
+                learner.contributions(matrix).to_numpy() @ belongs, candidates.index, self.features
+            )
             for name, learner in self.learners.items()
         }
 
@@ -78,7 +82,7 @@ class SomaticClassifier:
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> Self:
-        learners = {name: learner_class(name).from_stored(each) for name, each in stored["learners"].items()}
+        learners = {name: class_of(name).from_stored(each) for name, each in stored["learners"].items()}
         return cls(stored["features"], learners, stored["thresholds"])
 
 
@@ -94,14 +98,15 @@ def _labels(candidates: pd.DataFrame) -> np.ndarray:
     return candidates["is_somatic"].to_numpy(dtype=bool)
 
 
-def _with_gaps(candidates: pd.DataFrame, features: list[str]) -> Labelled:
+def _with_gaps(candidates: pd.DataFrame, features: list[str]) -> Sample:
     rng = np.random.default_rng(0)
     matrix, labels = design_matrix(candidates, features), _labels(candidates)
     optional = [name for name in features if name in OPTIONAL]
     copied = rng.choice(len(matrix), int(len(matrix) * _SHARE_HIDDEN * len(optional)), replace=False)
-    copies = matrix[copied]
+    copies = matrix.to_numpy()[copied]
     for number, name in enumerate(optional):
         # Files often lack several at once.
         is_hidden = (np.arange(len(copies)) % len(optional) == number) | (rng.random(len(copies)) < 0.25)
-        copies[np.ix_(is_hidden, owners(features) == name)] = np.nan
-    return np.vstack([matrix, copies]), np.r_[labels, labels[copied]]
+        copies[np.ix_(is_hidden, matrix.columns == name)] = np.nan
+    rows = pd.DataFrame(np.vstack([matrix, copies]), columns=matrix.columns, copy=False)
+    return Sample(rows, np.r_[labels, labels[copied]])

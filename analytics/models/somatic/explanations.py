@@ -26,6 +26,6 @@ def explain(stored: StoredVersion, call: pd.DataFrame) -> tuple[pd.Series, bool]
 
     They are the trees' mean SHAP values, or TabNet's attention where it is the only learner.
     """
-    parts = SomaticVersion(**stored.content).classifier(call["patient_id"].iloc[0]).explain(call)
+    parts = SomaticVersion.from_stored(stored.content).classifier(call["patient_id"].iloc[0]).explain(call)
     of_trees = [part for name, part in parts.items() if name != "tabnet"]
     return pd.concat(of_trees or [parts["tabnet"]]).mean(), bool(of_trees)

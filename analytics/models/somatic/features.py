@@ -28,23 +28,19 @@ OF_STARTER = ("vaf", "major_allele_fraction", "snp_vaf_counts", *OF_LIKELIHOOD)
 OPTIONAL = ("cosmic_count", "population_frequency", "consequence", "trinucleotide", "snp_vaf_counts")
 
 
-def design_matrix(candidates: pd.DataFrame, features: Sequence[str]) -> np.ndarray:
-    return np.hstack([_columns(candidates[name], name) for name in features], dtype=np.float32)
-
-
-def owners(features: Sequence[str]) -> np.ndarray:
-    """For each column of the matrix, the feature that it is part of."""
-    widths = {name: len(levels) for name, levels in _LEVELS.items()} | {"snp_vaf_counts": N_BINS}
-    return np.repeat(features, [widths.get(name, 1) for name in features])
+def design_matrix(candidates: pd.DataFrame, features: Sequence[str]) -> pd.DataFrame:
+    """A feature can take several columns, which then all have its name."""
+    blocks = [_columns(candidates[name], name) for name in features]
+    names = np.repeat(features, [block.shape[1] for block in blocks])
+    return pd.DataFrame(np.hstack(blocks, dtype=np.float32), candidates.index, names, copy=False)
 
 
 def _columns(values: pd.Series, name: str) -> np.ndarray:
     if name in _LEVELS:
         places = pd.Index(_LEVELS[name]).get_indexer(pd.Index(values))
         # The last row is for a value that is not among the levels.
-        return np.vstack([np.eye(len(_LEVELS[name])), np.full(len(_LEVELS[name]), np.nan)], dtype=np.float32)[
-            places
-        ]
+        n_levels = len(_LEVELS[name])
+        return np.vstack([np.eye(n_levels), np.full(n_levels, np.nan)], dtype=np.float32)[places]
     if name == "snp_vaf_counts":
         counts = np.full((len(values), N_BINS), np.nan, dtype=np.float32)
         if (is_known := values.notna().to_numpy()).any():

@@ -38,6 +38,13 @@ class SomaticVersion:
         fits = [fit(*_set_validation_aside(labelled[fold_of != fold])) for fold in range(n_folds + 1)]
         return cls([each.to_stored() for each in fits], folds, is_starter)
 
+    def to_stored(self) -> dict[str, Any]:
+        return {"classifiers": self.classifiers, "folds": self.folds, "is_starter": self.is_starter}
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> Self:
+        return cls(stored["classifiers"], stored["folds"], stored["is_starter"])
+
     def classifier(self, patient_id: str | None = None) -> SomaticClassifier:
         """One that has not learned from this patient."""
         return SomaticClassifier.from_stored(self.classifiers[self.folds.get(patient_id or "", 0)])

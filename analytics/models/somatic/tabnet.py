@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 import torch
 from pytorch_tabnet import TabNetClassifier
 from pytorch_tabnet.tab_network import TabNet as Network
 
-from oncohort.analytics.models.somatic.learners import Labelled
+from oncohort.analytics.models.learner import Learner, Sample
+from oncohort.analytics.models.somatic.learners import Training
+from oncohort.analytics.stats import Floats
 
 _SHAPE: dict[str, Any] = {"n_d": 24, "n_a": 24, "n_steps": 4, "gamma": 1.5, "momentum": 0.3}
 _EPOCHS, _BATCH_ROWS, _VIRTUAL_BATCH_ROWS = 100, 4_000, 256
@@ -20,24 +23,25 @@ _FEWEST_BATCHES = 8
 
 
 @dataclass(frozen=True)
-class TabNet:
+class TabNet(Learner[Training]):
     network: Any
     #: The mean and the standard deviation of each column.
     scale: np.ndarray
 
     @classmethod
-    def fit(cls, training: Labelled, validation: Labelled, as_paper: bool) -> Self:
-        known = np.ma.masked_invalid(_squashed(training[0]))
+    def fit(cls, spec: Training, sample: Sample) -> Self:
+        validation, as_paper = spec
+        known = np.ma.masked_invalid(_squashed(sample.features))
         scale = np.stack([known.mean(axis=0).filled(0), np.maximum(known.std(axis=0).filled(1), 1e-3)])
-        n_rows = len(training[1])
+        n_rows = len(sample.outcome)
         batch_size = min(_BATCH_ROWS, n_rows if as_paper else max(n_rows // _FEWEST_BATCHES, 32))
         classifier = TabNetClassifier(**_SHAPE, lambda_sparse=1e-4, clip_value=2, verbose=0)
         # It prints and warns of its progress.
         with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
             classifier.fit(
-                _inputs(training[0], scale),
-                training[1].astype(int),
-                eval_set=[(_inputs(validation[0], scale), validation[1].astype(int))],
+                _inputs(sample.features, scale),
+                sample.outcome.astype(int),
+                eval_set=[(_inputs(validation.features, scale), validation.outcome.astype(int))],
                 eval_metric=["logloss"],
                 max_epochs=_EPOCHS,
                 patience=_EPOCHS if as_paper else 10,
@@ -62,23 +66,23 @@ class TabNet:
         return {"scale": self.scale.tolist(), "weights": weights}
 
     @torch.no_grad()
-    def probabilities(self, matrix: np.ndarray) -> np.ndarray:
-        batches = torch.from_numpy(_inputs(matrix, self.scale)).split(_BATCH_ROWS)
+    def probability(self, features: pd.DataFrame) -> Floats:
+        batches = torch.from_numpy(_inputs(features, self.scale)).split(_BATCH_ROWS)
         return torch.cat([self.network(batch)[0] for batch in batches]).softmax(1)[:, 1].double().numpy()
 
     @torch.no_grad()
-    def contributions(self, matrix: np.ndarray) -> np.ndarray:
-        """Its attention, which has no sign."""
-        attention = self.network.forward_masks(torch.from_numpy(_inputs(matrix, self.scale)))[0].numpy()
-        return np.add(*np.hsplit(attention, 2))
+    def contributions(self, features: pd.DataFrame) -> pd.DataFrame:
+        """Its attention to each column. That has no sign, and is not in log odds."""
+        attention = self.network.forward_masks(torch.from_numpy(_inputs(features, self.scale)))[0].numpy()
+        return pd.DataFrame(np.add(*np.hsplit(attention, 2)), features.index, features.columns)
 
 
-def _squashed(matrix: np.ndarray) -> np.ndarray:
+def _squashed(features: pd.DataFrame) -> np.ndarray:
     """Counts span several orders of magnitude."""
-    return np.arcsinh(matrix)
+    return np.arcsinh(features.to_numpy())
 
 
-def _inputs(matrix: np.ndarray, scale: np.ndarray) -> np.ndarray:
+def _inputs(features: pd.DataFrame, scale: np.ndarray) -> np.ndarray:
     """A network takes no NaN, so each column gets a second that says where it is unknown."""
-    standard = ((_squashed(matrix) - scale[0]) / scale[1]).clip(-10, 10)
-    return np.hstack([np.nan_to_num(standard), np.isnan(matrix)], dtype=np.float32)
+    standard = ((_squashed(features) - scale[0]) / scale[1]).clip(-10, 10)
+    return np.hstack([np.nan_to_num(standard), np.isnan(standard)], dtype=np.float32)

@@ -1,13 +1,20 @@
-"""The settings of a model of patients' outcomes. docs/models.md explains each."""
+"""The settings of a model of patients' outcomes. docs/own-models.md explains each."""
 
 import re
 from graphlib import CycleError, TopologicalSorter
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, FiniteFloat, model_validator
 
 from oncohort.analytics.errors import did_you_mean
-from oncohort.analytics.models.patient.specs import ATTRIBUTE, FEATURE_NAMES, ICI_OUTCOMES, LANDMARK
+from oncohort.analytics.models.patient.kinds import KINDS
+from oncohort.analytics.models.patient.specs import (
+    ATTRIBUTE,
+    FEATURE_NAMES,
+    ICI_OUTCOMES,
+    LANDMARK,
+    ModelSpec,
+)
 from oncohort.orchestration.contracts import vocabulary
 from oncohort.orchestration.contracts.vocabulary import column_key
 from oncohort.orchestration.models.patient.lung_models import LUNG_MODELS
@@ -15,15 +22,10 @@ from oncohort.orchestration.settings.base import StudyId
 from oncohort.orchestration.settings.model_base import ModelSettings
 
 MOST_FEATURES = 100
-_NETWORKS = {"naive_bayes", "tan", "network"}
-#: The options that only some kinds have.
-_KINDS_OF = {
-    "root": {"tan"},
-    "score": {"tan", "network"},
-    "required_edges": _NETWORKS,
-    "forbidden_edges": _NETWORKS,
-    "priors": {"logistic"},
-}
+if TYPE_CHECKING:
+    KindName = str
+else:
+    KindName = Literal[*KINDS]
 
 
 def _attribute(name: str) -> str | None:
@@ -73,28 +75,23 @@ Edge = Annotated[list[Annotated[str, AfterValidator(_node)]], Field(min_length=2
 Prior = Annotated[list[FiniteFloat], Field(min_length=2, max_length=2)]
 
 
-class PatientModel(ModelSettings):
+class PatientModel(ModelSettings, ModelSpec):
+    """A `ModelSpec` as a user writes it. The fields here hold names, which are checked and respelled."""
+
     built_in = LUNG_MODELS
 
-    kind: Literal["logistic", "lightgbm", "naive_bayes", "tan", "network"]
+    kind: KindName
     outcome: Annotated[str, AfterValidator(_outcome)]
-    positive: list[str] = ["yes", "y", "true", "1"]
     cancer_type: Annotated[str, AfterValidator(_cancer_type)] | None = None
-    cohort: str | None = None
     studies: list[StudyId] = []
-    immunotherapy: bool = False
     features: list[FeatureName] = Field(default=[], max_length=MOST_FEATURES)
-    frequent_genes: float | None = Field(default=None, gt=0, lt=1)
-    unprofiled_as_wild_type: bool = False
     root: FeatureName | None = None
     required_edges: list[Edge] = []
     forbidden_edges: list[Edge] = []
-    score: Literal["bic", "bdeu"] = "bic"
     priors: dict[FeatureName, Prior] = {}
-    against_lightgbm: bool = True
-    n_folds: int = Field(default=5, ge=2, le=20)
-    n_repeats: int = Field(default=5, ge=1, le=100)
-    seed: int = Field(default=0, ge=0)
+
+    def spec(self) -> ModelSpec:
+        return ModelSpec.model_validate(self.model_dump(include=set(ModelSpec.model_fields)))
 
     @model_validator(mode="after")
     def _check_features(self) -> Self:
@@ -102,9 +99,10 @@ class PatientModel(ModelSettings):
             raise ValueError('It needs `features`, such as ["age_years", "sex", "TP53"].')
         if self.outcome in self.features:
             raise ValueError(f"'{self.outcome}' is the outcome, and cannot be a feature too.")
-        for option, kinds in _KINDS_OF.items():
-            if self.kind not in kinds and getattr(self, option) != type(self).model_fields[option].default:
-                raise ValueError(f"`{option}` is for a model of kind {' or '.join(sorted(kinds))}.")
+        for option in self.definition():
+            kinds = sorted(name for name, kind in KINDS.items() if option in kind.options)
+            if kinds and self.kind not in kinds:
+                raise ValueError(f"`{option}` is for a model of kind {' or '.join(kinds)}.")
         if self.root and self.root not in self.features and not self.frequent_genes:
             raise ValueError(f"The root '{self.root}' is not among the features. Set `root` to one of them.")
         for name, (_, sd) in self.priors.items():
@@ -114,9 +112,9 @@ class PatientModel(ModelSettings):
 
     @model_validator(mode="after")
     def _check_edges(self) -> Self:
-        """What is left to training: a cycle among edges without direction."""
+        """A cycle among edges without direction is not found here, but in training."""
         is_general = self.kind == "network"
-        nodes = [*self.features, *[self.outcome] * is_general]
+        nodes = [*self.features, self.outcome] if is_general else self.features
         for name in (name for edge in self.required_edges + self.forbidden_edges for name in edge):
             if name not in nodes:
                 raise ValueError(

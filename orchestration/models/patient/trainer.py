@@ -1,6 +1,5 @@
 """Training a model of patients' outcomes."""
 
-from dataclasses import asdict
 from functools import cached_property
 
 import numpy as np
@@ -11,10 +10,10 @@ from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.models.patient import dataset as datasets
 from oncohort.analytics.models.patient.dataset import Dataset
 from oncohort.analytics.models.patient.evaluation import evaluate, missingness
-from oncohort.analytics.models.patient.kinds import learner_class, with_chosen_features
+from oncohort.analytics.models.patient.learner import class_of, with_chosen_features
 from oncohort.analytics.models.patient.specs import ModelSpec
-from oncohort.analytics.models.patient.succession import Standing, training_rows, unseen_predictions
-from oncohort.analytics.models.patient.trained import TrainedModel
+from oncohort.analytics.models.patient.succession import CurrentVersion, training_rows, unseen_predictions
+from oncohort.analytics.models.patient.trained import TrainedModel, stored_content
 from oncohort.analytics.storage.model_versions import Description, StoredVersion
 from oncohort.analytics.text.wording import with_interval
 from oncohort.orchestration.contracts.vocabulary import seed
@@ -39,10 +38,10 @@ class PatientTrainer(Trainer[PatientModel]):
         spec, dataset, training = self._spec, self._dataset, self._dataset.training
         self._warn_of_unknown_genes()
         sample = with_chosen_features(spec, dataset.sample(training.index))
-        standing = Standing(latest, dataset, self.connection) if latest else None
-        prospective = standing.prospective(spec) if standing else {}
-        updated = standing.updated(spec, sample) if standing else None
-        learner, method = updated or (learner_class(spec.kind).fit(spec, sample), "trained from nothing")
+        current = CurrentVersion(latest, dataset, self.connection) if latest else None
+        prospective = current.prospective(spec) if current else {}
+        updated = current.updated(spec, sample) if current else None
+        learner, method = updated or (class_of(spec).fit(spec, sample), "trained from nothing")
 
         tables = evaluate(spec, dataset) | learner.tables(spec, sample)
         pooled = tables["model_metrics"].query("cohort == 'all' and metric == 'auc'").iloc[0]
@@ -68,21 +67,21 @@ class PatientTrainer(Trainer[PatientModel]):
             warning=_overlap_warning(dataset),
             training_method=method,
         )
-        return Trained(description, {"spec": asdict(spec), "learner": learner.to_dict()}, tables)
+        return Trained(description, stored_content(self.name, spec, learner), tables)
 
     def current_tables(self, current: StoredVersion) -> Tables:
         spec = TrainedModel.of(current).spec
         dataset = self._dataset if spec == self._spec else self._load(spec)
         stored = current.table("predictions")
         return {
-            "predictions": Standing(current, dataset, self.connection).predictions(
+            "predictions": CurrentVersion(current, dataset, self.connection).predictions(
                 stored[stored["is_held_out"]]
             )
         }
 
     @cached_property
     def _spec(self) -> ModelSpec:
-        return ModelSpec(name=self.name, **self.settings.model_dump(exclude={"enabled", "pin"}))
+        return self.settings.spec()
 
     @cached_property
     def _dataset(self) -> Dataset:

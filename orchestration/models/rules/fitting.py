@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from oncohort.analytics.models.learner import Sample
+from oncohort.analytics.models.rules.learner import RuleLearner, RuleSpec
 from oncohort.analytics.rules import BayesianRuleClassifier, Sweep, sweep_prior
 from oncohort.orchestration.models.rules.dataset import ExpressionData
 from oncohort.orchestration.models.rules.prior import Prior
@@ -12,7 +14,8 @@ from oncohort.orchestration.models.rules.settings import RulesModel
 
 @dataclass(frozen=True, eq=False)
 class FittedRules:
-    model: BayesianRuleClassifier
+    learner: RuleLearner
+    prior_weight: float
     prior: Prior
     sweep: Sweep
     is_nested: bool
@@ -21,12 +24,12 @@ class FittedRules:
     def auc(self) -> list[float]:
         """With its interval and its mean over folds. A strength that was picked is judged by nested folds."""
         strengths = self.sweep.strengths.set_index("prior_weight")
-        row = self.sweep.methods.iloc[0] if self.is_nested else strengths.loc[self.model.prior_weight]
+        row = self.sweep.methods.iloc[0] if self.is_nested else strengths.loc[self.prior_weight]
         return [float(row[column]) for column in ("auc", "lower", "upper", "mean_fold_auc")]
 
     @property
     def held_out(self) -> pd.DataFrame:
-        return self.sweep.held_out["nested" if self.is_nested else self.model.prior_weight]
+        return self.sweep.held_out["nested" if self.is_nested else self.prior_weight]
 
 
 def fit_rules(
@@ -62,4 +65,5 @@ def fit_rules(
         seed=settings.seed,
     )
     model.set_params(prior_weight=sweep.best_prior_weight if strength is None else float(strength))
-    return FittedRules(model.fit(values, classes), prior, sweep, is_nested=strength is None)
+    learner = RuleLearner.fit(RuleSpec(model, data.positive), Sample(values, classes.to_numpy()))
+    return FittedRules(learner, model.prior_weight, prior, sweep, is_nested=strength is None)

@@ -16,7 +16,7 @@ def rule_tables(
     description: Description,
     notes: list[str],
 ) -> Tables:
-    model, prior, sweep, training = fitted.model, fitted.prior, fitted.sweep, data.training
+    learner, prior, sweep, training = fitted.learner, fitted.prior, fitted.sweep, data.training
     auc, lower, upper, _ = fitted.auc
     summary = {
         "study_id": settings.study,
@@ -27,7 +27,7 @@ def rule_tables(
         "expected": ", ".join(prior.expected) or None,
         "unwanted": ", ".join(prior.unwanted) or None,
         "is_discovery": settings.discovery,
-        "prior_weight": model.prior_weight,
+        "prior_weight": fitted.prior_weight,
         "is_nested": fitted.is_nested,
         "n_folds": settings.n_folds,
         "n_repeats": settings.n_repeats,
@@ -36,12 +36,12 @@ def rule_tables(
     metric = {"scheme": "cross_validation", "cohort": "all", "metric": "auc", "value": auc, "lower": lower}
     metric |= {"upper": upper, "n_patients": description.n_patients, "n_positive": description.n_positive}
     metric |= {"n_training_patients": round(description.n_patients * (1 - 1 / settings.n_folds))}
-    values = data.values.loc[training.index, model.parents_].assign(**{"class": training["class"]})
+    values = data.values.loc[training.index, learner.genes].assign(**{"class": training["class"]})
     scores = _scores(data, fitted).assign(study_id=settings.study)
     return {
         "rule_models": pd.DataFrame([summary]),
-        "rules": model.rules_.reset_index(),
-        "rule_conditions": model.rule_set_.ranges(),
+        "rules": learner.rules.table().reset_index(),
+        "rule_conditions": learner.rules.ranges(),
         "rule_gene_values": values.reset_index().melt(["sample_id", "class"], var_name="gene"),
         "rule_sweep": sweep.strengths,
         "rule_gene_frequencies": sweep.genes,
@@ -61,7 +61,8 @@ def _scores(data: ExpressionData, fitted: FittedRules) -> pd.DataFrame:
     parts = [fitted.held_out.assign(is_held_out=True)]
     if is_new.any():
         new = data.values.loc[samples.index[is_new]]
-        probabilities = pd.DataFrame(fitted.model.predict_proba(new), new.index, fitted.model.classes_)
+        rules = fitted.learner.rules
+        probabilities = pd.DataFrame(rules.probabilities(fitted.learner.bins(new)), new.index, rules.classes)
         parts.append(probabilities.assign(is_held_out=False))
     scores = pd.concat(parts).rename_axis("sample_id").set_index("is_held_out", append=True)
     rows = scores.rename_axis(columns="class").stack().rename("probability").reset_index()

@@ -59,7 +59,7 @@ class RulesTrainer(Trainer[RulesModel]):
         query = "select is_simulated from studies where study_id = ?"
         is_simulated = self.connection.execute(query, [settings.study]).fetchall() == [(True,)]
         size = counted(len(training), "simulated sample" if is_simulated else "sample")
-        genes = ", ".join(fitted.model.parents_) or "no gene"
+        genes = ", ".join(fitted.learner.genes) or "no gene"
         description = Description(
             outcome=f"{settings.outcome.removeprefix('attribute:')} {data.positive}",
             n_patients=training["person_id"].nunique(),
@@ -69,7 +69,7 @@ class RulesTrainer(Trainer[RulesModel]):
             is_simulated=is_simulated,
             summary=f"rules on {genes} from {size}, cross-validated AUC {with_interval(*fitted.auc[:3])}",
         )
-        content = {"rules": fitted.model.rule_set_.to_dict(), "positive": data.positive}
+        content = fitted.learner.to_stored()
         return Trained(description, content, rule_tables(settings, data, fitted, description, self._notes()))
 
     @cached_property

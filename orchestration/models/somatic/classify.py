@@ -76,7 +76,7 @@ def load_scorer(workspace: Workspace, name: str | None, patient_id: str | None) 
     stored = find_version(workspace, name or MODEL_NAME, release=release)
     if release is None or stored.info.family != "somatic":
         raise OncohortError(f"'{name}' is not a somatic model. `oncohort predict` serves it.")
-    model = SomaticVersion(**stored.content)
+    model = SomaticVersion.from_stored(stored.content)
     with open_read_only(release.warehouse_file) as connection:
         panel = connection.table("normal_panel").to_arrow_table()
     label = f"{stored.info.name}, version {stored.info.version}"

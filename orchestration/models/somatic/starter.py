@@ -2,7 +2,7 @@
 
 import tempfile
 from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -41,21 +41,19 @@ def tcga_vafs(connection: duckdb.DuckDBPyConnection) -> list[tuple[str, list[flo
 
 
 def starter_fingerprint(real_vafs: list[list[float]]) -> str:
-    return files.fingerprint(
-        real_vafs, files.code_fingerprint("oncohort.analytics.models.somatic", __package__)
-    )
+    return files.fingerprint(real_vafs, files.code_fingerprint("oncohort.analytics.models", __package__))
 
 
 def starter_model(workspace: Workspace, real_vafs: list[list[float]]) -> SomaticVersion:
     """Trained when it is first needed, and then kept."""
     file, fingerprint = workspace.scratch / "starter" / "model.json", starter_fingerprint(real_vafs)
     if (kept := files.read_cache(file)).get("fingerprint") == fingerprint:
-        return SomaticVersion(**kept["model"])
+        return SomaticVersion.from_stored(kept["model"])
     say(f"Training the starter model on {N_TUMORS} simulated tumors, once")
     fit = partial(SomaticClassifier.fit, features=OF_STARTER, learners=["lightgbm"])
     labelled = simulated_candidates(N_TUMORS, np.random.default_rng(0), real_vafs)
     model = SomaticVersion.train(labelled, fit, n_folds=0, is_starter=True)
-    files.write_json(file, {"fingerprint": fingerprint, "model": asdict(model)})
+    files.write_json(file, {"fingerprint": fingerprint, "model": model.to_stored()})
     return model
 
 

@@ -1,6 +1,5 @@
 """Training the somatic model on the tumors that have a matched normal, and scoring all."""
 
-from dataclasses import asdict
 from functools import cached_property, partial
 
 import pandas as pd
@@ -105,7 +104,7 @@ class SomaticTrainer(Trainer[SomaticModel]):
             summary=f"{counted(len(model.folds), 'simulated patient' if is_simulated else 'patient')}, "
             f"cross-validated AUC {with_interval(auc['value'], auc['lower'], auc['upper'])}",
         )
-        return Trained(description, asdict(model), {"model_metrics": overall})
+        return Trained(description, model.to_stored(), {"model_metrics": overall})
 
     def _train_starter(self) -> Trained:
         from oncohort.orchestration.models.somatic.starter import N_TUMORS, starter_model
@@ -123,11 +122,11 @@ class SomaticTrainer(Trainer[SomaticModel]):
             training_method="trained on simulation",
         )
         return Trained(
-            description, asdict(starter_model(self.workspace, [vafs for _, vafs in self._tcga])), {}
+            description, starter_model(self.workspace, [vafs for _, vafs in self._tcga]).to_stored(), {}
         )
 
     def current_tables(self, current: StoredVersion) -> Tables:
-        model, rows = SomaticVersion(**current.content), self._candidates
+        model, rows = SomaticVersion.from_stored(current.content), self._candidates
         is_labelled = rows.groupby(["study_id", "sample_id"])["is_somatic"].transform("count") > 0
         schemes = rows["patient_id"].isin(model.folds).map({True: "cross_validation", False: "test"})
         scored = rows.join(model.predict(rows)).assign(scheme=schemes.where(is_labelled))

@@ -4,7 +4,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 
-from oncohort.analytics.models.patient.specs import EVIDENCE_GENES, ModelSpec
+from oncohort.analytics.models.patient.specs import EVIDENCE_GENES
 from oncohort.orchestration.settings.schema import Settings
 
 GENES = [*EVIDENCE_GENES, "KEAP1"]
@@ -17,7 +17,7 @@ def settings_of(name, **changes):
 
 
 def spec_of(name, **changes):
-    return ModelSpec(name=name, **settings_of(name, **changes).model_dump(exclude={"enabled", "pin"}))
+    return settings_of(name, **changes).spec()
 
 
 QUICK_TAN = spec_of("tan_evidence")

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -98,11 +97,15 @@ def test_no_record_of_a_person_is_scored_by_a_model_that_saw_them(monkeypatch):
 
 def test_each_repeat_deals_everyone_into_new_folds_of_equal_outcome():
     records = load_dataset(marts(study("a")), QUICK_TAN).records
-    folds = list(stratified_folds(records, replace(QUICK_TAN, n_repeats=2)))
+    folds = list(stratified_folds(records, QUICK_TAN.model_copy(update={"n_repeats": 2})))
     assert (sum(folds[:5]) == 1).all()
     assert (folds[0] != folds[5]).any()
     assert np.ptp([records.loc[fold, "outcome"].sum() for fold in folds]) <= 1
-    assert [n_repeats(replace(QUICK_TAN, n_repeats=5), n) for n in (500, 10_000, 250_000)] == [5, 2, 1]
+    assert [n_repeats(QUICK_TAN.model_copy(update={"n_repeats": 5}), n) for n in (500, 10_000, 250_000)] == [
+        5,
+        2,
+        1,
+    ]
 
 
 def test_folds_give_the_same_scores_in_parallel():

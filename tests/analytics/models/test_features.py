@@ -32,6 +32,8 @@ def test_what_is_known_of_a_record(record, expected):
     assert derive_features(pd.DataFrame([record]), QUICK_TAN.features).iloc[0].dropna().to_dict() == expected
 
 
-def test_specs_load_without_the_heavy_libraries():
-    script = "import sys, oncohort.analytics.models.specs; print({'pandas', 'sklearn'} & set(sys.modules))"
+def test_the_settings_load_without_the_heavy_libraries():
+    script = (
+        "import sys, oncohort.orchestration.settings.schema; print({'pandas', 'sklearn'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

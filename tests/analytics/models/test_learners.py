@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +5,8 @@ from scipy.special import expit, logit
 
 from oncohort.analytics.models.learner import Sample
 from oncohort.analytics.models.patient.frequent_genes import frequent_genes
-from oncohort.analytics.models.patient.kinds import KINDS, fit_learner
+from oncohort.analytics.models.patient.kinds import KINDS
+from oncohort.analytics.models.patient.learner import fit_learner
 from oncohort.analytics.models.patient.specs import ModelSpec
 
 NAMES = ["attribute:A", "attribute:B"]
@@ -18,7 +17,7 @@ def sample_of(features, outcome, studies="a"):
 
 
 def fitted(sample, kind="logistic", **options):
-    return fit_learner(ModelSpec(name="m", kind=kind, features=list(sample.features), **options), sample)
+    return fit_learner(ModelSpec(kind=kind, features=list(sample.features), **options), sample)
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +68,7 @@ def test_a_difference_between_studies_does_not_pass_as_an_effect():
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_every_kind_is_stored_as_json_and_takes_an_unseen_state_for_unknown(kind):
+def test_every_kind_takes_an_unseen_state_for_unknown(kind):
     random = np.random.default_rng(0)
     outcome = random.random(200) < 0.4
     features = pd.DataFrame(
@@ -81,15 +80,13 @@ def test_every_kind_is_stored_as_json_and_takes_an_unseen_state_for_unknown(kind
         }
     )
     model = fitted(sample_of(features, outcome), kind)
-    loaded = type(model).from_dict(json.loads(json.dumps(model.to_dict())))
-    assert loaded.probability(features) == pytest.approx(model.probability(features))
     odd = pd.DataFrame(
         {"histology": ["martian", None, "nos", "squamous"], "tmb_per_mb": 1e9, "nlr": 3, "ecog": 4}
     )
-    unseen, unknown, nos, squamous = loaded.probability(odd)
+    unseen, unknown, nos, squamous = model.probability(odd)
     assert 0 < unseen == unknown < 1
     assert nos < squamous
-    assert np.isfinite(loaded.contributions(odd)).all(axis=None)
+    assert np.isfinite(model.contributions(odd)).all(axis=None)
 
 
 def test_a_frequent_gene_must_be_profiled_in_most_patients():
@@ -109,5 +106,5 @@ def test_frequent_genes_are_chosen_from_the_rows_that_are_learned_from():
     features = pd.DataFrame(
         {"sex": "male", "KRAS": [1.0, 0.0] * 10 + [0.0] * 20, "TP53": [0.0] * 20 + [1.0] * 20}
     )
-    spec = ModelSpec(name="m", kind="tan", root="TP53", features=["sex"], frequent_genes=0.1)
+    spec = ModelSpec(kind="tan", root="TP53", features=["sex"], frequent_genes=0.1)
     assert fit_learner(spec, sample_of(features[:20], [True, False] * 10)).columns == ["sex", "KRAS"]

@@ -1,5 +1,3 @@
-from dataclasses import asdict
-
 import pytest
 
 from oncohort.analytics import OncohortError
@@ -32,8 +30,7 @@ def test_names_are_read_as_columns_are_and_defaults_agree_with_the_spec(workspac
     own = read(workspace, OWN + text).models["own"]
     assert (own.outcome, own.cancer_type) == ("os_12_months", "melanoma")
     assert own.features == ["age_years", "tmb_per_mb", "pdl1_percent", "BRAF", "attribute:LDH_LEVEL"]
-    spec = ModelSpec(name="own", **own.definition())
-    assert asdict(spec) == {"name": "own"} | own.model_dump(exclude={"enabled", "pin"})
+    assert own.spec() == ModelSpec(**own.definition())
     assert set(FEATURES) == set(FEATURE_NAMES)
 
 

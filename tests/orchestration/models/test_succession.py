@@ -4,7 +4,7 @@ from sklearn.metrics import roc_auc_score
 
 from oncohort.analytics.cohorts.connection import connect
 from oncohort.analytics.models.patient.dataset import load_dataset
-from oncohort.analytics.models.patient.kinds import fit_learner
+from oncohort.analytics.models.patient.learner import fit_learner
 from oncohort.analytics.models.patient.trained import load_model
 from oncohort.orchestration.models.patient.lung_models import LUNG_MODELS
 from oncohort.orchestration.models.tables import model_tables
@@ -30,7 +30,8 @@ def test_new_corrected_and_withdrawn_patients_give_the_network_of_a_fresh_fit(wo
     )
     dataset = load_dataset(marts(corrected, study("b")), model.spec)
     assert (
-        model.learner.to_dict() == fit_learner(model.spec, dataset.sample(dataset.training.index)).to_dict()
+        model.learner.to_stored()
+        == fit_learner(model.spec, dataset.sample(dataset.training.index)).to_stored()
     )
 
 
@@ -38,7 +39,7 @@ def test_lightgbm_continues_only_when_rows_were_only_added(workspace, refresh):
     def train(*studies):
         refresh(*studies, name="lightgbm_benefit")
         model = load_model("lightgbm_benefit", workspace=workspace.root)
-        return model.info.training_method.partition(":")[0], model.learner.booster.num_trees()
+        return model.info.training_method.partition(":")[0], model.learner.trees.booster.num_trees()
 
     assert train(study("a")) == ("trained from nothing", 80)
     assert train(study("a"), study("b", 40)) == ("continued with 20 more trees from version 1", 100)
@@ -107,4 +108,4 @@ def test_adding_a_real_study_gives_the_tan_of_a_build_from_scratch(real_workspac
     assert prospective_aucs(workspace, entry)["n_patients"][1, "lung_msk_mind_2020"] > 200
     updated, fresh = (load_model(NAME, workspace=each.root) for each in (workspace, real_workspace))
     assert updated.info.training_method.startswith("updated")
-    assert updated.learner.to_dict() == fresh.learner.to_dict()
+    assert updated.learner.to_stored() == fresh.learner.to_stored()

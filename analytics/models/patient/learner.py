@@ -1,0 +1,63 @@
+"""What a learner of patients' outcomes provides beyond the common contract, and how one is fitted."""
+
+from abc import abstractmethod
+from typing import NamedTuple
+
+import pandas as pd
+
+from oncohort.analytics.models.learner import Learner, Sample, learner_class
+from oncohort.analytics.models.patient.frequent_genes import frequent_genes
+from oncohort.analytics.models.patient.kinds import KINDS
+from oncohort.analytics.models.patient.specs import ModelSpec, is_gene
+from oncohort.analytics.stats import Floats
+
+
+class Change(NamedTuple):
+    """From one version's patients to the next one's. A corrected patient is in both."""
+
+    added: Sample
+    removed: Sample
+
+
+class PatientLearner(Learner[ModelSpec]):
+    @property
+    @abstractmethod
+    def columns(self) -> list[str]:
+        """The features that it reads."""
+
+    @abstractmethod
+    def categories(self, name: str) -> list[str] | None:
+        """The states that it knows of a feature that is text; None for a number or a flag."""
+
+    def update(self, sample: Sample, change: Change) -> str | None:
+        """Become the model of `sample` and say how, or return None if that takes a new fit."""
+        return None
+
+    def interval(self, features: pd.DataFrame) -> tuple[Floats, Floats] | None:
+        """The ends of each probability's 95% credible interval, if this kind has one."""
+        return None
+
+    def posteriors(self, features: pd.DataFrame) -> pd.DataFrame:
+        """The `probability` of each `state` of each unknown `node`, if this kind models them."""
+        return pd.DataFrame({"node": [], "state": [], "probability": []})
+
+    def tables(self, spec: ModelSpec, sample: Sample) -> dict[str, pd.DataFrame]:
+        """What it learned from the sample, as rows of the warehouse's model tables."""
+        return {}
+
+
+def class_of(spec: ModelSpec) -> type[PatientLearner]:
+    return learner_class(f"patient.{KINDS[spec.kind].learner}")
+
+
+def fit_learner(spec: ModelSpec, sample: Sample) -> PatientLearner:
+    return class_of(spec).fit(spec, with_chosen_features(spec, sample))
+
+
+def with_chosen_features(spec: ModelSpec, sample: Sample) -> Sample:
+    """The named features, and the genes that are frequent among these patients."""
+    names = list(spec.features)
+    if spec.frequent_genes:
+        genes = sample.features[list(filter(is_gene, sample.features.columns))]
+        names += sorted(frequent_genes(genes, spec.frequent_genes))
+    return sample._replace(features=sample.features[list(dict.fromkeys(names))])
