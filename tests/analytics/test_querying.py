@@ -8,7 +8,7 @@ from oncohort.analytics.cohorts import Cohort, Gene
 from oncohort.analytics.querying import catalog
 from oncohort.analytics.querying.guarded import run_guarded
 from oncohort.analytics.storage.releases import current_release
-from tests.dashboards.driver import altered
+from tests.dashboards.workspaces import altered
 from tests.support.server import Server
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"

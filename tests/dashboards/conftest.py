@@ -5,12 +5,34 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.dashboards.driver import Dashboard, launched
+from tests.dashboards.workspaces import publish
+from tests.support.pages import Page
 
 PATIENCE_MS = 40_000
 
 
+@pytest.fixture
+def served(tmp_path_factory, monkeypatch):
+    """The folder that pages in this process take for their workspace."""
+    root = tmp_path_factory.mktemp("served")
+    monkeypatch.setenv("ONCOHORT_WORKSPACE", str(root))
+    return root
+
+
+@pytest.fixture
+def visit(served):
+    """Start a session in this process, on a page with these parameters in its address."""
+
+    def open_page(workspace, title, **parameters):
+        publish(workspace, served)
+        return Page(title, **parameters)
+
+    return open_page
+
+
 @pytest.fixture(scope="module")
 def browser():
+    """Only test_browser.py uses it, so it starts once, and Playwright's event loop ends with that file."""
     chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if chromium is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")

@@ -1,18 +1,16 @@
-"""The dashboard as a user starts it and clicks through it."""
+"""The dashboard as a user starts it and clicks through it in a browser."""
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 from urllib.parse import urlencode
 
-import duckdb
 from playwright.sync_api import expect
 
-from oncohort.analytics.storage.releases import RECORD_FILE, WAREHOUSE_FILE
 from oncohort.analytics.storage.workspace import Workspace
+from tests.dashboards.workspaces import publish
 
 LAUNCH = [sys.executable, "-m", "oncohort.dashboards.launch"]
 
@@ -29,17 +27,6 @@ def launched(root, options=("--no-browser",), **environment):
             server.terminate()
 
 
-def altered(workspace, root, statements):
-    """A workspace whose release is a copy of another's, changed by SQL."""
-    copy = Workspace(root)
-    copy.current.mkdir()
-    for name in [RECORD_FILE, WAREHOUSE_FILE]:
-        shutil.copyfile(workspace.current / name, copy.current / name)
-    with duckdb.connect(copy.current / WAREHOUSE_FILE) as connection:
-        connection.execute(statements)
-    return copy
-
-
 class Dashboard:
     def __init__(self, page, url, root):
         self.page, self.url, self.root = page, url, root
@@ -54,19 +41,9 @@ class Dashboard:
         if not request.url.startswith((self.url, "data:", "blob:")):
             self.mishaps.append(request.url)
 
-    def publish(self, workspace):
-        """Put another workspace's release and freshness in the place of the served ones."""
-        for name in ["current", "landing", "models", "oncohort.toml"]:
-            (self.root / name).unlink(missing_ok=True)
-            (self.root / name).symlink_to(workspace.root / name)
-        # A copy, since a test may save one.
-        shutil.rmtree(self.root / "cohorts", ignore_errors=True)
-        if workspace.cohorts.exists():
-            shutil.copytree(workspace.cohorts, self.root / "cohorts")
-
     def open(self, workspace, title, **parameters):
         """Start a new session on a page, with these parameters in its address."""
-        self.publish(workspace)
+        publish(workspace, self.root)
         path = "" if title == "Overview" else title.lower()
         self.follow(f"{self.url}/{path}?{urlencode(parameters, doseq=True)}", title)
 

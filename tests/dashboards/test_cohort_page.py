@@ -1,76 +1,109 @@
 """Building, saving and following cohorts, and the pages about their patients and SQL."""
 
 import csv
-import re
-
-from playwright.sync_api import expect
 
 from oncohort.analytics import connect
 from oncohort.analytics.cohorts import Cohort, Field, Gene, Ids, Within, load_cohort, saved_cohorts
-from oncohort.analytics.cohorts.encoding import to_token
+from oncohort.analytics.cohorts.encoding import from_token, to_token
+from tests.dashboards import job
+from tests.support.pages import svg_text
 
 
-def shows_cohort(dashboard, workspace, *steps):
-    with connect(workspace.root) as connection:
+def shows_cohort(page, *steps):
+    with connect() as connection:
         n_persons = Cohort(steps).count(connection)
-    expect(dashboard.main.locator(".oc-lead b").first).to_have_text(re.compile(rf"^{n_persons:,} person"))
+    assert page.html.select_one(".oc-lead b").get_text().startswith(f"{n_persons:,} person")
 
 
-def test_bars_and_the_form_filter_and_the_address_follows(dashboard, demo_workspace):
-    dashboard.open(demo_workspace, "Cohort")
-    dashboard.bar("Sex", "Female").click()
+def with_bar(page, chart, label, *steps):
+    """The page with the filter that a click on this bar sends, after these steps."""
+    bar = page.html.find("section", {"aria-label": chart}).find("span", string=label).parent
+    return page.reopened(cohort="~" + to_token(Cohort([*steps, *from_token(bar["data-filter"]).steps])))
+
+
+def test_bars_and_the_form_filter_and_the_address_follows(visit, demo_workspace):
+    page = with_bar(visit(demo_workspace, "Cohort"), "Sex", "Female")
     female, tmb = Field("sex", "female"), Field("tmb_per_mb", at_least=10)
-    shows_cohort(dashboard, demo_workspace, female)
+    shows_cohort(page, female)
 
-    dashboard.choose("Filter on", "Study or clinical field")
-    dashboard.choose("Field", "TMB (mutations per Mb)")
-    dashboard.type("Lower limit", "10")
-    dashboard.press("Or these")
-    shows_cohort(dashboard, demo_workspace, female | tmb)
-    dashboard.press("Negate")
-    shows_cohort(dashboard, demo_workspace, ~(female | tmb))
-    dashboard.page.go_back()
-    shows_cohort(dashboard, demo_workspace, female | tmb)
+    page.choose("Filter on", "Study or clinical field")
+    page.choose("Field", "TMB (mutations per Mb)")
+    page.type("Lower limit", 10)
+    page.press("Or these")
+    shows_cohort(page, female | tmb)
+    before = dict(page.app.query_params)
+    page.press("Negate")
+    shows_cohort(page, ~(female | tmb))
+    page = page.reopened(**before)
+    shows_cohort(page, female | tmb)
 
-    dashboard.choose("Filter on", "Saved cohorts")
-    dashboard.choose("Cohorts", "STK11 or KEAP1")
-    dashboard.press("Leave out")
-    steps = female | tmb, ~Within(load_cohort("STK11 or KEAP1", demo_workspace))
-    shows_cohort(dashboard, demo_workspace, *steps)
-    dashboard.shows("Not in the cohort STK11 or KEAP1", "of them as unknown")
+    page.choose("Filter on", "Saved cohorts")
+    page.choose("Cohorts", "STK11 or KEAP1")
+    page.press("Leave out")
+    steps = female | tmb, ~Within(load_cohort("STK11 or KEAP1"))
+    shows_cohort(page, *steps)
+    page.shows("Not in the cohort STK11 or KEAP1", "of them as unknown")
 
-    dashboard.go_to("Overview")
-    dashboard.go_to("Cohort")
-    dashboard.page.get_by_role("tab", name="SQL").click()
-    dashboard.shows("-- One record per person")
-    dashboard.follow(dashboard.page.url, "Cohort")
-    dashboard.shows("-- One record per person")
-    shows_cohort(dashboard, demo_workspace, *steps)
-    flow = list(csv.reader(dashboard.download("cohort_flow", "CSV").decode().splitlines()))
+    page.go_to("Overview")
+    page.go_to("Cohort")
+    page = page.reopened(show="SQL")
+    page.shows("-- One record per person")
+    shows_cohort(page, *steps)
+    flow = list(csv.reader(page.download("cohort_flow", "CSV").splitlines()))
     assert [row[0] for row in flow[2:]] == [step.describe() for step in steps]
 
 
-def test_pasted_ids_make_a_cohort_of_one_that_is_saved_and_deleted(dashboard, demo_workspace):
-    dashboard.open(demo_workspace, "Cohort", cohort="no such cohort")
-    dashboard.shows("There is no saved cohort 'no such cohort'")
-    dashboard.choose("Filter on", "Pasted IDs")
-    dashboard.type("Patient or sample IDs", "mel001\nstranger")
-    dashboard.shows("1 ID matched nobody: stranger")
-    dashboard.press("Keep these")
-    shows_cohort(dashboard, demo_workspace, Ids("MEL001"))
-    dashboard.save_cohort("One")
-    assert load_cohort("One", dashboard.root).steps == (Ids("simulated_melanoma:MEL001"),)
+def test_pasted_ids_make_a_cohort_of_one_that_is_saved_and_deleted(visit, demo_workspace):
+    page = visit(demo_workspace, "Cohort", cohort="no such cohort")
+    page.shows("There is no saved cohort 'no such cohort'")
+    page.choose("Filter on", "Pasted IDs")
+    page.type("Patient or sample IDs", "mel001\nstranger")
+    page.shows("1 ID matched nobody: stranger")
+    page.press("Keep these")
+    shows_cohort(page, Ids("MEL001"))
+    page.press("Save")
+    page.press("Save cohort", Name="One")
+    assert page.control("Cohort").value == "One"
+    assert load_cohort("One").steps == (Ids("simulated_melanoma:MEL001"),)
 
-    dashboard.go_to("Patient")
-    dashboard.shows("MEL001", "Simulated melanoma", "Overall survival", "No model has scored")
-    dashboard.go_to("Cohort")
-    dashboard.press("Delete")
-    dashboard.press("Delete cohort")
-    expect(dashboard.page.get_by_role("combobox", name="Cohort")).to_have_value("Unsaved cohort")
-    assert "One" not in saved_cohorts(dashboard.root)
+    page.go_to("Patient")
+    page.shows("MEL001", "Simulated melanoma", "Overall survival", "No model has scored")
+    page.go_to("Cohort")
+    page.press("Delete")
+    page.press("Delete cohort")
+    box = page.control("Cohort")
+    assert box.options[box.index] == "Unsaved cohort"
+    assert "One" not in saved_cohorts()
 
 
-def test_a_patient_by_a_sample_in_the_address(dashboard, demo_workspace):
+def test_an_analysts_job_on_the_real_studies(visit, real_workspace):
+    page = with_bar(visit(real_workspace, "Cohort"), "Histology", "Adenocarcinoma")
+    page = with_bar(
+        page, "Known immunotherapy", "Yes", *from_token(page.app.query_params["cohort"][1:]).steps
+    )
+    page.choose("Genes", "KRAS")
+    page.press("Keep these")
+    page.press("Save")
+    page.press("Save cohort", Name="KRAS on immunotherapy")
+    with connect() as connection:
+        (n_persons,) = connection.execute(job.N_PERSONS).fetchone()
+        assert connection.execute(job.N_SAVED).fetchone() == (n_persons,)
+    page.shows(
+        "Histology: adenocarcinoma", "Known immunotherapy: yes", "KRAS mutated", f"{n_persons} persons"
+    )
+
+    page.go_to("Survival")
+    page = page.reopened(endpoint="Progression-free survival", gene="STK11")
+    assert "Progression-free survival by STK11" in page.drawn()
+    page = page.reopened(survival="Cox model", adjust=["Tumor mutational burden", "Study"])
+    page.shows(f"{n_persons} persons", "KRAS mutated")
+    page.has_row("Hazard ratios", "Study")
+    ratios, figure = page.download("hazard_ratios", "CSV"), svg_text(page.download("forest_plot", "SVG"))
+    assert "STK11" in ratios and "Tumor mutational burden" in ratios
+    assert "STK11" in figure and "Simulated data" not in figure
+
+
+def test_a_patient_by_a_sample_in_the_address(visit, demo_workspace):
     with connect(demo_workspace.root) as connection:
         sample, gene, change = connection.execute(
             """
@@ -78,23 +111,23 @@ def test_a_patient_by_a_sample_in_the_address(dashboard, demo_workspace):
             where study_id = 'simulated_lung_clinic' and patient_id = 'SIM-0000001' order by all
             """
         ).fetchone()
-    dashboard.open(demo_workspace, "Patient", patient=f"simulated_lung_clinic:{sample}")
-    dashboard.shows("The same person is simulated_lung_panel:SIM-0000001", "For research only")
-    dashboard.has_row("Mutations", gene, change, sample)
-    dashboard.has_row("Predictions", "tan_evidence", "%")
+    page = visit(demo_workspace, "Patient", patient=f"simulated_lung_clinic:{sample}")
+    page.shows("The same person is simulated_lung_panel:SIM-0000001", "For research only")
+    page.has_row("Mutations", gene, change, sample)
+    page.has_row("Predictions", "tan_evidence", "%")
+    assert page.drawn()
 
 
-def test_the_sql_page(dashboard, demo_workspace):
-    dashboard.open(demo_workspace, "SQL", cohort=f"~{to_token(Cohort([Gene('KRAS')]))}")
-    dashboard.has_row("Columns of patient_records", "person_id", "Equal across studies")
-    dashboard.choose("Worked examples", "Size of each saved cohort")
-    dashboard.shows("4 rows")
-    dashboard.type("Query", "drop table patients")
-    dashboard.shows("read-only mode")
-    dashboard.type("Query", "select '=1+1' as formula, count(*) as n from current_cohort")
-    dashboard.shows("1 row")
-    with connect(demo_workspace.root) as connection:
+def test_the_sql_page(visit, demo_workspace):
+    page = visit(demo_workspace, "SQL", cohort=f"~{to_token(Cohort([Gene('KRAS')]))}")
+    page.has_row("Columns of patient_records", "person_id", "Equal across studies")
+    page.choose("Worked examples", "Size of each saved cohort")
+    page.shows("4 rows")
+    page.press("Run", Query="drop table patients")
+    page.shows("read-only mode")
+    page.press("Run", Query="select '=1+1' as formula, count(*) as n from current_cohort")
+    page.shows("1 row")
+    with connect() as connection:
         expected = f"formula,n\r\n'=1+1,{Cohort([Gene('KRAS')]).count(connection)}\r\n"
-    assert dashboard.download("query_result", "CSV").decode() == expected
-    dashboard.follow(dashboard.page.url, "SQL")
-    dashboard.shows("1 row")
+    assert page.download("query_result", "CSV") == expected
+    assert page.reopened().download("query_result", "CSV") == expected
