@@ -24,8 +24,8 @@ def _source(folder: str, settings: str, source: str, command: str) -> Folder:
     return Folder(f"sources.{folder}", {"settings": settings, "source": source, "command": command})
 
 
-def _family(folder: str, settings: str, trainer: str) -> Folder:
-    return Folder(f"models.{folder}", {"settings": settings, "trainer": trainer})
+def _family(folder: str, settings: str, trainer: str, prediction: str) -> Folder:
+    return Folder(f"models.{folder}", {"settings": settings, "trainer": trainer, "prediction": prediction})
 
 
 #: By the `source` of a study's settings.
@@ -38,7 +38,7 @@ SOURCES = {
     "hgnc": _source("references", "GeneReference", "HgncSource", "hgnc"),
 }
 FAMILIES = {
-    "patient": _family("patient", "PatientModel", "PatientTrainer"),
-    "rules": _family("rules", "RulesModel", "RulesTrainer"),
-    "somatic": _family("somatic", "SomaticModel", "SomaticTrainer"),
+    "patient": _family("patient", "PatientModel", "PatientTrainer", "predict_patients"),
+    "rules": _family("rules", "RulesModel", "RulesTrainer", "predict_samples"),
+    "somatic": _family("somatic", "SomaticModel", "SomaticTrainer", "point_to_classify"),
 }

@@ -7,6 +7,7 @@ import typer
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.cli.output_file import OutputFile
 from oncohort.orchestration.sources.tumors.command import (
     ContextField,
     CosmicFields,
@@ -47,14 +48,15 @@ def classify(
     from oncohort.orchestration.formats.vcf.fields import AnnotationFields
     from oncohort.orchestration.formats.vcf.file import VcfFile
     from oncohort.orchestration.models.somatic import classify as classifying
-    from oncohort.orchestration.models.somatic.output import check_output, write_classified
+    from oncohort.orchestration.models.somatic.output import check_format, write_classified
     from oncohort.orchestration.runtime.console import say, warn
     from oncohort.orchestration.settings.file import existing, load_settings
     from oncohort.orchestration.sources.tumors.sample_sheet import Tumor, read_megabases, read_purity
 
     workspace = Workspace.locate()
     load_settings(workspace)
-    check_output(output, vcf)
+    check_format(output)
+    file = OutputFile(output, vcf, segments, bed, reference)
     column = choose_columns(VcfFile(vcf), sample or "", tumor, None).tumor_name
     try:
         given = Tumor(
@@ -76,8 +78,9 @@ def classify(
     )
     scorer = classifying.load_scorer(workspace, model, patient)
     classified = classifying.classify(given, fields, reference and existing(reference), scorer)
-    label = scorer.label + ", trained on simulated tumors" * scorer.is_simulated
-    write_classified(output, vcf, classified, label)
+    label = f"{scorer.label}, trained on simulated tumors" if scorer.is_simulated else scorer.label
+    with file.draft() as draft:
+        write_classified(draft, output.name, vcf, classified, label)
     for severity, detail in classified.findings:
         (warn if severity == "warning" else say)(detail)
     if scorer.is_starter:

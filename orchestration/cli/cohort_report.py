@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.cli.output_file import OutputFile
 
 
 def report(
@@ -18,15 +18,10 @@ def report(
     from oncohort.analytics.cohorts import load_cohort
     from oncohort.analytics.storage.releases import find_release
     from oncohort.analytics.storage.warehouse import open_read_only
-    from oncohort.orchestration.runtime import files
-    from oncohort.orchestration.runtime.console import say
 
-    workspace = Workspace.locate()
+    workspace, file = Workspace.locate(), OutputFile(output, make_folder=True)
     published, saved = find_release(workspace, release), load_cohort(cohort, workspace)
-    if output.is_dir():
-        raise OncohortError(f"{output} is a folder. Give --output a file's name, such as report.html.")
     from oncohort.analytics.reports.cohort import cohort_report
 
     with open_read_only(published.warehouse_file) as connection:
-        files.write_text(output, cohort_report(connection, saved, published))
-    say(f"Wrote {output}")
+        file.write_text(cohort_report(connection, saved, published))

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.storage.workspace import Workspace
-from oncohort.orchestration.cli.output import FormatOption, OutputOption, write_rows
-from oncohort.orchestration.cli.predict import write_frame
+from oncohort.orchestration.cli.output import FormatOption, OutputOption, write_frame, write_rows
+from oncohort.orchestration.cli.output_file import OutputFile
 
 models = typer.Typer(no_args_is_help=True, help="List, pin, roll back and export models.")
 
@@ -33,7 +33,7 @@ def list_versions(format: FormatOption = None, output: OutputOption = None) -> N
 
     with connect() as connection:
         versions = connection.sql(_VERSIONS)
-        write_rows(versions.columns, versions.fetchall(), format, output)
+        write_rows(versions.columns, versions.fetchall(), format, OutputFile(output) if output else None)
 
 
 @models.command()
@@ -74,9 +74,10 @@ def card(
     from oncohort.analytics.reports.model_card import model_card
     from oncohort.analytics.storage.model_versions import find_version
 
+    file = OutputFile(output, make_folder=True)
     version = find_version(Workspace.locate(), name, version).info.version
     with connect() as connection:
-        _write(output, model_card(model_results(connection, name, version)).html())
+        file.write_text(model_card(model_results(connection, name, version)).html())
 
 
 @models.command()
@@ -92,7 +93,7 @@ def export(
         raise OncohortError(
             f"Only a Bayesian network can be written as BIF, and {name} is a {model.spec.kind} model."
         )
-    _write(output, model.learner.classifier.to_bif())
+    OutputFile(output, make_folder=True).write_text(model.learner.classifier.to_bif())
 
 
 @models.command()
@@ -105,11 +106,10 @@ def predictions(
     stored = find_version(Workspace.locate(), name, version)
     if "predictions" not in stored.table_names:
         raise OncohortError(f"{name} keeps no predictions for patients.")
-    write_frame(stored.table("predictions"), format, output)
+    write_frame(stored.table("predictions"), format, OutputFile(output) if output else None)
 
 
 def _set_pin(name: str, version: int | None) -> None:
-    from oncohort.analytics.errors import did_you_mean
     from oncohort.orchestration.assets.refresh import refresh
     from oncohort.orchestration.cli.reports import tell_of_refresh
     from oncohort.orchestration.settings.file import load_settings, save_entry
@@ -120,11 +120,3 @@ def _set_pin(name: str, version: int | None) -> None:
     if known[name].pin != version:
         save_entry(workspace, "models", name, {"pin": version})
     tell_of_refresh(refresh(workspace, check_sources=False))
-
-
-def _write(file: Path, text: str) -> None:
-    from oncohort.orchestration.runtime.console import say
-    from oncohort.orchestration.runtime.files import write_text
-
-    write_text(file, text)
-    say(f"Wrote {file}.")

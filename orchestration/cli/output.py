@@ -3,19 +3,21 @@
 import csv
 import json
 import math
-import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from enum import StrEnum
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, TextIO
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
-from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.text.spreadsheets import safe_cell
+from oncohort.orchestration.cli.output_file import OutputFile
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 #: A table is for reading, and is laid out in memory.
 MOST_TABLE_ROWS = 10_000
@@ -35,23 +37,22 @@ FormatOption = Annotated[
 OutputOption = Annotated[Path | None, typer.Option(help="Write to this file, not to stdout.")]
 
 
-def write_rows(columns: list[str], rows: Iterable[Row], format: Format | None, file: Path | None) -> None:
+def write_rows(
+    columns: list[str], rows: Iterable[Row], format: Format | None, file: OutputFile | None
+) -> None:
     if format is None:
-        format = Format.table if file is None else Format.json if file.suffix == ".json" else Format.csv
+        format = Format.table if file is None else Format.json if file.path.suffix == ".json" else Format.csv
     write = {Format.table: _write_table, Format.csv: _write_csv, Format.json: _write_json}[format]
     if file is None:
         write(columns, rows, sys.stdout)
-        return
-    if not file.parent.is_dir():
-        raise OncohortError(f"{file} cannot be written: there is no folder {file.parent}.")
-    # A query that fails half-way must not cost the user an earlier result.
-    draft = file.with_name(f".{file.name}.{os.getpid()}")
-    try:
-        with draft.open("w", encoding="utf-8", newline="") as stream:
+    else:
+        with file.draft() as draft, draft.open("w", encoding="utf-8", newline="") as stream:
             write(columns, rows, stream)
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
+
+
+def write_frame(rows: "pd.DataFrame", format: Format | None, file: OutputFile | None) -> None:
+    cells = rows.astype(object).where(rows.notna(), None)
+    write_rows(list(rows.columns), cells.to_dict("split")["data"], format, file)
 
 
 def table_lines(columns: list[str], rows: list[Row] | list[list[Any]], null: str = "NULL") -> Iterator[str]:

@@ -1,19 +1,14 @@
 """`oncohort predict`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
-from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.workspace import Workspace
-from oncohort.orchestration.cli.output import Format, FormatOption, OutputOption, write_rows
+from oncohort.orchestration.cli.output import FormatOption, OutputOption, write_frame
+from oncohort.orchestration.cli.output_file import OutputFile
 from oncohort.orchestration.sources import adding
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from oncohort.orchestration.settings.rules import StudyRules
 
 
 def predict(
@@ -37,56 +32,26 @@ def predict(
     output: OutputOption = None,
 ) -> None:
     """Estimate the outcome for one patient, or for each patient in a file."""
-    from oncohort.analytics.models.patient import explanation
-    from oncohort.analytics.models.patient.trained import TrainedModel
     from oncohort.analytics.storage.model_versions import find_version
-    from oncohort.orchestration.models.patient import new_patients
-    from oncohort.orchestration.models.patient import prediction as predicting
+    from oncohort.orchestration.models.prediction import Request, predict_with, read_findings
+    from oncohort.orchestration.runtime.console import say, warn
     from oncohort.orchestration.settings.file import existing
 
-    if findings and input:
-        raise OncohortError("Give either NAME=VALUE findings or --input, not both.")
-    workspace = Workspace.locate()
-    stored = find_version(workspace, model, version)
-    if stored.info.family == "rules":
-        from oncohort.orchestration.models.rules.prediction import rule_predictions
-
-        write_frame(
-            rule_predictions(stored, findings or [], existing(input) if input else None), format, output
-        )
-        return
-    trained = TrainedModel.of(stored)
-    rules = _rules(adding.field_rules(maps, values, patterns) | adding.given(date_order=date_order))
-    if input:
-        patients = new_patients.from_file(existing(input), trained, rules, sheet)
-    else:
-        patients = new_patients.from_findings(findings or [], trained, rules, _genes(workspace))
-    records = patients.records
-    rows = explanation.explain(trained, records) if explain else predicting.prediction_rows(trained, patients)
-    if input:
-        rows.insert(0, "patient_id", records["patient_id"].loc[rows.index].array)
-    write_frame(rows, format, output)
-    predicting.tell_of(trained, patients)
-
-
-def write_frame(rows: "pd.DataFrame", format: Format | None, output: Path | None) -> None:
-    cells = rows.astype(object).where(rows.notna(), None)
-    write_rows(list(rows.columns), cells.to_dict("split")["data"], format, output)
-
-
-def _rules(options: dict[str, Any]) -> "StudyRules":
-    from pydantic import ValidationError
-
-    from oncohort.orchestration.settings.rules import StudyRules
-
-    try:
-        return StudyRules(source="table", immunotherapy=True, **options)
-    except ValidationError as error:
-        raise OncohortError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
-
-
-def _genes(workspace: Workspace) -> list[str]:
-    from oncohort.analytics.cohorts.connection import connect
-
-    with connect(workspace.root) as connection:
-        return [gene for (gene,) in connection.execute("select gene from genes").fetchall()]
+    workspace, file = Workspace.locate(), OutputFile(output, input) if output else None
+    request = Request(
+        workspace,
+        read_findings(findings or []),
+        input and existing(input),
+        sheet,
+        maps,
+        values,
+        patterns,
+        date_order,
+        explain,
+    )
+    prediction = predict_with(find_version(workspace, model, version), request)
+    write_frame(prediction.rows, format, file)
+    for warning in prediction.warnings:
+        warn(warning)
+    for note in prediction.notes:
+        say(note)

@@ -1,13 +1,16 @@
 """`oncohort sql`."""
 
+from collections.abc import Iterator
 from itertools import chain
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.workspace import Workspace
-from oncohort.orchestration.cli.output import FormatOption, OutputOption, write_rows
+from oncohort.orchestration.cli.output import FormatOption, OutputOption, Row, write_rows
+from oncohort.orchestration.cli.output_file import OutputFile
 
 
 def sql(
@@ -23,7 +26,16 @@ def sql(
     from oncohort.analytics.storage.releases import find_release
     from oncohort.analytics.storage.warehouse import open_read_only
 
-    workspace = Workspace.locate()
+    def rows() -> Iterator[Row]:
+        yield from chain.from_iterable(iter(lambda: connection.fetchmany(2048), []))
+        # Only now is it known which files the query opened. The draft has not yet replaced the output.
+        if file and file.exists:
+            opened = connection.execute(
+                "select distinct path from duckdb_logs_parsed('FileSystem')"
+            ).fetchall()
+            file.refuse((Path(path) for (path,) in opened), "read by the query")
+
+    workspace, file = Workspace.locate(), OutputFile(output) if output else None
     with open_read_only(find_release(workspace, release).warehouse_file) as connection:
         # Reading the saved cohorts takes time that other queries need not spend.
         if release is None and "cohort_members" in query.lower():
@@ -32,9 +44,9 @@ def sql(
         try:
             if not connection.extract_statements(query):
                 raise OncohortError("The query is empty.")
+            if file and file.exists:
+                connection.execute("call enable_logging('FileSystem')")
             connection.execute(query)
-            batches = iter(lambda: connection.fetchmany(2048), [])
-            columns = [column[0] for column in connection.description]
-            write_rows(columns, chain.from_iterable(batches), format, output)
+            write_rows([column[0] for column in connection.description], rows(), format, file)
         except duckdb.Error as error:
             raise OncohortError(str(error)) from None

@@ -1,6 +1,8 @@
 """Running the dbt project's own seeds and SQL in memory, for commands that cannot wait for dbt."""
 
-from collections.abc import Iterable
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -9,9 +11,11 @@ import jinja2
 import pyarrow as pa
 
 from oncohort.analytics.storage.warehouse import DUCKDB_CONFIG, sql_text
+from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.contracts.vocabulary import DBT_PROJECT
 from oncohort.orchestration.curation.inputs import Rows, create_sources
 from oncohort.orchestration.curation.somatic_scores import create_scores
+from oncohort.orchestration.runtime.files import temporary_folder
 from oncohort.orchestration.sources.landings import LandedStudy
 
 
@@ -61,6 +65,24 @@ class Curation:
             self.connection.execute(f"create {'view' if is_view else 'table'} {name} as {query}")
             self._built.add(name)
         return name
+
+
+@contextmanager
+def curated(
+    study_id: str,
+    land: Callable[[Landing], None],
+    settings_rows: dict[str, Rows] | None = None,
+    *,
+    beside: Iterable[LandedStudy] = (),
+    views: Iterable[str] = (),
+    folder: Path | None = None,
+) -> Iterator[Curation]:
+    """Land one study into a temporary folder, and curate it with the landings `beside` it."""
+    with temporary_folder(folder) if folder else tempfile.TemporaryDirectory() as name:
+        landed = Path(name)
+        with closing(Landing(landed, study_id)) as landing:
+            land(landing)
+        yield Curation([LandedStudy(study_id, landed, ""), *beside], settings_rows or {}, views)
 
 
 @cache

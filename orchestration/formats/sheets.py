@@ -10,6 +10,7 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.text.wording import some_of
 from oncohort.orchestration.formats import limits
 from oncohort.orchestration.formats.table import DELIMITERS, Table, split_line
 from oncohort.orchestration.formats.text import read_text, refuse_placeholder, stream_lines
@@ -68,6 +69,21 @@ class LooseTable(Table):
         # R writes no header above its row names.
         has_row_names = len(below) == len(cells) + 1 and below[-1].strip() != ""
         return mark, [""] * has_row_names + [cell.strip() for cell in cells]
+
+
+def fitting_sheets(file: Path, sheet: str | None, fit: Fit, wanted: str) -> dict[str, LooseTable]:
+    """By name, the sheet that is asked for, or else every sheet with a header that fits. Never empty."""
+    tables, names, failure = {}, [], None
+    for name, lines in sheets(file):
+        names.append(name)
+        if sheet in {None, name}:
+            try:
+                tables[name] = LooseTable(f"{file}, sheet {name}" if name else str(file), lines, fit, wanted)
+            except OncohortError as error:
+                failure = failure or error
+    if not tables:
+        raise failure or OncohortError(f"{file} has no sheet '{sheet}'. It has: {some_of(names, 30)}.")
+    return tables
 
 
 def _as_csv(rows: Iterable[Sequence[object]]) -> Iterable[str]:

@@ -13,20 +13,25 @@ from pathlib import Path
 from typing import Any
 
 
-def write_text(file: Path, text: str) -> None:
-    """Replace a file in one step."""
+@contextmanager
+def replacing(file: Path) -> Iterator[Path]:
+    """A draft to write, which replaces the file in one step unless the block fails."""
     file.parent.mkdir(parents=True, exist_ok=True)
     draft = file.with_name(f".{file.name}.{os.getpid()}")
     try:
-        with draft.open("w", encoding="utf-8") as stream:
-            stream.write(text)
-            stream.flush()
+        yield draft
+        with draft.open("rb") as stream:
             os.fsync(stream.fileno())
         if file.exists():
             shutil.copymode(file, draft)
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_text(file: Path, text: str) -> None:
+    with replacing(file) as draft:
+        draft.write_text(text, encoding="utf-8")
 
 
 def write_json(file: Path, content: Any) -> None:

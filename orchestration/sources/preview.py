@@ -1,15 +1,12 @@
 """What a refresh would make of a study, before the study is saved."""
 
 import os
-from contextlib import closing
 
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.analytics.text.wording import counted, some_of
-from oncohort.orchestration.contracts.landing import Landing
-from oncohort.orchestration.curation.in_memory import Curation
+from oncohort.orchestration.curation.in_memory import curated
 from oncohort.orchestration.curation.inputs import settings_rows
 from oncohort.orchestration.runtime.console import say, warn
-from oncohort.orchestration.runtime.files import temporary_folder
 from oncohort.orchestration.settings.schema import Settings
 from oncohort.orchestration.sources.base import source_of
 from oncohort.orchestration.sources.landings import LandedStudy, landed_reference
@@ -40,11 +37,14 @@ _FINDINGS = """
 
 def preview(workspace: Workspace, settings: Settings, study_id: str) -> list[str]:
     """Lines on which columns are understood and which are not. Findings go to stderr; bad input raises."""
-    with temporary_folder(workspace.scratch / f"adding-{os.getpid()}") as folder:
-        with closing(Landing(folder, study_id)) as landing:
-            source_of(workspace, settings, study_id).land(landing)
-        study, reference = LandedStudy(study_id, folder, ""), landed_reference(workspace, settings)
-        curation = Curation([study, *reference], settings_rows(settings, [study]), _OF_EVERY_RECORD)
+    folder, source = workspace.scratch / f"adding-{os.getpid()}", source_of(workspace, settings, study_id)
+    rows, reference = (
+        settings_rows(settings, [LandedStudy(study_id, folder, "")]),
+        landed_reference(workspace, settings),
+    )
+    with curated(
+        study_id, source.land, rows, beside=reference, views=_OF_EVERY_RECORD, folder=folder
+    ) as curation:
         for severity, detail in curation.query(_FINDINGS).fetchall():
             (warn if severity == "warning" else say)(detail)
         ((n_patients, n_samples, n_calls),) = curation.query(_SIZES).fetchall()

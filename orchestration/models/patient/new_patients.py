@@ -1,8 +1,6 @@
 """Patients who are not in the warehouse, understood by the same readers and SQL as those who are."""
 
-import tempfile
 from collections.abc import Callable, Collection
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,9 +14,8 @@ from oncohort.analytics.text.wording import some_of
 from oncohort.orchestration.contracts import vocabulary
 from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.contracts.vocabulary import column_key
-from oncohort.orchestration.curation.in_memory import Curation
+from oncohort.orchestration.curation.in_memory import Curation, curated
 from oncohort.orchestration.settings.rules import StudyRules
-from oncohort.orchestration.sources.landings import LandedStudy
 from oncohort.orchestration.sources.table.own_table import OwnTable
 from oncohort.orchestration.sources.table.source import land_records
 
@@ -72,19 +69,13 @@ def model_inputs(model: TrainedModel) -> list[str]:
 
 
 def from_findings(
-    findings: list[str], model: TrainedModel, rules: StudyRules, known_genes: Collection[str] = ()
+    findings: dict[str, str], model: TrainedModel, rules: StudyRules, known_genes: Collection[str] = ()
 ) -> NewPatients:
-    """One patient, from NAME=VALUE pairs. A name or value that is not understood is an error."""
-    pairs = [(name.strip(), value) for name, _, value in (finding.partition("=") for finding in findings)]
-    for finding, (name, _) in zip(findings, pairs, strict=True):
-        if not (name and "=" in finding):
-            raise OncohortError(f"'{finding}' should read NAME=VALUE, as in KRAS=mutated.")
-        if [column_key(other) for other, _ in pairs].count(column_key(name)) > 1:
-            raise OncohortError(f"{name} is given twice.")
+    """One patient, from values by name. A name or value that is not understood is an error."""
 
     def land(landing: Landing) -> None:
         landing.write_row("subjects", patient_id="1", sample_id="1")
-        landing.write_rows("clinical", ["attribute", "value"], pairs, patient_id="1")
+        landing.write_rows("clinical", ["attribute", "value"], findings.items(), patient_id="1")
 
     patients = _curate(land, ["1"], model, rules, [])
     common = [row["gene"] for row in vocabulary.seed("common_genes")]
@@ -123,12 +114,12 @@ def _curate(
     rules: StudyRules,
     notes: list[str],
 ) -> NewPatients:
-    with tempfile.TemporaryDirectory() as folder:
-        with closing(Landing(Path(folder), _STUDY)) as landing:
-            landing.write_row("study", name=_STUDY)
-            land(landing)
-        rule_rows = [{"study_id": _STUDY} | row for row in rules.rule_rows()]
-        curation = Curation([LandedStudy(_STUDY, Path(folder), "")], {"study_rules": rule_rows})
+    def land_study(landing: Landing) -> None:
+        landing.write_row("study", name=_STUDY)
+        land(landing)
+
+    rule_rows = [{"study_id": _STUDY} | row for row in rules.rule_rows()]
+    with curated(_STUDY, land_study, {"study_rules": rule_rows}) as curation:
         records = curation.query("from {{ ref('patient_records') }}").df()
         records = pd.DataFrame({"patient_id": patient_ids}).merge(records)
         cells, fields = curation.query(_CELLS).df(), curation.query(_FIELDS).df()

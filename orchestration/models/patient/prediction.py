@@ -3,47 +3,77 @@
 from collections.abc import Iterator
 
 import pandas as pd
+from pydantic import ValidationError
 
+from oncohort.analytics.cohorts.connection import connect
+from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.models.patient.baselines import BASELINES, baseline_scores
 from oncohort.analytics.models.patient.evaluation import measure
+from oncohort.analytics.models.patient.explanation import explain
 from oncohort.analytics.models.patient.specs import outcome_label
 from oncohort.analytics.models.patient.trained import TrainedModel
+from oncohort.analytics.storage.model_versions import StoredVersion
 from oncohort.analytics.text.wording import counted, some_of, with_interval
-from oncohort.orchestration.models.patient.new_patients import NewPatients
-from oncohort.orchestration.runtime.console import say, warn
+from oncohort.orchestration.models.patient.new_patients import NewPatients, from_file, from_findings
+from oncohort.orchestration.models.prediction import Prediction, Request
+from oncohort.orchestration.settings.rules import StudyRules
+from oncohort.orchestration.sources import adding
 
 
-def prediction_rows(model: TrainedModel, patients: NewPatients) -> pd.DataFrame:
-    rows, observed = model.predict(patients.records), patients.records["observed"]
-    if observed.notna().any():
-        rows["observed"] = observed
+def predict_patients(stored: StoredVersion, request: Request) -> Prediction:
+    model = TrainedModel.of(stored)
+    patients = _read(model, request)
+    records = patients.records
+    rows = explain(model, records) if request.explain else _probabilities(model, records)
+    if request.file:
+        rows.insert(0, "patient_id", records["patient_id"].loc[rows.index].array)
+
+    warnings = [f"{text} --value FIELD:CODE=MEANING can say what a code means." for text in patients.problems]
+    cancer_type = model.spec.cancer_type
+    is_other = records["cancer_type"].notna() & ~records["cancer_type"].isin([cancer_type])
+    if cancer_type and is_other.any():
+        warnings.append(
+            f"{model.name} is for {cancer_type}. Another cancer: {counted(is_other.sum(), 'patient')}."
+        )
+        records = records[~is_other]
+    notes = list(patients.notes)
+    if patients.unused:
+        notes.append(f"{model.name} does not use {some_of(patients.unused, 30)}.")
+    notes += _validation_lines(model, records[records["observed"].notna()])
+    learned_from = counted(
+        model.info.n_patients, "simulated patient" if model.info.is_simulated else "patient"
+    )
+    notes.append(
+        f"The probability of {outcome_label(model.spec.outcome)}, learned from {learned_from} "
+        f"({model.outcome_rate:.0%} had it). For research, not for treating patients."
+    )
+    return Prediction(rows, warnings, notes)
+
+
+def _read(model: TrainedModel, request: Request) -> NewPatients:
+    options = adding.field_rules(request.maps, request.values, request.patterns)
+    try:
+        rules = StudyRules(
+            source="table", immunotherapy=True, **options, **adding.given(date_order=request.date_order)
+        )
+    except ValidationError as error:
+        raise OncohortError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+    if request.file:
+        return from_file(request.file, model, rules, request.sheet)
+    with connect(request.workspace.root) as connection:
+        genes = [gene for (gene,) in connection.execute("select gene from genes").fetchall()]
+    return from_findings(request.findings, model, rules, genes)
+
+
+def _probabilities(model: TrainedModel, records: pd.DataFrame) -> pd.DataFrame:
+    rows = model.predict(records)
+    if records["observed"].notna().any():
+        rows["observed"] = records["observed"]
     return rows.assign(model=model.name, version=model.info.version, is_simulated=model.info.is_simulated)
 
 
-def tell_of(model: TrainedModel, patients: NewPatients) -> None:
-    records, cancer_type = patients.records, model.spec.cancer_type
-    for text in patients.problems:
-        warn(f"{text} --value FIELD:CODE=MEANING can say what a code means.")
-    for text in patients.notes:
-        say(text)
-    if patients.unused:
-        say(f"{model.name} does not use {some_of(patients.unused, 30)}.")
-    is_other = (
-        records["cancer_type"].notna() & ~records["cancer_type"].isin([cancer_type]) & bool(cancer_type)
-    )
-    if n_others := int(is_other.sum()):
-        warn(f"{model.name} is for {cancer_type}. Another cancer: {counted(n_others, 'patient')}.")
-    for line in _validation(model, records[~is_other & records["observed"].notna()]):
-        say(line)
-    say(
-        f"The probability of {outcome_label(model.spec.outcome)}, learned from {model.info.n_patients:,} "
-        f"{'simulated ' * model.info.is_simulated}patients ({model.outcome_rate:.0%} had it). "
-        "For research, not for treating patients."
-    )
-
-
-def _validation(model: TrainedModel, records: pd.DataFrame) -> Iterator[str]:
-    """How the model does on the patients whose outcome is given, if they are enough."""
+def _validation_lines(model: TrainedModel, records: pd.DataFrame) -> Iterator[str]:
+    """How the model does on the patients whose outcome is given, if there are enough of them."""
     if records.empty:
         return
     tested = baseline_scores(records).assign(
@@ -55,10 +85,7 @@ def _validation(model: TrainedModel, records: pd.DataFrame) -> Iterator[str]:
     figures = measure([("prospective", "all", tested)])
     if figures["model_metrics"].empty:
         return
-    of = {
-        row["metric"]: (row["value"], row["lower"], row["upper"])
-        for row in figures["model_metrics"].to_dict("records")
-    }
+    of = {row.metric: (row.value, row.lower, row.upper) for row in figures["model_metrics"].itertuples()}
     yield f"On the {len(tested):,} patients with an outcome (a fair test only if it learned from none):"
     yield f"  AUC {with_interval(*of['auc'])}, Brier score {with_interval(*of['brier'])}"
     yield (

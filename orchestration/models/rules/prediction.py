@@ -8,56 +8,110 @@ import pandas as pd
 
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.models.patient.labels import RESEARCH_ONLY
-from oncohort.analytics.rules.rule_set import RuleSet
+from oncohort.analytics.models.rules.learner import RuleLearner
 from oncohort.analytics.storage.model_versions import StoredVersion
 from oncohort.orchestration.contracts.vocabulary import column_key
 from oncohort.orchestration.formats.expression import read_values
-from oncohort.orchestration.formats.sheets import LooseTable, sheets
-from oncohort.orchestration.runtime.console import say, warn
+from oncohort.orchestration.formats.sheets import fitting_sheets
+from oncohort.orchestration.models.prediction import Prediction, Request
+from oncohort.orchestration.sources.adding import pairs
+
+_ID = "sample_id"
 
 
-def rule_predictions(stored: StoredVersion, findings: list[str], file: Path | None) -> pd.DataFrame:
-    """The `probability` of the model's positive class, and the rule that gave it."""
-    rules, positive = RuleSet.from_dict(stored.content["rules"]), stored.content["positive"]
-    genes = [parent.name for parent in rules.parents]
-    given = _from_file(file, genes) if file else _from_findings(findings, genes)
-    values = given.reindex(columns=genes)
-    for gene, n_unknown in values.isna().sum().loc[lambda counts: counts > 0].items():
-        warn(f"{gene} is unknown for {n_unknown:,} of {len(values):,}, and is summed out.")
-    bins = rules.bins(values.to_numpy(float).T)
-    rows = rules.describe(bins)[["predicted", "conditions", "n_supporting", "n_contradicting"]]
-    rows.insert(0, "probability", rules.probabilities(bins)[:, list(rules.classes).index(positive)])
-    if file:
-        rows.insert(0, "sample_id", values.index)
-    study = stored.info.training_studies[0] + " (simulated)" * stored.info.is_simulated
-    say(f"The probability of {positive}, for values on the scale of {study}. {RESEARCH_ONLY}")
-    return rows
+def predict_samples(stored: StoredVersion, request: Request) -> Prediction:
+    """The `probability` of the positive class and the rule that gave it, or each gene's part in that."""
+    unsupported = {
+        "--value": request.values,
+        "--pattern": request.patterns,
+        "--date-order": request.date_order,
+    }
+    for option, given in unsupported.items():
+        if given:
+            raise OncohortError(f"{stored.info.name} reads only numbers, so {option} does not apply to it.")
+    learner = RuleLearner.from_stored(stored.content)
+    columns, notes = _columns(learner.genes, request.maps), []
+    if request.file:
+        values, notes = _from_file(request.file, request.sheet, columns)
+    else:
+        values = _from_findings(request.findings, columns)
+    sample_ids, values = values.index, values.reindex(columns=learner.genes).reset_index(drop=True)
+    rows = _contributions(learner, values) if request.explain else _probabilities(learner, values)
+    if request.file:
+        rows.insert(0, _ID, sample_ids[rows.index])
+
+    warnings = [
+        f"{gene} is unknown for {n_unknown:,} of {len(values):,}, and is summed out."
+        for gene, n_unknown in values.isna().sum().items()
+        if n_unknown
+    ]
+    study = stored.info.training_studies[0] + (" (simulated)" if stored.info.is_simulated else "")
+    notes.append(
+        f"The probability of {learner.positive}, for values on the scale of {study}. {RESEARCH_ONLY}"
+    )
+    return Prediction(rows, warnings, notes)
 
 
-def _from_findings(findings: list[str], genes: list[str]) -> pd.DataFrame:
-    by_key, values = {column_key(gene): gene for gene in genes}, {}
-    for finding in findings:
-        name, _, text = finding.partition("=")
-        if not (gene := by_key.get(column_key(name))):
-            hint = did_you_mean(name, genes) or f" They use: {', '.join(genes) or 'no gene'}."
-            raise OncohortError(f"The rules do not use '{name}'.{hint}")
+def _probabilities(learner: RuleLearner, values: pd.DataFrame) -> pd.DataFrame:
+    rules = learner.rules.describe(learner.bins(values)).assign(probability=learner.probability(values))
+    return rules[["probability", "predicted", "conditions", "n_supporting", "n_contradicting"]]
+
+
+def _contributions(learner: RuleLearner, values: pd.DataFrame) -> pd.DataFrame:
+    """A row for each known gene of each sample, the largest contribution first."""
+    rows = pd.DataFrame({"value": values.stack(), "contribution": learner.contributions(values).stack()})
+    rows = rows.dropna().rename_axis([None, "feature"]).reset_index("feature")
+    return rows.sort_values("contribution", key=np.abs, ascending=False, kind="stable").sort_index(
+        kind="stable"
+    )
+
+
+def _columns(genes: list[str], maps: list[str] | None) -> dict[str, str]:
+    """By gene, the name that the user has for it. The samples' ID is there too, if --map names its column."""
+    columns, targets = {gene: gene for gene in genes}, {column_key(name): name for name in [*genes, _ID]}
+    for option in maps or []:
+        ((column, name),) = pairs([option], "COLUMN=GENE", at_last=True).items()
+        if column_key(name) not in targets:
+            raise _not_used(name, genes)
+        columns[targets[column_key(name)]] = column
+    return columns
+
+
+def _from_findings(findings: dict[str, str], columns: dict[str, str]) -> pd.DataFrame:
+    genes, values = {column_key(column): gene for gene, column in columns.items() if gene != _ID}, {}
+    for name, text in findings.items():
+        if not (gene := genes.get(column_key(name))):
+            raise _not_used(name, [columns[gene] for gene in genes.values()])
         values[gene] = float(pd.to_numeric(text, errors="coerce"))
         if not math.isfinite(values[gene]):
-            raise OncohortError(f"'{finding}' needs a number, as in {gene}=8.5.")
+            raise OncohortError(f"'{name}={text}' needs a number, as in {name}=8.5.")
     return pd.DataFrame([values], index=[0])
 
 
-def _from_file(file: Path, genes: list[str]) -> pd.DataFrame:
-    keys = set(map(column_key, genes))
-    name, lines = next(sheets(file))
-    table = LooseTable(
-        f"{file} {name}".strip(),
-        lines,
-        lambda cells, _: sum(column_key(cell) in keys for cell in cells[1:]),
-        f"header with the sample's ID and then any of {', '.join(genes)}",
-    )
-    positions = {gene: at for gene in genes if (at := table.position(gene))}
-    matrix = read_values(table, 0, list(positions.values()))
+def _from_file(file: Path, sheet: str | None, columns: dict[str, str]) -> tuple[pd.DataFrame, list[str]]:
+    """The values by sample and gene, and a note if other sheets would have fitted too."""
+    keys, first = set(map(column_key, columns.values())), 0 if _ID in columns else 1
+    (name, table), *others = fitting_sheets(
+        file,
+        sheet,
+        lambda cells, _: sum(column_key(cell) in keys for cell in cells[first:]),
+        f"header with the sample's ID and then any of {', '.join(columns.values())}",
+    ).items()
+    positions = {}
+    for gene, column in columns.items():
+        if (at := table.position(column)) is not None and at >= first:
+            positions[gene] = at
+        elif column != gene or gene == _ID:
+            raise OncohortError(
+                f"{table.name} has no column '{column}' for {gene}.{did_you_mean(column, table.columns)}"
+            )
+    matrix = read_values(table, positions.pop(_ID, 0), list(positions.values()))
     if not np.isfinite(matrix.values).any():
-        raise OncohortError(f"{file} has no numbers under {', '.join(positions)}. It needs a row per sample.")
-    return pd.DataFrame(matrix.values, matrix.features, list(positions))
+        raise OncohortError(f"{file} has no numbers under the rules' genes. It needs a row per sample.")
+    notes = [f"Of {file.name}, only the sheet {name} is read. --sheet chooses another."] if others else []
+    return pd.DataFrame(matrix.values, matrix.features, list(positions)), notes
+
+
+def _not_used(name: str, genes: list[str]) -> OncohortError:
+    hint = did_you_mean(name, genes) or f" They use: {', '.join(genes) or 'no gene'}."
+    return OncohortError(f"The rules do not use '{name}'.{hint}")

@@ -86,9 +86,8 @@ def _fit(
 
 
 def _fit_into(file: Path, *inputs: Any) -> None:
-    partial = file.with_suffix(".partial")
-    _fit(*inputs).to_parquet(partial)
-    partial.rename(file)
+    with files.replacing(file) as draft:
+        _fit(*inputs).to_parquet(draft)
 
 
 def _fingerprint(*inputs: Any) -> str:

@@ -1,8 +1,7 @@
 """Scoring one VCF at once, with the warehouse's own SQL run in memory."""
 
-import tempfile
-from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -15,13 +14,11 @@ from oncohort.analytics.storage.model_versions import find_version
 from oncohort.analytics.storage.releases import current_release
 from oncohort.analytics.storage.warehouse import open_read_only
 from oncohort.analytics.storage.workspace import Workspace
-from oncohort.orchestration.contracts.landing import Landing
-from oncohort.orchestration.curation.in_memory import Curation
+from oncohort.orchestration.curation.in_memory import curated
 from oncohort.orchestration.curation.somatic_scores import write_scores
 from oncohort.orchestration.formats.vcf.fields import AnnotationFields
 from oncohort.orchestration.models.somatic.candidates import read_candidates
 from oncohort.orchestration.models.somatic.starter import starter_model
-from oncohort.orchestration.sources.landings import LandedStudy
 from oncohort.orchestration.sources.tumors.sample import land_tumor
 from oncohort.orchestration.sources.tumors.sample_sheet import Tumor
 
@@ -75,7 +72,7 @@ def load_scorer(workspace: Workspace, name: str | None, patient_id: str | None) 
         return Scorer(starter_model(workspace, []).classifier(), True, "the starter model", True)
     stored = find_version(workspace, name or MODEL_NAME, release=release)
     if release is None or stored.info.family != "somatic":
-        raise OncohortError(f"'{name}' is not a somatic model. `oncohort predict` serves it.")
+        raise OncohortError(f"'{name}' is not a somatic model. Use `oncohort predict` for it.")
     model = SomaticVersion.from_stored(stored.content)
     with open_read_only(release.warehouse_file) as connection:
         panel = connection.table("normal_panel").to_arrow_table()
@@ -84,10 +81,7 @@ def load_scorer(workspace: Workspace, name: str | None, patient_id: str | None) 
 
 
 def classify(tumor: Tumor, fields: AnnotationFields, fasta: Path | None, scorer: Scorer) -> Classified:
-    with tempfile.TemporaryDirectory() as folder:
-        with closing(Landing(Path(folder), _STUDY)) as landing:
-            land_tumor(tumor, fields, fasta, landing)
-        curation = Curation([LandedStudy(_STUDY, Path(folder), "")], {})
+    with curated(_STUDY, partial(land_tumor, tumor, fields, fasta)) as curation:
         if scorer.panel is not None:
             curation.provide("int_normal_panel", scorer.panel)
         candidates = read_candidates(curation.connection, curation.ref)

@@ -1,6 +1,5 @@
 """Writing what `classify` found, as a VCF or a MAF."""
 
-import os
 import re
 import tempfile
 from collections.abc import Iterator
@@ -40,27 +39,18 @@ _MAF = {
 }
 
 
-def check_output(output: Path, vcf: Path) -> None:
+def check_format(output: Path) -> None:
     if not re.search(r"\.(vcf|maf)(\.gz)?$", output.name, re.IGNORECASE):
         raise OncohortError(f"{output} must end in .vcf, .maf, .vcf.gz or .maf.gz, which gives its format.")
-    if not output.parent.is_dir():
-        raise OncohortError(f"{output.parent} is not a folder.")
-    if output.exists() and vcf.exists() and output.samefile(vcf):
-        raise OncohortError(f"{output} is the input. Name another file.")
 
 
-def write_classified(output: Path, vcf: Path, classified: Classified, model: str) -> None:
-    """Whole or not at all. A .gz is in blocks, so that tabix can index it."""
-    is_maf = ".maf" in map(str.lower, output.suffixes[-2:]) and output.suffix.lower() != ".vcf"
+def write_classified(file: Path, name: str, vcf: Path, classified: Classified, model: str) -> None:
+    """In the format that `name` ends in. A .gz is in blocks, so that tabix can index it."""
+    is_maf = name.lower().removesuffix(".gz").endswith(".maf")
     parts = _maf(classified, model) if is_maf else _vcf(VcfFile(vcf), classified, model)
-    draft = output.with_name(f".{output.name}.{os.getpid()}")
-    try:
-        with BgzfWriter(str(draft)) if output.suffix.lower() == ".gz" else draft.open("wb") as stream:
-            for part in parts:
-                stream.write(part.encode())
-        draft.replace(output)
-    finally:
-        draft.unlink(missing_ok=True)
+    with BgzfWriter(str(file)) if name.lower().endswith(".gz") else file.open("wb") as stream:
+        for part in parts:
+            stream.write(part.encode())
 
 
 def _vcf(vcf: VcfFile, classified: Classified, model: str) -> Iterator[str]:

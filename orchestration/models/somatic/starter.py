@@ -1,10 +1,7 @@
 """The model for a lab with no labelled tumor, trained on simulated ones."""
 
-import tempfile
-from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import duckdb
 import numpy as np
@@ -15,12 +12,11 @@ from oncohort.analytics.models.somatic.features import OF_STARTER
 from oncohort.analytics.models.somatic.model import SomaticVersion
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.contracts.landing import Landing
-from oncohort.orchestration.curation.in_memory import Curation
+from oncohort.orchestration.curation.in_memory import curated
 from oncohort.orchestration.models.somatic.candidates import read_candidates
 from oncohort.orchestration.models.somatic.simulator import TumorPlan, simulate_tumor
 from oncohort.orchestration.runtime import files
 from oncohort.orchestration.runtime.console import say
-from oncohort.orchestration.sources.landings import LandedStudy
 from oncohort.orchestration.sources.tumors.sample import land_typed
 
 N_TUMORS = 160
@@ -61,11 +57,12 @@ def simulated_candidates(
     n_tumors: int, rng: np.random.Generator, real_vafs: list[list[float]]
 ) -> pd.DataFrame:
     """Their features come from the same SQL as those of real tumors."""
-    with tempfile.TemporaryDirectory() as folder:
-        with closing(Landing(Path(folder), _STUDY)) as landing:
-            for number in range(n_tumors):
-                _land(f"S{number}", _plan(rng, real_vafs), rng, landing)
-        curation = Curation([LandedStudy(_STUDY, Path(folder), "")], {})
+
+    def land(landing: Landing) -> None:
+        for number in range(n_tumors):
+            _land(f"S{number}", _plan(rng, real_vafs), rng, landing)
+
+    with curated(_STUDY, land) as curation:
         return read_candidates(curation.connection, curation.ref)
 
 

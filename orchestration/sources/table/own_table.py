@@ -9,7 +9,7 @@ from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.text.wording import some_of
 from oncohort.orchestration.contracts import vocabulary
 from oncohort.orchestration.contracts.vocabulary import column_key
-from oncohort.orchestration.formats.sheets import LooseTable, sheets
+from oncohort.orchestration.formats.sheets import fitting_sheets
 from oncohort.orchestration.formats.table import Table
 from oncohort.orchestration.settings.rules import StudyRules
 
@@ -67,17 +67,7 @@ class OwnTable:
 
     def _choose_sheet(self, file: Path, sheet: str | None) -> Table:
         wanted = "header with a column that oncohort knows, such as Patient ID; name one with --map"
-        tables, names, failure = {}, [], None
-        for name, lines in sheets(file):
-            names.append(name)
-            if sheet in {None, name}:
-                try:
-                    label = f"{file}, sheet {name}" if name else str(file)
-                    tables[name] = LooseTable(label, lines, self._fit, wanted)
-                except OncohortError as error:
-                    failure = failure or error
-        if not tables:
-            raise failure or OncohortError(f"{file} has no sheet '{sheet}'. It has: {some_of(names, 30)}.")
+        tables = fitting_sheets(file, sheet, self._fit, wanted)
         fits = {name: self._fit(table.columns, []) for name, table in tables.items()}
         best = [name for name, fit in fits.items() if fit == max(fits.values())]
         if len(best) > 1:

@@ -7,7 +7,7 @@ from oncohort.analytics.models.patient.explanation import explain
 from oncohort.analytics.models.patient.trained import load_model
 from oncohort.orchestration.cli import models
 from oncohort.orchestration.cli.predict import predict
-from oncohort.orchestration.models.patient.new_patients import from_file, from_findings
+from oncohort.orchestration.models.patient.new_patients import from_file
 from oncohort.orchestration.settings.rules import StudyRules
 from tests.support.cli import rows
 
@@ -97,7 +97,7 @@ def test_a_file_with_outcomes_is_a_test_and_its_unused_columns_are_named(tmp_pat
 )
 def test_bad_findings(findings, cause):
     with pytest.raises(OncohortError, match=cause):
-        from_findings(findings, load_model("tan_evidence"), RULES)
+        predict("tan_evidence", findings)
 
 
 def test_unknown_models_and_versions():
@@ -125,3 +125,8 @@ def test_a_card_and_a_network_are_written_as_files(tmp_path):
     assert "probability ( TP53 | durable_benefit )" in (tmp_path / "tan.bif").read_text()
     with pytest.raises(OncohortError, match="Only a Bayesian network"):
         models.export("ici_benefit", tmp_path / "ici.bif")
+
+
+def test_the_somatic_model_points_to_classify():
+    with pytest.raises(OncohortError, match="oncohort classify VCF --model somatic"):
+        predict("somatic", ["vaf=0.3"])

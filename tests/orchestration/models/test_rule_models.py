@@ -7,11 +7,9 @@ from oncohort.analytics.cohorts.connection import connect
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.reports.document import Document
 from oncohort.analytics.reports.rules.section import rules_section
-from oncohort.analytics.storage.model_versions import find_version
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.curation.inputs import release_fingerprint
 from oncohort.orchestration.demo.effects import TUMOR_EXPRESSION_SHIFTS
-from oncohort.orchestration.models.rules.prediction import rule_predictions
 from oncohort.orchestration.models.rules.settings import RulesModel
 from oncohort.orchestration.models.rules.trainer import RulesTrainer
 from oncohort.orchestration.settings.schema import Settings
@@ -143,14 +141,3 @@ def test_the_demo_finds_planted_genes_and_sql_can_apply_its_rules(demo_workspace
     assert set(recounted) == {(True,)}
     for text in ("tumor_rules: GSE0 (simulated)", "needs GSE19804", "Figure 3", "Random forest"):
         assert text in document.html()
-
-
-def test_new_samples_are_scored_alike_typed_or_from_a_file(demo_workspace, tmp_path):
-    stored = find_version(demo_workspace, "tumor_rules")
-    gene = stored.content["rules"]["parents"][0]["name"]
-    (tmp_path / "new.csv").write_text(f"New arrays\n\nid;OTHER;{gene.lower()}\na;1;0,5\nb;1;20\n")
-    rows = rule_predictions(stored, [], tmp_path / "new.csv").set_index("sample_id")
-    assert rule_predictions(stored, [f"{gene}=0.5"], None).at[0, "probability"] == rows.at["a", "probability"]
-    assert (rows["probability"].diff()["b"] > 0) == (TUMOR_EXPRESSION_SHIFTS[gene] > 0)
-    with pytest.raises(OncohortError, match="needs a number"):
-        rule_predictions(stored, [f"{gene}=high"], None)

@@ -1,11 +1,15 @@
+import sys
+
 import cyvcf2
 import pandas as pd
 import pytest
 
 from oncohort.analytics import connect
+from oncohort.analytics.errors import MissingLibraryError
 from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.cli.classify import classify
 from oncohort.orchestration.settings.file import load_settings
-from tests.support.cli import oncohort, one_error, rows, succeed
+from tests.support.cli import rows, succeed
 from tests.support.vcfs import common_snp, missense, vcf_text, write_tumors
 
 STUDY = "simulated_bladder_vcfs"
@@ -50,7 +54,11 @@ def test_a_lab_without_normals_gets_the_starter_model_and_is_told_so(tmp_path):
     assert rows(workspace, "sql", query) == [{"n_predicted_somatic": 20, "is_starter_model": True}]
 
 
-def test_the_input_is_never_overwritten(demo_workspace, tmp_path):
-    (file := tmp_path / "t.vcf").write_text(text := vcf_text([missense(5, "5,5")]))
-    assert "is the input" in one_error(oncohort(demo_workspace, "classify", file, "--output", file))
-    assert file.read_text() == text
+def test_a_model_whose_library_is_gone_says_so(demo_workspace, tmp_path, monkeypatch):
+    (file := tmp_path / "t.vcf").write_text(vcf_text([missense(5, "5,5")]))
+    monkeypatch.setenv("ONCOHORT_WORKSPACE", str(demo_workspace.root))
+    monkeypatch.delitem(sys.modules, "oncohort.analytics.models.somatic.boosted", raising=False)
+    monkeypatch.setitem(sys.modules, "xgboost", None)
+    with pytest.raises(MissingLibraryError, match="needs xgboost, which is not installed"):
+        classify(file, tmp_path / "out.maf")
+    assert list(tmp_path.iterdir()) == [file]

@@ -1,0 +1,84 @@
+"""The one way in which a command writes a file for the user. It never writes over what is read."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.runtime import files
+
+
+class OutputFile:
+    """Checked as soon as it is named, so that no work is done in vain.
+
+    Args:
+        inputs: The files that the command reads, with None for an option that was not given.
+        make_folder: Whether a folder that does not exist is made, or refused.
+    """
+
+    def __init__(self, path: Path, *inputs: Path | None, make_folder: bool = False) -> None:
+        self.path, self._target = path, path.expanduser().resolve()
+        if self._target.is_dir():
+            raise OncohortError(f"{path} is a folder. Give --output a file's name.")
+        if self.exists and not self._target.is_file():
+            raise OncohortError(f"{path} is not an ordinary file. Name another file.")
+        if not (make_folder or self._target.parent.is_dir()):
+            raise OncohortError(f"{path} cannot be written: there is no folder {path.parent}.")
+        self.refuse(filter(None, inputs), "the input")
+        workspace = Workspace.locate()
+        self.refuse(_own_places(workspace), "part of the workspace")
+        # Finding the studies' files loads their readers, which a new file need not wait for.
+        if self.exists and workspace.settings_file.exists():
+            for name, read in _files_in_settings(workspace):
+                self.refuse(read, f"an input of {name}")
+
+    @property
+    def exists(self) -> bool:
+        return self._target.exists()
+
+    def refuse(self, places: Iterable[Path], what: str) -> None:
+        """Stop if the file is one of these or lies in one, by any spelling or link."""
+        folder = self.path.expanduser().parent.resolve()
+        own = [self._target, *self._target.parents, folder, *folder.parents]
+        existing = [each for each in own if each.exists()]
+        for place in (place.expanduser().resolve() for place in places):
+            if place in own or (place.exists() and any(map(place.samefile, existing))):
+                raise OncohortError(f"{self.path} is {what}, and was not written. Name another file.")
+
+    def draft(self) -> AbstractContextManager[Path]:
+        """Where to write. A command that fails half-way leaves an earlier result as it was."""
+        return files.replacing(self._target)
+
+    def write_text(self, text: str) -> None:
+        from oncohort.orchestration.runtime.console import say
+
+        files.write_text(self._target, text)
+        say(f"Wrote {self.path}.")
+
+
+def _own_places(workspace: Workspace) -> list[Path]:
+    folders = [workspace.cohorts, workspace.raw, workspace.landing, workspace.models, workspace.releases]
+    return [workspace.settings_file, workspace.current, workspace.scratch, *folders]
+
+
+def _files_in_settings(workspace: Workspace) -> Iterator[tuple[str, list[Path]]]:
+    """Each study and model, with the user's files that a refresh reads for it."""
+    from oncohort.orchestration.settings.file import load_settings
+    from oncohort.orchestration.sources.base import source_of
+
+    settings = load_settings(workspace)
+    for name, model in settings.models.items():
+        yield f"the model {name}", model.input_files(workspace.root)
+    for study_id, study in settings.sources.items():
+        try:
+            read = source_of(workspace, settings, study_id).input_files()
+        except OncohortError:
+            # One of its files is missing or unreadable. Protect all that its settings name.
+            named = [
+                value
+                for value in study.model_dump(exclude={"source"}).values()
+                if value and isinstance(value, str)
+            ]
+            read = [workspace.root / Path(value).expanduser() for value in named]
+        yield f"the study {study_id}", read

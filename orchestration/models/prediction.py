@@ -1,0 +1,58 @@
+"""The one path from what a user gives `predict` to a model's answer."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.storage.model_versions import StoredVersion
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.contracts.vocabulary import column_key
+from oncohort.orchestration.registry import FAMILIES
+
+
+@dataclass(frozen=True)
+class Request:
+    """Either `findings` or a `file`, and the options as they were typed. A family honours or refuses each."""
+
+    workspace: Workspace
+    #: Values by name.
+    findings: dict[str, str] = field(default_factory=dict)
+    file: Path | None = None
+    sheet: str | None = None
+    maps: list[str] | None = None
+    values: list[str] | None = None
+    patterns: list[str] | None = None
+    date_order: str | None = None
+    explain: bool = False
+
+    def __post_init__(self) -> None:
+        if self.findings and self.file:
+            raise OncohortError("Give either NAME=VALUE findings or --input, not both.")
+        if self.sheet and not self.file:
+            raise OncohortError("--sheet names a sheet of the --input file, and there is none.")
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    rows: pd.DataFrame
+    warnings: list[str]
+    notes: list[str]
+
+
+def read_findings(typed: list[str]) -> dict[str, str]:
+    """The values of NAME=VALUE pairs, by name."""
+    findings: dict[str, str] = {}
+    for finding in typed:
+        name, equals, value = finding.partition("=")
+        if not ((name := name.strip()) and equals):
+            raise OncohortError(f"'{finding}' should read NAME=VALUE, as in KRAS=mutated or EGFR=8.5.")
+        if column_key(name) in map(column_key, findings):
+            raise OncohortError(f"{name} is given twice.")
+        findings[name] = value
+    return findings
+
+
+def predict_with(stored: StoredVersion, request: Request) -> Prediction:
+    return FAMILIES[stored.info.family].load("prediction")(stored, request)
