@@ -39,7 +39,9 @@ def cohort_report(connection: duckdb.DuckDBPyConnection, cohort: Cohort, release
     studies = counted(len(summary.n_by_study), "study", "studies")
     size = f"{counted(summary.n_persons, 'person')} from {studies}"
     report.paragraph(f"{size}, in release {release.release_id}. {cohort.description}")
-    for warning in ["Simulated data: these patients are invented."] * summary.is_simulated + summary.warnings:
+    if summary.is_simulated:
+        report.warning("Simulated data: these patients are invented.")
+    for warning in summary.warnings:
         report.warning(warning)
     report.heading("Who is in the cohort")
     flow = flow_chart(cohort_flow(connection, cohort), is_simulated=summary.is_simulated)

@@ -1,62 +1,54 @@
-"""A report, built up piece by piece. Every text that it is given stays text."""
+"""A report, built up piece by piece. Its template escapes every text that it is given."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from html import escape
 from pathlib import Path
+from typing import Any
 
 import altair as alt
+import jinja2
 import pandas as pd
 
 from oncohort.analytics.exports import to_svg
 
-_STYLE = Path(__file__).with_name("style.css")
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    trim_blocks=True,
+    undefined=jinja2.StrictUndefined,
+)
 
 
 @dataclass
 class Document:
     title: str
-    _parts: list[str] = field(default_factory=list)
+    _parts: list[dict[str, Any]] = field(default_factory=list)
 
     def heading(self, text: str, level: int = 2) -> None:
-        self._parts.append(f"<h{level}>{escape(text)}</h{level}>")
+        self._add(kind="heading", text=text, level=level)
 
     def paragraph(self, text: str) -> None:
-        self._parts.append(f"<p>{escape(text)}</p>")
+        self._add(kind="paragraph", text=text)
 
     def warning(self, text: str) -> None:
-        self._parts.append(f'<p class="warning" role="note">{escape(text)}</p>')
+        self._add(kind="warning", text=text)
 
     def code(self, text: str) -> None:
-        self._parts.append(f"<pre>{escape(text)}</pre>")
+        self._add(kind="code", text=text)
 
     def items(self, texts: Iterable[str]) -> None:
-        self._parts.append(f"<ul>{''.join(f'<li>{escape(text)}</li>' for text in texts)}</ul>")
+        self._add(kind="items", texts=list(texts))
 
     def table(self, rows: pd.DataFrame, caption: str) -> None:
         """Cells are shown as they are, so round and word them first."""
-        head = "".join(f"<th>{escape(str(name))}</th>" for name in rows.columns)
-        body = "".join(
-            f"<tr>{''.join(f'<td>{_text(cell)}</td>' for cell in row)}</tr>"
-            for row in rows.itertuples(index=False)
-        )
-        self._parts.append(
-            f'<div class="rows"><table><caption>{escape(caption)}</caption>'
-            f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
-        )
+        cells = rows.astype(object).where(rows.notna(), "").to_numpy()
+        self._add(kind="table", columns=list(rows.columns), rows=cells, caption=caption)
 
     def chart(self, chart: alt.TopLevelMixin, caption: str) -> None:
-        self._parts.append(f"<figure>{to_svg(chart)}<figcaption>{escape(caption)}</figcaption></figure>")
+        self._add(kind="chart", svg=to_svg(chart), caption=caption)
 
     def html(self) -> str:
-        title = escape(self.title)
-        return (
-            '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
-            '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-            f"<title>{title}</title>\n<style>\n{_STYLE.read_text(encoding='utf-8')}</style>\n</head>\n"
-            f"<body>\n<h1>{title}</h1>\n" + "\n".join(self._parts) + "\n</body>\n</html>\n"
-        )
+        return _TEMPLATES.get_template("document.html.jinja").render(title=self.title, parts=self._parts)
 
-
-def _text(cell: object) -> str:
-    return "" if pd.isna(cell) else escape(str(cell))
+    def _add(self, **part: Any) -> None:
+        self._parts.append(part)

@@ -31,7 +31,9 @@ class Writer(Protocol):
 
 def model_card(results: ModelResults) -> Document:
     document = Document(f"Model card: {results.model}, version {results.version}")
-    document.warning(RESEARCH_ONLY + " It learned from simulated patients." * results.is_simulated)
+    document.warning(
+        f"{RESEARCH_ONLY} It learned from simulated patients." if results.is_simulated else RESEARCH_ONLY
+    )
     for section in (about, data, structure, performance, usefulness, history):
         section(document, results)
     return document
@@ -110,7 +112,7 @@ def usefulness(out: Writer, results: ModelResults) -> None:
 
 def history(out: Writer, results: ModelResults) -> None:
     out.heading("Scored before training")
-    out.paragraph("Before new persons are learned from, the standing version scores those it has never seen.")
+    out.paragraph("Before new persons are learned from, the current version scores those it has never seen.")
     if len(prospective := results.prospective()):
         out.table(tables.performance(prospective), "Scored before training")
     else:

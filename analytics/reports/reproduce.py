@@ -5,7 +5,7 @@ from collections.abc import Callable
 import duckdb
 
 from oncohort.analytics.reports.document import Document
-from oncohort.analytics.reports.immunotherapy import immunotherapy_section
+from oncohort.analytics.reports.immunotherapy.section import immunotherapy_section
 from oncohort.analytics.reports.rules.section import rules_section
 from oncohort.analytics.reports.somatic import somatic_section
 

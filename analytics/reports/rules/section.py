@@ -7,6 +7,7 @@ from oncohort.analytics.charts.rules import frequency_chart, sweep_chart, values
 from oncohort.analytics.models.rules.results import RuleResults, rule_models, rule_results
 from oncohort.analytics.reports.document import Document
 from oncohort.analytics.reports.rules import tables
+from oncohort.analytics.reports.rules.simulation import N_SAMPLES, N_VARIABLES, simulated_sweep
 
 PAPERS_STUDY = "GSE19804"
 
@@ -28,9 +29,6 @@ def rules_section(document: Document, connection: duckdb.DuckDBPyConnection) -> 
 
 
 def _simulation(document: Document) -> None:
-    # Loading numba is slow, and only this part needs it.
-    from oncohort.analytics.reports.rules.simulation import N_SAMPLES, N_VARIABLES, simulated_sweep
-
     sweep = simulated_sweep().strengths
     document.heading("Simulated data: one relevant variable among 1,000", 3)
     document.paragraph(
@@ -45,16 +43,14 @@ def _simulation(document: Document) -> None:
     document.table(_beside_the_paper(figures), "The paper's Figure 3")
     for measure in ("edit_distance", "auc"):
         chart = sweep_chart(sweep, measure, f"n = {N_SAMPLES}, 5 repeats of 10 folds", is_simulated=True)
-        document.chart(
-            chart, "By the strength of the prior." + " The band is a 95% interval." * (measure == "auc")
-        )
+        band = " The band is a 95% interval." if measure == "auc" else ""
+        document.chart(chart, f"By the strength of the prior.{band}")
 
 
 def _model(document: Document, results: RuleResults) -> None:
     summary, sweep = results.summary, results.sweep
-    document.heading(
-        f"{summary['model']}: {summary['study_id']}{' (simulated)' * summary['is_simulated']}", 3
-    )
+    simulated = " (simulated)" if summary["is_simulated"] else ""
+    document.heading(f"{summary['model']}: {summary['study_id']}{simulated}", 3)
     document.paragraph(
         f"{results.size} and {summary['n_genes']:,} genes, in {results.scheme}. Prior: {results.prior}. "
         + " ".join(results.notes)
@@ -81,25 +77,16 @@ def _model(document: Document, results: RuleResults) -> None:
 
 def _lung_figures(document: Document, results: RuleResults) -> None:
     first, strength = results.rules.iloc[0], results.summary["prior_weight"]
+    size = f"{results.summary['n_samples']} and {results.summary['n_genes']:,}"
+    support = f"{first['n_supporting']} and {first['n_contradicting']}"
+    always_egfr = _weakest(results.sweep, "prior_frequency", 1)
     figures = [
-        (
-            "Samples and genes",
-            "120 and 16,382",
-            f"{results.summary['n_samples']} and {results.summary['n_genes']:,}",
-        ),
-        (
-            "Weakest strength at which every model holds EGFR",
-            "8",
-            _weakest(results.sweep, "prior_frequency", 1),
-        ),
+        ("Samples and genes", "120 and 16,382", size),
+        ("Weakest strength at which every model holds EGFR", "8", always_egfr),
         ("AUC at strength 8, mean of folds", "0.935", _mean_of_folds(results.sweep, 8)),
         ("Strength of the final rules", "8", f"{strength:g}"),
         ("Their genes", "EFNA4, KLRG2, EGFR, C2CD6", ", ".join(results.genes)),
-        (
-            "Samples for and against the first rule",
-            "38 and 0",
-            f"{first['n_supporting']} and {first['n_contradicting']}",
-        ),
+        ("Samples for and against the first rule", "38 and 0", support),
     ]
     document.table(_beside_the_paper(figures), "The paper's Figures 5 and 6")
     document.paragraph(
@@ -111,10 +98,8 @@ def _lung_figures(document: Document, results: RuleResults) -> None:
 
 def _is_the_papers(results: RuleResults) -> bool:
     summary = results.summary
-    return (summary["study_id"], summary["expected"], summary["is_discovery"]) == (
-        PAPERS_STUDY,
-        "EGFR",
-        False,
+    return (
+        summary["study_id"] == PAPERS_STUDY and summary["expected"] == "EGFR" and not summary["is_discovery"]
     )
 
 

@@ -6,8 +6,8 @@ from bs4 import BeautifulSoup
 
 from oncohort.analytics import connect
 from oncohort.analytics.reports.document import Document
-from oncohort.analytics.reports.immunotherapy import immunotherapy_section, paper
 from oncohort.analytics.reports.immunotherapy.patients import load_patients
+from oncohort.analytics.reports.immunotherapy.section import immunotherapy_section, paper
 from oncohort.analytics.reports.immunotherapy.trials import run_trial
 from tests.support.cli import oncohort, one_error, succeed
 
