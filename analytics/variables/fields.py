@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from oncohort.analytics.models.patient.features import NON_SQUAMOUS
 from oncohort.analytics.text.wording import plain
 from oncohort.analytics.variables.grouping import by_label, by_value
+
+NON_SQUAMOUS = ["adenocarcinoma", "non_squamous", "large_cell", "neuroendocrine", "small_cell", "other"]
 
 
 @dataclass(frozen=True)

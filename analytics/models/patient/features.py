@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from oncohort.analytics.models.patient.specs import ATTRIBUTE, is_gene
+from oncohort.analytics.variables.fields import NON_SQUAMOUS
 
 AGE_CUT_YEARS = 65
-NON_SQUAMOUS = ["adenocarcinoma", "non_squamous", "large_cell", "neuroendocrine", "small_cell", "other"]
 #: The caps of LORIS (Chang et al. 2024).
 MOST_TMB, MOST_NLR = 50, 25
 #: Stands in for the score where a study gives only its band.

@@ -13,7 +13,7 @@ from sklearn.model_selection import GroupShuffleSplit
 from oncohort.analytics.models.patient.frequent_genes import frequent_genes
 from oncohort.analytics.models.patient.specs import EVIDENCE_GENES
 from oncohort.analytics.networks import NaiveBayes, TreeAugmentedNB
-from oncohort.analytics.networks.comparators import CoxScreenedLasso, fit_perceptron
+from oncohort.analytics.reports.immunotherapy.comparators import CoxScreenedLasso, fit_perceptron
 from oncohort.analytics.reports.immunotherapy.patients import Patients
 from oncohort.analytics.stats.metrics import auc
 

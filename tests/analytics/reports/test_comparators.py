@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from oncohort.analytics.networks.comparators import CoxScreenedLasso, fit_perceptron
+from oncohort.analytics.reports.immunotherapy.comparators import CoxScreenedLasso, fit_perceptron
 
 
 @pytest.fixture
