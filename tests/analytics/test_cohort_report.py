@@ -6,15 +6,16 @@ from oncohort.analytics import connect
 from oncohort.analytics.cohorts import Cohort, Field, Ids, load_cohort
 from oncohort.analytics.reports.cohort import cohort_report
 from oncohort.analytics.storage.releases import current_release
-from tests.support.cli import oncohort, one_error, succeed
+from tests.support.cli import in_process, oncohort, one_error
 
 
-def test_the_report_is_one_file_with_its_methods_and_release(demo_workspace, tmp_path):
+def test_the_report_is_one_file_with_its_methods_and_release(demo_workspace, tmp_path, monkeypatch):
+    monkeypatch.setenv("ONCOHORT_WORKSPACE", str(demo_workspace.root))
     file = tmp_path / "report.html"
     assert "Did you mean 'TMB high'" in one_error(
         oncohort(demo_workspace, "report", "TMB hi", "--output", file)
     )
-    succeed(demo_workspace, "report", "kras adenocarcinoma", "--output", file)
+    in_process("report", "kras adenocarcinoma", "--output", file)
     page = BeautifulSoup(file.read_text(), "html.parser")
     with connect(demo_workspace.root) as connection:
         n_persons = load_cohort("KRAS adenocarcinoma", demo_workspace).count(connection)
