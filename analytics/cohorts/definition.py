@@ -25,9 +25,6 @@ PERSON_RULE = (
     "A person is in a cohort if one of their records meets every filter. Of several such records one stands "
     "for them: with known durable benefit first, then the longest follow-up, then a sequenced sample."
 )
-BEST_RECORD = (
-    "durable_benefit is null, round(follow_up_months, 1) desc, is_sequenced desc, study_id, patient_id"
-)
 
 #: Every name of each record: its patient's and samples' IDs, with and without the study's before them.
 RECORD_NAMES = """\
@@ -35,6 +32,15 @@ select study_id, patient_id, person_id,
     unnest([patient_id, sample_id, study_id || ':' || patient_id, study_id || ':' || sample_id]) as id
 from patients
 left join samples using (study_id, patient_id)"""
+
+
+def record_rank(is_unknown: str = "durable_benefit is null", follow_up: str = "follow_up_months") -> str:
+    """SQL that numbers each person's records, from 1 for the record that stands for the person.
+
+    Follow-up is rounded because an export of a study rounds it, and must not displace the sequenced record.
+    """
+    order = f"{is_unknown}, round({follow_up}, 1) desc, is_sequenced desc, study_id, patient_id"
+    return f"row_number() over (\n    partition by person_id\n    order by {order}\n)"
 
 
 @dataclass(frozen=True)
@@ -80,10 +86,8 @@ class Cohort(Checked):
 
     def sql(self, columns: str = KEY) -> str:
         """One row of `patient_records` per person: the rows that `cohort_members` holds."""
-        return (
-            f"select {columns}\nfrom {bracketed(self.records_sql('*'))}\n-- One record per person.\n"
-            f"qualify row_number() over (\n    partition by person_id\n    order by {BEST_RECORD}\n) = 1"
-        )
+        records = bracketed(self.records_sql("*"))
+        return f"select {columns}\nfrom {records}\n-- One record per person.\nqualify {record_rank()} = 1"
 
     def members(self, connection: duckdb.DuckDBPyConnection, most: int | None = None) -> "pd.DataFrame":
         """One whole row of `patient_records` per person, in the order of their IDs."""

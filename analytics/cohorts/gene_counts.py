@@ -3,6 +3,7 @@
 import duckdb
 
 from oncohort.analytics.cohorts.logic import literals
+from oncohort.analytics.cohorts.profiling import is_profiled
 
 
 def most_mutated(
@@ -30,13 +31,10 @@ def most_mutated(
         return []
     n_profiled = connection.execute(
         f"""
-        with assays as (
-            select study_id, panel_id, count(*) as n from {persons} where is_sequenced group by all
-        )
+        with assays as (select study_id, panel_id, is_sequenced, count(*) as n from {persons} group by all)
         select gene, sum(n)
-        from (select unnest([{literals(n_mutated)}]) as gene), assays
-        where panel_id is null
-            or (study_id, panel_id, gene) in (select study_id, panel_id, gene from panel_genes)
+        from (select unnest([{literals(n_mutated)}]) as gene) as genes, assays
+        where {is_profiled("assays", "genes.gene")}
         group by gene
         """
     ).fetchall()

@@ -6,6 +6,7 @@ from typing import Literal
 
 from oncohort.analytics.cohorts.limits import Limited
 from oncohort.analytics.cohorts.logic import Filter, bracketed, literal
+from oncohort.analytics.cohorts.profiling import assay_covers, is_profiled
 from oncohort.analytics.errors import OncohortError
 
 Alteration = Literal["mutation", "amplification", "gain", "deep_deletion", "loss", "fusion"]
@@ -55,13 +56,10 @@ class Gene(Filter):
 
     def condition(self) -> str:
         gene = literal(self.gene)
-        on_panel = (
-            "(panel_id is null or (study_id, panel_id) in\n            "
-            f"(select study_id, panel_id from panel_genes where gene = {gene}))"
-        )
+        on_panel = assay_covers("patient_records", gene)
         if self.alteration == "mutation":
             calls = f"mutations where gene = {gene} and is_counted"
-            cases = [(f"is_sequenced and {on_panel}", "false")]
+            cases = [(is_profiled("patient_records", gene), "false")]
             if self.protein_changes:
                 cases.insert(0, (_sample_in(f"{calls} and protein_change is null"), "null"))
                 pattern = literal("|".join(map(_change_pattern, self.protein_changes)))

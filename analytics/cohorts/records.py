@@ -5,6 +5,9 @@ from collections.abc import Iterable
 import duckdb
 import pandas as pd
 
+from oncohort.analytics.cohorts.definition import record_rank
+from oncohort.analytics.storage.warehouse import DUCKDB_CONFIG
+
 RECORD_KEY = ["study_id", "patient_id"]
 
 
@@ -37,11 +40,17 @@ def one_per_person(
         known: For each row, whether its outcome is known.
         follow_up: The column that holds the length of follow-up.
     """
-    ranking = frame[["person_id", follow_up, *RECORD_KEY]].assign(_known=known).reset_index(drop=True)
-    # An export of a study rounds its times, and must not displace the record that has the genes.
-    ranking[follow_up] = ranking[follow_up].round(1)
-    ranking["_sequenced"] = frame["is_sequenced"].to_numpy() if "is_sequenced" in frame else False
-    best_first = ranking.sort_values(
-        ["_known", follow_up, "_sequenced", *RECORD_KEY], ascending=[False, False, False, True, True]
+    ranking = frame[["person_id", *RECORD_KEY]].assign(
+        is_unknown=~known,
+        months=frame[follow_up].astype(float),
+        is_sequenced=frame.get("is_sequenced", False),
+        position=range(len(frame)),
     )
-    return frame.iloc[best_first.drop_duplicates("person_id").index.sort_values()]
+    rivals = ranking[ranking["person_id"].duplicated(keep=False)]
+    if rivals.empty:
+        return frame
+    with duckdb.connect(config=DUCKDB_CONFIG) as connection:
+        connection.register("rivals", rivals)
+        query = f"select position from rivals qualify {record_rank('is_unknown', 'months')} > 1"
+        displaced = connection.execute(query).df()["position"]
+    return frame[~ranking["position"].isin(displaced).to_numpy()]

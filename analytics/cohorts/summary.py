@@ -10,7 +10,7 @@ import pandas as pd
 
 from oncohort.analytics.cohorts.cautions import cohort_cautions
 from oncohort.analytics.cohorts.clinical import ATTRIBUTE_VALUES, Attribute, Field
-from oncohort.analytics.cohorts.definition import BEST_RECORD, Cohort
+from oncohort.analytics.cohorts.definition import Cohort, record_rank
 from oncohort.analytics.cohorts.fields import FIELDS, value_label
 from oncohort.analytics.cohorts.gene_counts import most_mutated
 from oncohort.analytics.cohorts.genomic import Gene
@@ -34,7 +34,7 @@ _KEEP_ONE_RECORD = f"""
     delete from cohort_persons where rowid in (
         select rowid from cohort_persons
         where person_id in (select person_id from cohort_persons group by person_id having count(*) > 1)
-        qualify row_number() over (partition by person_id order by {BEST_RECORD}) > 1
+        qualify {record_rank()} > 1
     )
 """
 

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
+from oncohort.analytics.cohorts.profiling import is_profiled
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.variables.reading import query_about
 from oncohort.analytics.variables.recorded import known_gene
@@ -78,12 +79,11 @@ def mutation_matrix(
     assays = by_assay.head(1)
     query = f"""
         select position, gene_number
-        from persons join panel_genes using (study_id, panel_id) join {columns} using (gene)
+        from persons, {columns} as genes
+        where {is_profiled("persons", "genes.gene")}
         """
     coverage = np.zeros((len(assays), len(genes)), dtype=bool)
     coverage[tuple(query_about(connection, assays, query, [list(genes)]).to_numpy().T)] = True
-    coverage[assays["panel_id"].isna()] = True
-    coverage[~assays["is_sequenced"].isin([True])] = False
     return MutationMatrix(pd.Index(genes, dtype="str"), mutated, by_assay.ngroup().to_numpy(), coverage)
 
 

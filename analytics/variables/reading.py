@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 _KEYS = ["study_id", "patient_id", "person_id", "sample_id"]
+_OTHER_COLUMNS = ["panel_id", "is_sequenced", "group"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +64,7 @@ def query_about(
     parameters: Sequence[object] = (),
 ) -> pd.DataFrame:
     """Run a query in which `persons` is the records: their keys and other columns, and `position` from 0."""
-    columns = records.filter([*_KEYS, "panel_id", "group"]).astype(dict.fromkeys(_KEYS, "str"))
+    columns = records.filter([*_KEYS, *_OTHER_COLUMNS]).astype(dict.fromkeys(_KEYS, "str"))
     table = pa.Table.from_pandas(columns.assign(position=np.arange(len(records))), preserve_index=False)
     connection.abort()
     connection.register("persons", table)

@@ -1,0 +1,26 @@
+"""SQL for whether a gene was profiled, from the macros that the marts are built with.
+
+`sample` names a relation with `study_id`, `panel_id` and `is_sequenced`, and `gene` is SQL for a symbol.
+"""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+
+def is_profiled(sample: str, gene: str) -> str:
+    """Whether a mutation of the gene would have been seen in the sample."""
+    return str(_macros().is_profiled(sample, gene, "panel_genes"))
+
+
+def assay_covers(sample: str, gene: str) -> str:
+    """Whether the sample's assay includes the gene, even if the sample has no mutation data."""
+    return str(_macros().assay_covers(sample, gene, "panel_genes"))
+
+
+@cache
+def _macros() -> Any:
+    import jinja2  # Here, because `connect()` imports this module and must be quick.
+
+    file = files("oncohort.dbt_project") / "macros" / "profiling.sql"
+    return jinja2.Template(file.read_text(encoding="utf-8")).module
