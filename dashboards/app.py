@@ -39,6 +39,8 @@ PAGES: list[tuple[str, str, Callable[[Snapshot], None]]] = [
     ("Rules", "rule", rules.render),
     ("Tumors", "biotech", tumors.render),
 ]
+#: These say for themselves what is missing.
+_SHOWN_WITHOUT_STUDIES = {"Overview", "Estimator", "Tumors"}
 
 
 def main() -> None:
@@ -56,7 +58,10 @@ def _page(title: str, icon: str, render: Callable[[Snapshot], None]) -> st.Page:
         st.title(title, anchor=False)
         try:
             with open_snapshot() as snapshot:
-                render(snapshot)
+                if snapshot.studies.empty and title not in _SHOWN_WITHOUT_STUDIES:
+                    elements.no_studies()
+                else:
+                    render(snapshot)
                 release = snapshot.release
                 elements.footer(f"Release {release.release_id}, published {moment(release.published_at)}")
         except OncohortError as error:

@@ -1,13 +1,26 @@
 """What keeps a page's choices."""
 
-from typing import Any
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
 import streamlit as st
+
+T = TypeVar("T")
 
 
 def kept(key: str) -> dict[str, Any]:
     """A widget's arguments for keeping its value in the address bar, under this key, and across pages."""
     return {"key": key, "bind": "query-params"}
+
+
+@contextmanager
+def open_tab(views: Mapping[str, T], key: str) -> Iterator[T]:
+    """Draw a tab for each view, and enter the one that is open. The others are not computed."""
+    tabs = zip(st.tabs(list(views), **kept(key)), views.values(), strict=True)
+    tab, view = next((tab, view) for tab, view in tabs if tab.open)
+    with tab:
+        yield view
 
 
 def held_in_address(parameter: str) -> str:

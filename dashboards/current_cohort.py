@@ -66,11 +66,6 @@ def saved_name() -> str | None:
     return None if text.startswith(_UNSAVED) else str(text)
 
 
-def title(cohort: Cohort) -> str:
-    """For a chart or a sentence."""
-    return cohort.name if cohort.name and saved_name() else cohort.describe()
-
-
 def choose(snapshot: Snapshot) -> Cohort:
     """A box of the saved cohorts. A link that cannot be read shows why, and then everyone."""
     cohort, problems = get(snapshot)
@@ -92,9 +87,6 @@ def choose(snapshot: Snapshot) -> Cohort:
 
 def header(snapshot: Snapshot) -> Cohort | None:
     """The top of a page about the current cohort. None, after saying why, if there is nobody to show."""
-    if snapshot.studies.empty:
-        elements.no_studies()
-        return None
     box, words = st.columns([3, 7], vertical_alignment="bottom")
     with box:
         cohort = choose(snapshot)

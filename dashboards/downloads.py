@@ -4,9 +4,12 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
+import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.errors import StreamlitDuplicateElementKey
+
+from oncohort.analytics import exports
 
 _TYPES = {
     "CSV": "text/csv",
@@ -32,6 +35,12 @@ def offer(name: str, **makers: Callable[[], str | bytes]) -> None:
                 on_click="ignore",
                 type="tertiary",
             )
+
+
+def offer_chart(name: str, draw: Callable[[], exports.Chart], data: pd.DataFrame | None) -> None:
+    """SVG, PNG and, given `data`, CSV."""
+    table = {} if data is None else {"CSV": lambda: exports.to_csv(data)}
+    offer(name, SVG=lambda: exports.to_svg(draw()), PNG=lambda: exports.to_png(draw()), **table)
 
 
 def _new_row(stem: str) -> tuple[str, DeltaGenerator]:

@@ -77,15 +77,11 @@ def figures(*tiles: tuple[str, str, str]) -> None:
     st.html(f'<dl class="oc-figures">{boxes}</dl>')
 
 
-def chart(name: str, figure: exports.Chart, *, data: pd.DataFrame | None = None, **options: Any) -> None:
-    """A chart with its downloads: SVG, PNG and, given `data`, CSV. `options` are Streamlit's for a chart."""
-    with st.container(gap=None):
-        if isinstance(figure, dict):
-            st.vega_lite_chart(spec=figure, **{"width": "stretch"} | options)
-        else:
-            st.altair_chart(figure, **{"width": "stretch"} | options)
-        table = {} if data is None else {"CSV": lambda: exports.to_csv(data)}
-        downloads.offer(name, SVG=lambda: exports.to_svg(figure), PNG=lambda: exports.to_png(figure), **table)
+def chart(name: str, figure: exports.Chart, *, data: pd.DataFrame | None = None, border: bool = True) -> None:
+    """A chart with its downloads."""
+    with st.container(border=border, gap=None):
+        st.altair_chart(figure, width="stretch")
+        downloads.offer_chart(name, lambda: figure, data)
 
 
 def grid(name: str, rows: pd.DataFrame, *, data: pd.DataFrame | None = None, **options: Any) -> None:

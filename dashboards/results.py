@@ -27,10 +27,11 @@ def control_row() -> st.delta_generator.DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
 
-def worded_table(name: str, rows: pd.DataFrame, data: pd.DataFrame | None = None, n_labels: int = 1) -> None:
+def worded_table(
+    name: str, rows: pd.DataFrame | elements.Columns, data: pd.DataFrame | None = None, n_labels: int = 1
+) -> None:
     """A table whose first columns are labels, and the rest figures."""
-    columns = {str(heading): rows[heading].to_list() for heading in rows}
-    elements.table(name, columns, numeric=list(columns)[n_labels:], data=data)
+    elements.table(name, dict(rows.items()), numeric=list(rows)[n_labels:], data=data)
 
 
 def who_is_counted(first: str, exclusions: Mapping[str, int], last: str, n_left: int) -> None:
@@ -49,8 +50,6 @@ def overlaps(split: Reading | None) -> None:
 
 
 def first_rows_note(n_rows: int) -> str:
-    return (
-        f" The table shows the first {MOST_ROWS}, and its CSV file all {n_rows:,}."
-        if n_rows > MOST_ROWS
-        else ""
-    )
+    if n_rows <= MOST_ROWS:
+        return ""
+    return f" The table shows the first {MOST_ROWS}, and its CSV file all {n_rows:,}."

@@ -129,7 +129,7 @@ def choose_cut(snapshot: Snapshot, split: Variable | None, *, or_best: bool) -> 
     if not offer(snapshot).is_number(split):
         return None
     cuts: dict[str, Cut | BestCut] = {sentence(name): Quantiles(n) for n, name in QUANTILE_NAMES.items()}
-    chosen = st.selectbox("Cut at", [*cuts, _GIVEN, *[_BEST] * or_best], **kept("cut"))
+    chosen = st.selectbox("Cut at", [*cuts, _GIVEN, _BEST] if or_best else [*cuts, _GIVEN], **kept("cut"))
     if chosen == _GIVEN:
         return AtValues(*numbers("Values to cut at", "10", key="at"))
     return cuts.get(chosen, BestCut())

@@ -5,7 +5,16 @@ import numpy as np
 import pandas as pd
 
 from oncohort.analytics.charts import style
-from oncohort.analytics.charts.style import CONFIG, FIT_WIDTH, GREY, INK, colour_scale, colours, title
+from oncohort.analytics.charts.style import (
+    CONFIG,
+    FIT_WIDTH,
+    GREY,
+    INK,
+    colour_scale,
+    colours,
+    title,
+    tooltips,
+)
 from oncohort.analytics.genomics import Oncoprint, ProteinMutations
 from oncohort.analytics.genomics.effects import EFFECTS
 from oncohort.analytics.genomics.oncoprint import AMPLIFICATION, DELETION, FUSION
@@ -38,7 +47,7 @@ N_LABELS = 6
 
 def oncoprint_chart(found: Oncoprint) -> alt.LayerChart:
     """A column per person. A gene that was profiled has a grey ground, and one that was not a thin line."""
-    n_columns, first_gene = len(found.columns), len(found.tracks) + 0.4 * bool(found.tracks)
+    n_columns, first_gene = len(found.columns), len(found.tracks) + 0.4 if found.tracks else 0
     rows = dict(zip(found.genes["gene"], first_gene + np.arange(len(found.genes)), strict=True))
     n_rows = first_gene + len(rows)
     up = alt.Y("top:Q", scale=alt.Scale(domain=[n_rows, 0], nice=False), axis=None)
@@ -53,7 +62,7 @@ def oncoprint_chart(found: Oncoprint) -> alt.LayerChart:
     colour = alt.Color(
         "value:N", scale=colour_scale({kind: _CELLS[kind][0] for kind in kinds}), legend=legend
     )
-    tooltip = [alt.Tooltip("patient:N", title="Patient"), alt.Tooltip("text:N", title="Finding")]
+    tooltip = tooltips(patient="Patient", text="Finding")
     layers = [boxes.properties(data=cells).encode(colour, tooltip=tooltip)]
     layers += [
         _track(boxes, track, row) for row, track in enumerate(found.tracks) if track.values.notna().any()
@@ -140,7 +149,8 @@ def protein_chart(found: ProteinMutations) -> alt.LayerChart:
     last, most = (int(residues[column].to_numpy().max(initial=1)) for column in ["residue", "n_persons"])
     labelled: list[int] = []
     for residue in residues.query("n_persons > 1 or @most == 1")["residue"].head(N_LABELS):
-        labelled += [residue] if all(abs(residue - other) > last / 14 for other in labelled) else []
+        if all(abs(residue - other) > last / 14 for other in labelled):
+            labelled.append(residue)
     first_change = residues["changes"].str.replace(r", .*", " …", regex=True)
     residues = residues.assign(label=first_change.where(residues["residue"].isin(labelled), ""))
     whole = alt.Axis(format=",d", tickMinStep=1, tickCount=min(most, 6))
@@ -157,11 +167,7 @@ def protein_chart(found: ProteinMutations) -> alt.LayerChart:
     )
     heads = base.mark_circle(size=90, opacity=1).encode(
         alt.Color("effect:N", scale=scale, legend=alt.Legend(title=None, orient="top")),
-        tooltip=[
-            alt.Tooltip("residue:Q", title="Position"),
-            alt.Tooltip("n_persons:Q", title="Persons"),
-            alt.Tooltip("changes:N", title="Changes"),
-        ],
+        tooltip=tooltips(residue=("Position", ",d"), n_persons=("Persons", ",d"), changes="Changes"),
     )
     stems = base.mark_rule(color=GREY, tooltip=None, aria=False).encode(y2=alt.datum(0))
     labels = (

@@ -13,6 +13,7 @@ from oncohort.analytics.charts.style import (
     colour_scale,
     colours,
     title,
+    tooltips,
 )
 from oncohort.analytics.models.patient.results import ModelResults
 from oncohort.analytics.text.wording import counted
@@ -31,12 +32,12 @@ def calibration_chart(results: ModelResults) -> alt.LayerChart:
     colour = alt.Color(
         "curve:N", scale=colour_scale(colours(points["curve"].unique())), legend=line_legend("top-left")
     )
-    tooltip = [
-        alt.Tooltip("curve:N", title="Tested"),
-        alt.Tooltip("expected:Q", title="Predicted", format=".0%"),
-        alt.Tooltip("observed:Q", title="Observed", format=".0%"),
-        alt.Tooltip("n_patients:Q", title="Persons"),
-    ]
+    tooltip = tooltips(
+        curve="Tested",
+        expected=("Predicted", ".0%"),
+        observed=("Observed", ".0%"),
+        n_patients=("Persons", ",d"),
+    )
     own = alt.Chart(pooled).encode(x, tooltip=tooltip)
     layers = [
         diagonal(x, y, ["expected", "observed"]),
@@ -66,8 +67,5 @@ def decision_chart(results: ModelResults) -> alt.Chart:
         alt.X("threshold:Q", title="Threshold probability").axis(format="%"),
         alt.Y("net_benefit:Q", title="Net benefit").scale(domain=[-top / 5, top * 1.05], nice=False),
         alt.Color("strategy:N", scale=scale, legend=line_legend("top-right")),
-        tooltip=[
-            alt.Tooltip("threshold:Q", title="Threshold", format=".0%"),
-            alt.Tooltip("net_benefit:Q", title="Net benefit", format=".3f"),
-        ],
+        tooltip=tooltips(threshold=("Threshold", ".0%"), net_benefit=("Net benefit", ".3f")),
     )

@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from oncohort.analytics.charts.style import BLUE, CONFIG, VERMILION, colour_scale, title
+from oncohort.analytics.charts.style import BLUE, CONFIG, VERMILION, colour_scale, title, tooltips
 from oncohort.analytics.models.patient.features import feature
 
 
@@ -29,5 +29,5 @@ def contributions_chart(explanation: pd.DataFrame, *, is_simulated: bool) -> alt
         .axis(grid=True, tickCount=6),
         alt.Y("finding:N", title=None, sort=None).axis(labelLimit=260),
         alt.Color("direction:N", scale=colour_scale({"Raises": BLUE, "Lowers": VERMILION}), legend=None),
-        tooltip=[alt.Tooltip("finding:N", title="Finding"), alt.Tooltip("contribution:Q", format="+.2f")],
+        tooltip=tooltips(finding="Finding", contribution=("contribution", "+.2f")),
     )

@@ -6,7 +6,17 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from oncohort.analytics.charts.style import BLUE, CONFIG, FONT_SIZE, GREY, INK, VERMILION, colour_scale, title
+from oncohort.analytics.charts.style import (
+    BLUE,
+    CONFIG,
+    FONT_SIZE,
+    GREY,
+    INK,
+    VERMILION,
+    colour_scale,
+    title,
+    tooltips,
+)
 from oncohort.analytics.models.patient.labels import node_label
 from oncohort.analytics.models.patient.results import ModelResults
 
@@ -58,11 +68,9 @@ def _with_strengths(results: ModelResults) -> pd.DataFrame:
 def _arc_layers(arcs: pd.DataFrame, x: alt.X, y: alt.Y) -> list[alt.Chart]:
     colour = alt.Color("kind:N", scale=colour_scale({k: _KINDS[k] for k in _KINDS if k in set(arcs["kind"])}))
     legend = alt.Legend(title=None, orient="bottom", symbolType="stroke", symbolStrokeWidth=3, labelLimit=240)
-    tooltip = [
-        alt.Tooltip("arc:N", title="Arc"),
-        alt.Tooltip("weight:Q", title="Information (nats)", format=".4f"),
-        alt.Tooltip("strength:Q", title="Bootstrap strength", format=".2f"),
-    ]
+    tooltip = tooltips(
+        arc="Arc", weight=("Information (nats)", ".4f"), strength=("Bootstrap strength", ".2f")
+    )
     drawn = alt.Chart(arcs).encode(x, y, colour.legend(legend), tooltip=tooltip)
     width = alt.StrokeWidth("weight:Q", legend=None).scale(range=[1.2, 5.5])
     arrows = drawn.transform_filter("datum.along == 1").mark_point(
@@ -94,10 +102,8 @@ def _arcs(edges: pd.DataFrame, outcome: str, rows: dict[str, float]) -> Iterator
     for parent, child, weight, strength in edges[["parent", "child", "weight", "strength"]].to_numpy():
         start, end, kind, arrow = rows[parent], rows[child], _WITH_OUTCOME, "triangle-left"
         if parent == outcome:
-            x, arrow = (
-                np.interp(_ALONG, [0, 1], [_OUTCOME_BOX[1], _FEATURE_BOX[0] - _ARROW_LENGTH]),
-                "triangle-right",
-            )
+            x = np.interp(_ALONG, [0, 1], [_OUTCOME_BOX[1], _FEATURE_BOX[0] - _ARROW_LENGTH])
+            arrow = "triangle-right"
         elif child == outcome:
             x = np.interp(_ALONG, [0, 1], [_FEATURE_BOX[0], _OUTCOME_BOX[1] + _ARROW_LENGTH])
         else:

@@ -3,7 +3,17 @@
 import altair as alt
 import numpy as np
 
-from oncohort.analytics.charts.style import BLUE, CONFIG, FIT_WIDTH, GREY, INK, VERMILION, colour_scale, title
+from oncohort.analytics.charts.style import (
+    BLUE,
+    CONFIG,
+    FIT_WIDTH,
+    GREY,
+    INK,
+    VERMILION,
+    colour_scale,
+    title,
+    tooltips,
+)
 from oncohort.analytics.comparison import GenePairs
 from oncohort.analytics.stats.multiple_tests import SIGNIFICANT_Q
 from oncohort.analytics.text.wording import counted
@@ -28,13 +38,13 @@ def pairs_chart(found: GenePairs) -> alt.LayerChart:
             axis=alt.Axis(labelAngle=-45, **plain_axis),
         ),
         alt.Y("other:N", scale=alt.Scale(domain=found.genes[1:], padding=0.06), axis=alt.Axis(**plain_axis)),
-        tooltip=[
-            alt.Tooltip("gene:N", title="Gene"),
-            alt.Tooltip("other:N", title="With"),
-            alt.Tooltip("n_both:Q", title="Both mutated", format=",d"),
-            alt.Tooltip("odds_ratio:Q", title="Odds ratio", format=".2f"),
-            alt.Tooltip("q:Q", format=".2~g"),
-        ],
+        tooltip=tooltips(
+            gene="Gene",
+            other="With",
+            n_both=("Both mutated", ",d"),
+            odds_ratio=("Odds ratio", ".2f"),
+            q=("q", ".2~g"),
+        ),
     )
     shown = {
         name: colour for name, colour in _TENDENCIES.items() if name != "Not testable" or ratio.isna().any()

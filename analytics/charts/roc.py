@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from oncohort.analytics.charts.style import CONFIG, FONT_SIZE, GREY, colour_scale, colours, title
+from oncohort.analytics.charts.style import CONFIG, FONT_SIZE, GREY, colour_scale, colours, title, tooltips
 from oncohort.analytics.models.patient.baselines import BASELINES
 from oncohort.analytics.models.patient.results import ModelResults
 from oncohort.analytics.text.wording import counted, with_interval
@@ -36,11 +36,11 @@ def roc_chart(results: ModelResults) -> alt.LayerChart:
         alt.Color("curve:N", scale=colour, legend=legend),
         alt.StrokeDash("curve:N", scale=dash, legend=legend),
         alt.Order("order:Q"),
-        tooltip=[
-            alt.Tooltip("curve:N", title="Curve"),
-            alt.Tooltip("true_positive_rate:Q", title="Sensitivity", format=".0%"),
-            alt.Tooltip("false_positive_rate:Q", title="1 - specificity", format=".0%"),
-        ],
+        tooltip=tooltips(
+            curve="Curve",
+            true_positive_rate=("Sensitivity", ".0%"),
+            false_positive_rate=("1 - specificity", ".0%"),
+        ),
     )
     heading = title(
         "ROC curve on held-out persons",

@@ -13,7 +13,9 @@ from oncohort.analytics.charts.style import (
     INK,
     PALETTE,
     VERMILION,
+    colour_scale,
     title,
+    tooltips,
 )
 from oncohort.analytics.models.rules.results import RuleResults
 
@@ -68,13 +70,10 @@ def frequency_chart(results: RuleResults, prior_weight: float) -> alt.Chart:
         alt.Y("gene:N", title=None, sort=None),
         alt.Color(
             "role:N",
-            scale=alt.Scale(domain=list(roles), range=list(roles.values())),
+            scale=colour_scale(roles),
             legend=alt.Legend(title=None, orient="bottom"),
         ),
-        tooltip=[
-            alt.Tooltip("gene:N", title="Gene"),
-            alt.Tooltip("frequency:Q", title="Models", format=".0%"),
-        ],
+        tooltip=tooltips(gene="Gene", frequency=("Models", ".0%")),
     )
 
 
@@ -93,15 +92,12 @@ def values_chart(results: RuleResults, gene: str) -> alt.LayerChart:
         alt.Y("label:N", title=None, sort=list(labels.values()), axis=alt.Axis(labelLimit=220, ticks=False)),
         alt.YOffset("offset:Q", scale=alt.Scale(domain=[-0.3, 1.3])),
         alt.Color("label:N", scale=colours, legend=None),
-        tooltip=[
-            alt.Tooltip("sample_id:N", title="Sample"),
-            alt.Tooltip("value:Q", title=gene, format=".4~g"),
-        ],
+        tooltip=tooltips(sample_id="Sample", value=(gene, ".4~g")),
     )
     ranges = results.conditions[results.conditions["gene"] == gene]
     cuts = pd.DataFrame({"value": pd.concat([ranges["at_least"], ranges["below"]]).dropna().unique()})
     lines = alt.Chart(cuts).mark_rule(color=INK, strokeDash=[5, 4])
-    lines = lines.encode(x, tooltip=[alt.Tooltip("value:Q", title="Cut", format=".4~g")])
+    lines = lines.encode(x, tooltip=tooltips(value=("Cut", ".4~g")))
     heading = title(gene, results.role(gene), "dashed: cuts", is_simulated=results.summary["is_simulated"])
     return alt.LayerChart(
         layer=[dots, lines],

@@ -3,7 +3,17 @@
 import altair as alt
 import pandas as pd
 
-from oncohort.analytics.charts.style import BLUE, CONFIG, GREY, VERMILION, colour_scale, colours, title
+from oncohort.analytics.charts.style import (
+    BLUE,
+    CONFIG,
+    GREY,
+    PALETTE,
+    VERMILION,
+    colour_scale,
+    colours,
+    title,
+    tooltips,
+)
 from oncohort.analytics.models.somatic.results import TMBS, TumorResults
 from oncohort.analytics.models.somatic.tables import FEATURES, METHODS
 from oncohort.analytics.text.wording import counted
@@ -34,7 +44,7 @@ def concordance_chart(results: TumorResults, scheme: str) -> alt.LayerChart:
         y,
         alt.Color("estimate:N", scale=scale, legend=_LEGEND),
         alt.Shape("estimate:N", scale=alt.Scale(domain=list(labels.values())), legend=_LEGEND),
-        tooltip=[alt.Tooltip("sample_id:N", title="Tumor"), alt.Tooltip("tmb:Q", title="TMB", format=".2f")],
+        tooltip=tooltips(sample_id="Tumor", tmb=("TMB", ".2f")),
     )
     ends = [0, rows["matched_tmb_per_mb"].max()]
     equal = alt.Chart(pd.DataFrame({"matched_tmb_per_mb": ends, "tmb": ends})).mark_line(
@@ -51,11 +61,7 @@ def audit_chart(results: TumorResults, scheme: str, column: str) -> alt.LayerCha
     long = rows.melt(["sample_id", "group"], list(TMBS), "estimate", "tmb")
     long["estimate"] = long["estimate"].map(TMBS)
     groups = sorted(set(rows["group"]))
-    scale = (
-        colour_scale(colours(groups))
-        if len(colours(groups)) == len(groups)
-        else alt.Scale(scheme="tableau20")
-    )
+    scale = colour_scale(colours(groups)) if len(groups) <= len(PALETTE) else alt.Scale(scheme="tableau20")
     base = alt.Chart(long).encode(
         alt.X("estimate:N", title=None, sort=list(TMBS.values()), axis=alt.Axis(labelAngle=0)),
         alt.Color("group:N", scale=scale, legend=_LEGEND),
@@ -63,7 +69,7 @@ def audit_chart(results: TumorResults, scheme: str, column: str) -> alt.LayerCha
     )
     points = base.mark_circle(size=45, opacity=0.55).encode(
         alt.Y("tmb:Q", title="TMB (per Mb)"),
-        tooltip=[alt.Tooltip("sample_id:N", title="Tumor"), alt.Tooltip("tmb:Q", title="TMB", format=".2f")],
+        tooltip=tooltips(sample_id="Tumor", tmb=("TMB", ".2f")),
     )
     medians = base.mark_tick(thickness=3, size=36, opacity=1).encode(
         alt.Y("median(tmb):Q", title="TMB (per Mb)")
@@ -106,12 +112,8 @@ def importance_chart(results: TumorResults) -> alt.Chart:
 def explanation_chart(
     results: TumorResults, parts: pd.Series, are_log_odds: bool, probability: float
 ) -> alt.Chart:
-    rows = (
-        parts.sort_values(key=abs, ascending=False)
-        .rename(FEATURES)
-        .rename_axis("feature")
-        .reset_index(name="part")
-    )
+    largest_first = parts.sort_values(key=abs, ascending=False)
+    rows = largest_first.rename(FEATURES).rename_axis("feature").reset_index(name="part")
     heading = _title(results, "What decided this call", f"probability {probability:.2f}")
     chart = alt.Chart(rows, title=heading, config=CONFIG, width=_WIDTH, height=_HEIGHT)
     return chart.mark_bar().encode(

@@ -39,15 +39,21 @@ def colour_scale(by_name: dict[str, str]) -> alt.Scale:
     return alt.Scale(domain=list(by_name), range=list(by_name.values()))
 
 
+def tooltips(**fields: str | tuple[str, str]) -> list[alt.Tooltip]:
+    """By field: the title of a text, or the title and format of a number."""
+    return [
+        alt.Tooltip(f"{name}:N", title=shown)
+        if isinstance(shown, str)
+        else alt.Tooltip(f"{name}:Q", title=shown[0], format=shown[1])
+        for name, shown in fields.items()
+    ]
+
+
 def ratio_axis(field: str, name: str, low: float, high: float) -> alt.X:
     """A log scale with round ticks."""
-    ticks = (
-        [0.5, 0.7, 1, 1.5, 2]
-        if high / low < 6
-        else [0.1, 0.2, 0.5, 1, 2, 5, 10]
-        if high / low < 150
-        else [0.01, 0.1, 1, 10, 100]
-    )
+    ticks = [0.01, 0.1, 1, 10, 100]
+    if high / low < 150:
+        ticks = [0.5, 0.7, 1, 1.5, 2] if high / low < 6 else [0.1, 0.2, 0.5, 1, 2, 5, 10]
     axis = alt.Axis(values=[tick for tick in ticks if low <= tick <= high], format="~g", labelOverlap=False)
     return alt.X(
         f"{field}:Q", title=name, scale=alt.Scale(type="log", domain=[low, high], nice=False), axis=axis

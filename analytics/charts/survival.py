@@ -6,7 +6,16 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from oncohort.analytics.charts.style import CONFIG, FIT_WIDTH, FONT_SIZE, INK, colour_scale, colours, title
+from oncohort.analytics.charts.style import (
+    CONFIG,
+    FIT_WIDTH,
+    FONT_SIZE,
+    INK,
+    colour_scale,
+    colours,
+    title,
+    tooltips,
+)
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.survival import KaplanMeier, SurvivalAnalysis
 from oncohort.analytics.text.wording import counted, mid_sentence, p_value, plain
@@ -80,14 +89,14 @@ def _plot(analysis: SurvivalAnalysis, time: alt.X, colour: alt.Color, intervals:
         symbolStrokeWidth=3,
         labelLimit=300,
     )
-    tooltip = [
-        alt.Tooltip("group:N", title="Group"),
-        alt.Tooltip("months:Q", title="Months", format=".1f"),
-        alt.Tooltip("survival:Q", title=plain(analysis.endpoint), format=".0%"),
-        alt.Tooltip("lower:Q", title="95% CI from", format=".0%"),
-        alt.Tooltip("upper:Q", title="95% CI to", format=".0%"),
-        alt.Tooltip("at_risk:Q", title="At risk"),
-    ]
+    tooltip = tooltips(
+        group="Group",
+        months=("Months", ".1f"),
+        survival=(plain(analysis.endpoint), ".0%"),
+        lower=("95% CI from", ".0%"),
+        upper=("95% CI to", ".0%"),
+        at_risk=("At risk", ",d"),
+    )
     curves = alt.Chart(steps.rename_axis("order").reset_index()).encode(time, color=colour.legend(legend))
     lines = curves.mark_line(interpolate="step-after", strokeWidth=2.2).encode(share, order="order:Q")
     bands = curves.mark_area(interpolate="step-after", opacity=0.14, tooltip=None, aria=False).encode(
@@ -107,16 +116,10 @@ def _censor_marks(curve: KaplanMeier) -> pd.DataFrame:
 def _path(curve: KaplanMeier) -> pd.DataFrame:
     """The corners of a curve, from 100% before any event at time 0 to the last follow-up."""
     start = curve.at(0).assign(survival=1.0, lower=1.0, upper=1.0)
-    path = pd.concat(
-        [
-            start,
-            curve.at(np.union1d(_thinned(curve.steps["months"].to_numpy(), MAX_STEPS), curve.months.max())),
-        ]
-    )
+    corners = np.union1d(_thinned(curve.steps["months"].to_numpy(), MAX_STEPS), curve.months.max())
+    path = pd.concat([start, curve.at(corners)], ignore_index=True)
     # A curve at zero has no interval, and the band must still reach that last step.
-    return path.assign(band_lower=path["lower"].ffill(), band_upper=path["upper"].ffill()).reset_index(
-        drop=True
-    )
+    return path.assign(band_lower=path["lower"].ffill(), band_upper=path["upper"].ffill())
 
 
 def _risk_table(

@@ -4,6 +4,7 @@ import altair as alt
 import pandas as pd
 
 from oncohort.analytics.charts import style
+from oncohort.analytics.charts.style import tooltips
 from oncohort.analytics.patient import Patient
 from oncohort.analytics.text.wording import plain
 
@@ -24,10 +25,7 @@ def timeline_chart(patient: Patient) -> alt.LayerChart:
     base = alt.Chart(rows).encode(
         x=alt.X("start:Q", title="Months from the study's own origin", axis=alt.Axis(tickCount=8)),
         y=alt.Y("kind:N", title=None, sort=None),
-        tooltip=[
-            alt.Tooltip("start:Q", title="Month", format=".1f"),
-            alt.Tooltip("details:N", title="Details"),
-        ],
+        tooltip=tooltips(start=("Month", ".1f"), details="Details"),
     )
     spans = base.mark_rule(color=style.BLUE, strokeWidth=7, opacity=0.45).encode(x2="stop:Q")
     points = base.mark_circle(color=style.BLUE, size=110, opacity=0.9)

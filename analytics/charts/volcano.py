@@ -74,10 +74,8 @@ def _heading(contrast: Contrast, what: str) -> alt.Title:
 def _volcano(
     genes: pd.DataFrame, effect: str, axis: str, sides: dict[str, str], heading: alt.Title
 ) -> alt.LayerChart:
-    points, is_ratio = (
-        _thinned(genes.dropna(subset="p")[["gene", effect, "p", "q"]]),
-        effect.endswith("ratio"),
-    )
+    points = _thinned(genes.dropna(subset="p")[["gene", effect, "p", "q"]])
+    is_ratio = effect.endswith("ratio")
     values = points[effect].to_numpy(dtype=float)
     signed = np.log(values.clip(1 / WIDEST_RATIO, WIDEST_RATIO)) if is_ratio else values
     height = -np.log10(points["p"].to_numpy(dtype=float).clip(min=1e-300))

@@ -1,6 +1,7 @@
 """The table that a paper starts with: each group's characteristics, and whether they differ."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import NamedTuple
 
 import duckdb
@@ -39,23 +40,9 @@ def baseline_table(
         if reading.values.notna().any() and reading.title != groups.split.title
     }
     members = {name: (groups.persons["group"] == name).to_numpy() for name in groups.sizes}
-    rows = pd.DataFrame(
-        [
-            {"characteristic": name, **row}
-            for name, reading in shown.items()
-            for row in _rows(reading, members)
-        ],
-        columns=[
-            "characteristic",
-            "level",
-            "group",
-            "n",
-            "share",
-            "median",
-            "first_quartile",
-            "third_quartile",
-        ],
-    )
+    cells = [{"characteristic": name, **row} for name, each in shown.items() for row in _rows(each, members)]
+    figures = ["n", "share", "median", "first_quartile", "third_quartile"]
+    rows = pd.DataFrame(cells, columns=["characteristic", "level", "group", *figures])
     tests = pd.DataFrame(
         [(name, *_test(reading, members)) for name, reading in shown.items()],
         columns=["characteristic", "test", "p"],
@@ -74,14 +61,8 @@ def _rows(reading: Reading, members: dict[str, np.ndarray]) -> Iterator[dict[str
     else:
         counts = _counts(reading, members)
         shares = counts / counts.sum()
-        for level in counts.index:
-            for group in members:
-                yield {
-                    "level": level,
-                    "group": group,
-                    "n": counts.at[level, group],
-                    "share": shares.at[level, group],
-                }
+        for cell in product(counts.index, members):
+            yield {"level": cell[0], "group": cell[1], "n": counts.at[cell], "share": shares.at[cell]}
     if reading.values.isna().any():
         yield from ({"level": UNKNOWN, "group": group, "n": v.isna().sum()} for group, v in by_group.items())
 

@@ -104,7 +104,7 @@ def co_occurrence(
 
 
 def _strata(records: pd.DataFrame, by_study: bool) -> tuple[NDArray[np.intp], int]:
-    codes = pd.factorize(records["study_id"])[0] * by_study
+    codes = pd.factorize(records["study_id"])[0] if by_study else np.zeros(len(records), np.intp)
     return codes, int(codes.max(initial=0)) + 1
 
 

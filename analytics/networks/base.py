@@ -14,10 +14,8 @@ from oncohort.analytics.errors import did_you_mean
 from oncohort.analytics.networks.bif import as_bif
 from oncohort.analytics.networks.encoding import (
     UNKNOWN,
-    NetworkError,
     State,
     as_frame,
-    as_labels,
     column_names,
     distinct_rows,
     encode_features,
@@ -25,6 +23,7 @@ from oncohort.analytics.networks.encoding import (
 )
 from oncohort.analytics.networks.explanations import class_contributions, class_quantiles, feature_posterior
 from oncohort.analytics.networks.inference import Network
+from oncohort.analytics.stats.checks import EstimatorError, as_labels
 
 
 class ExactClassifier(ClassifierMixin, BaseEstimator):
@@ -79,7 +78,7 @@ class ExactClassifier(ClassifierMixin, BaseEstimator):
         It shows how uncertain the tables are, and takes the structure as given.
         """
         if not 0 < level < 1:
-            raise NetworkError(f"level must lie between 0 and 1, not {level!r}.")
+            raise EstimatorError(f"level must lie between 0 and 1, not {level!r}.")
         codes, index = self._findings(X)
         tails = [(1 - level) / 2, (1 + level) / 2]
         ends = class_quantiles(self._network, codes, self._position(label), tails)
@@ -105,7 +104,7 @@ class ExactClassifier(ClassifierMixin, BaseEstimator):
             del self.classes_
         frame = as_frame(X)
         if frame.columns.empty:
-            raise NetworkError("A classifier needs at least one feature, and X has no columns.")
+            raise EstimatorError("A classifier needs at least one feature, and X has no columns.")
         validate_data(self, frame, y, skip_check_array=True)
         check_consistent_length(frame, labels := as_labels(y))
         names = column_names(frame)
@@ -128,13 +127,13 @@ class ExactClassifier(ClassifierMixin, BaseEstimator):
             return frame
         for name in names:
             if name not in self.states_:
-                raise NetworkError(f"The model has no feature '{name}'.{did_you_mean(name, self.states_)}")
+                raise EstimatorError(f"The model has no feature '{name}'.{did_you_mean(name, self.states_)}")
         return frame.reindex(columns=list(self.states_))
 
     def _position(self, label: Any) -> int:
         classes = self.classes_.tolist()
         if label is not None and label not in classes:
-            raise NetworkError(f"The model has no class {label!r}. Its classes are {classes}.")
+            raise EstimatorError(f"The model has no class {label!r}. Its classes are {classes}.")
         return len(classes) - 1 if label is None else classes.index(label)
 
     def to_dict(self) -> dict[str, Any]:

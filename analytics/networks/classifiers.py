@@ -13,9 +13,10 @@ from oncohort.analytics.errors import did_you_mean
 from oncohort.analytics.networks.base import ExactClassifier
 from oncohort.analytics.networks.constraints import Edges, resolve
 from oncohort.analytics.networks.counts import PairCounts
-from oncohort.analytics.networks.encoding import NetworkError, as_labels, check_classes, check_prior
+from oncohort.analytics.networks.encoding import check_classes
 from oncohort.analytics.networks.inference import Network
 from oncohort.analytics.networks.structure import Forest, heaviest_first, spanning_forest
+from oncohort.analytics.stats.checks import EstimatorError, as_labels, require_number
 
 
 class NetworkClassifier(ExactClassifier, ABC):
@@ -90,7 +91,7 @@ class NetworkClassifier(ExactClassifier, ABC):
         return PairCounts.tally(frame, labels, declared)
 
     def _learn(self, counts: PairCounts) -> Self:
-        check_prior(self.imaginary_sample_size)
+        require_number("imaginary_sample_size", self.imaginary_sample_size)
         check_classes(counts.labels)
         return self._keep(counts, self._learn_forest(counts))
 
@@ -164,4 +165,4 @@ class TreeAugmentedNB(NetworkClassifier):
             return names.index(self.root)
         if isinstance(self.root, Integral) and self.root in range(len(names)):
             return int(self.root)
-        raise NetworkError(f"The root '{self.root}' is not a feature.{did_you_mean(str(self.root), names)}")
+        raise EstimatorError(f"The root '{self.root}' is not a feature.{did_you_mean(str(self.root), names)}")

@@ -11,12 +11,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import xlogy
 
-from oncohort.analytics.networks.encoding import (
-    NetworkError,
-    State,
-    encode_features,
-    in_order,
-)
+from oncohort.analytics.networks.encoding import State, encode_features, in_order
+from oncohort.analytics.stats.checks import EstimatorError
 
 ROWS_AT_A_TIME = 4096
 #: Classes times the square of all features' states: two classes leave room for 2,500 binary features.
@@ -40,12 +36,12 @@ class PairCounts:
         size = sum(map(len, states.values()))
         if len(labels) * size**2 > MAX_COUNTS:
             widest = max(states, key=lambda name: len(states[name]))
-            raise NetworkError(
+            raise EstimatorError(
                 f"The features have {size:,} states in all, which is too many to count in pairs. "
                 f"'{widest}' has {len(states[widest]):,}: bin measurements, and leave IDs out."
             )
         if len({isinstance(label, str) for label in labels}) > 1:
-            raise NetworkError(f"The classes mix text and numbers: {labels}.")
+            raise EstimatorError(f"The classes mix text and numbers: {labels}.")
         classes = np.zeros(len(labels), dtype=np.int64)
         return cls(states, labels, classes, np.zeros((len(labels), size, size), dtype=np.int64))
 
@@ -81,7 +77,7 @@ class PairCounts:
         """The states and classes that no row has any longer are dropped."""
         rest = self.plus(replace(other, classes=-other.classes, pairs=-other.pairs))
         if not rest._is_possible():
-            raise NetworkError("The model never learned some of these rows, so none was unlearned.")
+            raise EstimatorError("The model never learned some of these rows, so none was unlearned.")
         has_label, has_state = rest.classes > 0, rest.pairs.sum(axis=(0, 1)) > 0
         states: dict[str, list[State]] = {name: [] for name in rest.states}
         for name, state in compress(rest._named_states, has_state):

@@ -1,24 +1,19 @@
 """From users' tables to integer codes, and checks of their settings."""
 
 from collections.abc import Iterable, Sequence, Sized
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.utils import assert_all_finite, check_array, column_or_1d
-from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils import check_array
 
-from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.errors import did_you_mean
+from oncohort.analytics.stats.checks import EstimatorError
 from oncohort.analytics.stats.shapley import UNKNOWN
 
 #: True, 1 and 1.0 are one state, so a column keeps its meaning when a gap turns it into floats.
 State = str | float
-
-
-class NetworkError(OncohortError, ValueError):
-    """Data or settings that a network cannot use. Also a ValueError, which scikit-learn expects."""
 
 
 def as_frame(X: Any) -> pd.DataFrame:
@@ -28,7 +23,7 @@ def as_frame(X: Any) -> pd.DataFrame:
         dtype = object if isinstance(X, list | tuple) else None
         return pd.DataFrame(check_array(X, dtype=dtype, ensure_all_finite=False))
     if X.columns.has_duplicates:
-        raise NetworkError(f"Column '{X.columns[X.columns.duplicated()][0]}' appears more than once.")
+        raise EstimatorError(f"Column '{X.columns[X.columns.duplicated()][0]}' appears more than once.")
     return X
 
 
@@ -40,38 +35,18 @@ def column_names(frame: pd.DataFrame) -> list[str]:
     return frame.columns.tolist() if has_names(frame) else [f"x{i}" for i in range(frame.shape[1])]
 
 
-def as_labels(y: Any) -> NDArray[Any]:
-    labels = column_or_1d(y.to_numpy() if isinstance(y, pd.Series) else y, warn=True)
-    if n_unknown := pd.isna(labels).sum():
-        raise NetworkError(f"Input y contains NaN: {n_unknown} rows have no class. Leave them out to fit.")
-    if labels.dtype == object:
-        labels = np.array(labels.tolist())
-    assert_all_finite(labels, input_name="y")
-    check_classification_targets(labels)
-    return labels
-
-
 def check_classes(classes: Sized) -> None:
     if len(classes) < 2:
         found = "one class only" if len(classes) else "no rows"
-        raise NetworkError(f"A classifier needs at least two classes, and it would have {found}.")
-
-
-def check_prior(imaginary_sample_size: Any) -> None:
-    if not (isinstance(imaginary_sample_size, Real) and 0 < float(imaginary_sample_size) < np.inf):
-        raise NetworkError(f"imaginary_sample_size must be above 0, not {imaginary_sample_size!r}.")
-
-
-def check_count(name: str, value: Any, least: int) -> int:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise NetworkError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-    return int(value)
+        raise EstimatorError(f"A classifier needs at least two classes, and it would have {found}.")
 
 
 def check_choice(name: str, value: Any, choices: list[str]) -> None:
     if value not in choices:
         listed = " or ".join(map(repr, choices))
-        raise NetworkError(f"The {name} must be {listed}, not {value!r}.{did_you_mean(str(value), choices)}")
+        raise EstimatorError(
+            f"The {name} must be {listed}, not {value!r}.{did_you_mean(str(value), choices)}"
+        )
 
 
 def in_order(states: Iterable[State]) -> list[State]:
@@ -92,7 +67,7 @@ def encode_features(
         if states is None and (
             odd := [value for value in values if not isinstance(value, str | int | float)]
         ):
-            raise NetworkError(f"Column '{frame.columns[feature]}' holds {odd[0]!r}, not text or a number.")
+            raise EstimatorError(f"Column '{frame.columns[feature]}' holds {odd[0]!r}, not text or a number.")
         found.append(in_order(values) if states is None else states[feature])
         positions = {state: position for position, state in enumerate(found[-1])}
         # A missing cell is factorized as -1, which picks the last entry.

@@ -8,7 +8,7 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-from oncohort.analytics.networks.encoding import NetworkError
+from oncohort.analytics.stats.checks import EstimatorError
 
 ROWS_AT_A_TIME = 8192
 #: Of the largest intermediate table, over all the rows that are solved at once.
@@ -115,7 +115,9 @@ class Network:
                 cliques[neighbour] = (cliques[neighbour] | cliques[node]) - {node}
                 cells[neighbour] = prod(n_states[member] for member in cliques[neighbour])
         if largest > MAX_FACTOR_CELLS:
-            raise NetworkError("The network is too dense to solve exactly. Allow fewer parents or features.")
+            raise EstimatorError(
+                "The network is too dense to solve exactly. Allow fewer parents or features."
+            )
         return order, largest
 
 

@@ -161,11 +161,8 @@ def _room(arcs: Arcs, problem: Problem, child: int) -> int:
 def _rescore(bits: Bits, problem: Problem, arcs: Arcs, child: int, changes: NDArray[np.float64]) -> None:
     """Note what adding or dropping each arc into the child would gain."""
     first, room, n_nodes = problem.first_state, _room(arcs, problem, child), len(arcs)
-    parents, others, extras = (
-        np.empty(n_nodes, dtype=np.int64),
-        np.empty(n_nodes, dtype=np.int64),
-        np.full(n_nodes + 1, n_nodes),
-    )
+    parents, others = np.empty(n_nodes, dtype=np.int64), np.empty(n_nodes, dtype=np.int64)
+    extras = np.full(n_nodes + 1, n_nodes)
     n_parents, n_extras = 0, 1
     for node in range(n_nodes):
         changes[node, child] = -np.inf

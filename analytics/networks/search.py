@@ -12,14 +12,12 @@ from oncohort.analytics.networks import kernels
 from oncohort.analytics.networks.constraints import Edges, cycle_error, resolve
 from oncohort.analytics.networks.encoding import (
     UNKNOWN,
-    NetworkError,
     as_frame,
     check_choice,
-    check_count,
-    check_prior,
     column_names,
     encode_features,
 )
+from oncohort.analytics.stats.checks import EstimatorError, require_count, require_number
 
 MAX_STATES = 128
 MAX_NODES = 2000
@@ -47,9 +45,11 @@ class Search:
         max_parents: int | None,
     ) -> Self:
         check_choice("score", score, ["bic", "bdeu"])
-        check_prior(imaginary_sample_size)
+        require_number("imaginary_sample_size", imaginary_sample_size)
         names, codes, n_states = _encode(data)
-        max_parents = len(names) if max_parents is None else check_count("max_parents", max_parents, least=0)
+        max_parents = (
+            len(names) if max_parents is None else require_count("max_parents", max_parents, least=0)
+        )
         must, must_not = resolve(required, forbidden, names, is_directed=True)
         varies = n_states[:-1] > 1
         allowed = np.outer(varies, varies) & ~np.eye(len(names), dtype=bool)
@@ -62,7 +62,7 @@ class Search:
             arcs[parent, child] = True
             family = n_states[[child, *np.flatnonzero(arcs[:, child])]].tolist()
             if len(family) - 1 > max_parents or prod(family) > MAX_CELLS:
-                raise NetworkError(
+                raise EstimatorError(
                     f"'{names[child]}' is given too many parents: at most {max_parents} are allowed, "
                     f"and a table of {MAX_CELLS:,} cells."
                 )
@@ -136,14 +136,14 @@ def _encode(data: Any) -> tuple[list[str], NDArray[np.int32], kernels.Integers]:
     """Names, codes and numbers of states. The last two include the kernels' constant node."""
     frame = as_frame(data)
     if frame.empty or frame.shape[1] > MAX_NODES:
-        raise NetworkError(
+        raise EstimatorError(
             f"A network needs rows, and 1 to {MAX_NODES:,} columns. "
             f"The table has {len(frame):,} rows and {frame.shape[1]:,} columns."
         )
     names, (codes, states) = column_names(frame), encode_features(frame)
     for name, known in zip(names, states, strict=True):
         if len(known) > MAX_STATES:
-            raise NetworkError(
+            raise EstimatorError(
                 f"'{name}' has {len(known):,} states, and the limit is {MAX_STATES}: "
                 "bin measurements, and leave IDs out."
             )

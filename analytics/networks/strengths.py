@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from oncohort.analytics.networks import kernels
 from oncohort.analytics.networks.constraints import Edges
-from oncohort.analytics.networks.encoding import check_choice, check_count
+from oncohort.analytics.networks.encoding import check_choice
 from oncohort.analytics.networks.search import Search
+from oncohort.analytics.stats.checks import require_count
 
 #: Each chunk has a seed of its own, so the result does not depend on who works on which.
 NETWORKS_PER_CHUNK = 25
@@ -43,7 +44,7 @@ def edge_strengths(
         n_jobs: Threads, or the workers of the joblib backend in force. By default one for each core.
     """
     check_choice("method", method, list(_METHODS))
-    check_count("n_networks", n_networks, least=1)
+    require_count("n_networks", n_networks, least=1)
     search = Search.prepare(frame, score, imaginary_sample_size, required, forbidden, max_parents)
     sizes = [min(NETWORKS_PER_CHUNK, n_networks - done) for done in range(0, n_networks, NETWORKS_PER_CHUNK)]
     chunks = zip(sizes, np.random.default_rng(random_state).spawn(len(sizes)), strict=True)

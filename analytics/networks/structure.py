@@ -4,7 +4,7 @@ import numpy as np
 
 from oncohort.analytics.networks.constraints import Pairs, cycle_error
 from oncohort.analytics.networks.counts import PairCounts
-from oncohort.analytics.networks.encoding import NetworkError
+from oncohort.analytics.stats.checks import EstimatorError
 
 #: Each feature's parent feature, or None. Parents come before their children.
 Forest = dict[int, int | None]
@@ -38,7 +38,7 @@ def spanning_forest(counts: PairCounts, root: int, required: Pairs, candidates: 
             if tree_of[first] == tree_of[second]:
                 raise cycle_error(names[first], names[second])
             if not counts.n_together()[first, second]:
-                raise NetworkError(
+                raise EstimatorError(
                     f"No row has both '{names[first]}' and '{names[second]}', so an edge cannot be required."
                 )
         if tree_of[first] != tree_of[second]:

@@ -82,12 +82,8 @@ def coefficients(results: ModelResults) -> pd.DataFrame:
         step, label = _STEPS.get(name, (1, feature(name).label))
         steps.append(step)
         labels.append(label if pd.isna(state) else f"{label}: {state}, against {reference}")
-    odds = (
-        rows[["coefficient", "lower", "upper", "prior_mean"]]
-        .mul(steps, axis="index")
-        .clip(-20, 20)
-        .map(np.exp)
-    )
+    log_odds = rows[["coefficient", "lower", "upper", "prior_mean"]].mul(steps, axis="index")
+    odds = log_odds.clip(-20, 20).map(np.exp)
     return pd.DataFrame(
         {
             "Input": labels,

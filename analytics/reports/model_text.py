@@ -46,9 +46,8 @@ def limits(results: ModelResults) -> Iterator[str]:
     known = results.rows("model_missingness").groupby("feature", sort=False)["n_known"].sum()
     if absent := [feature(str(name)).label for name in known.index[known == 0]]:
         yield f"Nobody it learned from has {', '.join(absent)}, so any effect of that is untested."
-    if (rarer := min(results.n_positive, results.n_patients - results.n_positive)) < EVENTS_PER_FEATURE * len(
-        known
-    ):
+    rarer = min(results.n_positive, results.n_patients - results.n_positive)
+    if rarer < EVENTS_PER_FEATURE * len(known):
         yield f"{rarer} persons with the rarer outcome are few for {len(known)} features."
     if results.settings.get("unprofiled_as_wild_type"):
         yield "A gene that was not profiled counts as wild type, so it can stand in for a study."

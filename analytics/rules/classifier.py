@@ -12,18 +12,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from oncohort.analytics.rules.candidates import Candidates, cut_candidates
 from oncohort.analytics.rules.ebd import CUT_RATE
-from oncohort.analytics.rules.inputs import (
-    RuleError,
-    Samples,
-    column_names,
-    read_samples,
-    read_values,
-    require_count,
-    require_number,
-)
+from oncohort.analytics.rules.inputs import Samples, column_names, read_samples, read_values
 from oncohort.analytics.rules.knowledge import Knowledge, Names, read_knowledge
 from oncohort.analytics.rules.rule_set import RuleSet
 from oncohort.analytics.rules.search import Search
+from oncohort.analytics.stats.checks import EstimatorError, require_count, require_number
 from oncohort.analytics.text.wording import some_of
 
 
@@ -126,7 +119,9 @@ class BayesianRuleClassifier(ClassifierMixin, BaseEstimator):
             validate_data(self, X, reset=False, skip_check_array=True)
             return self.rule_set_.bins(values[self._positions])
         if unclear := [name for name in self.parents_ if names.count(name) != 1]:
-            raise RuleError(f"X needs one column for {some_of(unclear)}. Use NaN for what was not measured.")
+            raise EstimatorError(
+                f"X needs one column for {some_of(unclear)}. Use NaN for what was not measured."
+            )
         values = read_values(X[self.parents_], states) if self.parents_ else np.empty((0, len(X)))
         return self.rule_set_.bins(values)
 

@@ -10,7 +10,8 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from oncohort.analytics.rules.ebd import CUT_RATE, bin_numbers, optimal_cuts
-from oncohort.analytics.rules.inputs import RuleError, read_samples, read_values, require_number
+from oncohort.analytics.rules.inputs import read_samples, read_values
+from oncohort.analytics.stats.checks import EstimatorError, require_number
 from oncohort.analytics.text.wording import some_of
 
 
@@ -34,7 +35,7 @@ class EBDiscretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         require_number("cut_rate", self.cut_rate)
         samples = read_samples(X, y)
         if samples.states:
-            raise RuleError(
+            raise EstimatorError(
                 f"Only numbers can be cut, and these columns hold text: {some_of(samples.states)}."
             )
         validate_data(self, X, y, skip_check_array=True)

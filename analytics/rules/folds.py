@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from oncohort.analytics.rules.inputs import RuleError, Samples
+from oncohort.analytics.rules.inputs import Samples
+from oncohort.analytics.stats.checks import EstimatorError
 from oncohort.analytics.text.wording import counted
 
 
@@ -16,7 +17,7 @@ def group_numbers(groups: Any, n_samples: int) -> NDArray[np.intp]:
         return np.arange(n_samples)
     numbers, _ = pd.factorize(np.asarray(groups), sort=True)
     if len(numbers) != n_samples or (numbers < 0).any():
-        raise RuleError(f"`groups` must name the patient of each of the {n_samples:,} samples.")
+        raise EstimatorError(f"`groups` must name the patient of each of the {n_samples:,} samples.")
     return numbers
 
 
@@ -28,7 +29,7 @@ def require_enough(samples: Samples, groups: NDArray[np.intp], n_folds: int) -> 
     for name, n_patients in zip(samples.classes, patients_per_class(samples, groups), strict=True):
         if n_patients < n_folds:
             remedy = f"Set n_folds to {n_patients}, or leave" if n_patients > 1 else "Leave"
-            raise RuleError(
+            raise EstimatorError(
                 f"The class '{name}' has samples from {counted(n_patients, 'patient')}, too few for "
                 f"{n_folds} folds. {remedy} that class out."
             )

@@ -3,24 +3,18 @@
 import warnings
 from collections import Counter
 from dataclasses import dataclass, replace
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.utils import assert_all_finite, check_array, check_consistent_length, column_or_1d
-from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils import check_array, check_consistent_length
 
-from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.stats.checks import EstimatorError, as_labels
 from oncohort.analytics.text.wording import counted, some_of
 
 #: Text with more states than this is an ID, or a measurement with a stray word in it.
 MAX_STATES = 20
-
-
-class RuleError(OncohortError, ValueError):
-    """Also a ValueError, which is what scikit-learn's tools expect."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,16 +44,11 @@ def read_samples(X: Any, y: Any) -> Samples:
     values = read_values(X, states)
     names = column_names(X) or [f"x{at}" for at in range(len(values))]
     if twice := [name for name, count in Counter(names).items() if count > 1]:
-        raise RuleError(f"X has more than one column named {some_of(twice)}.")
-    y = column_or_1d(y, warn=True)
-    check_consistent_length(values.T, y)
-    if n_unknown := pd.isna(y).sum():
-        raise RuleError(f"Input y contains NaN for {counted(n_unknown, 'sample')}. Leave them out.")
-    assert_all_finite(y, input_name="y")
-    check_classification_targets(y)
+        raise EstimatorError(f"X has more than one column named {some_of(twice)}.")
+    check_consistent_length(values.T, y := as_labels(y))
     classes, labels = np.unique(y, return_inverse=True)
     if len(classes) < 2:
-        raise RuleError(f"y has only one class, '{classes[0]}', so there is nothing to tell apart.")
+        raise EstimatorError(f"y has only one class, '{classes[0]}', so there is nothing to tell apart.")
     return Samples(names, values, states, classes, labels)
 
 
@@ -69,24 +58,12 @@ def read_values(X: Any, states: dict[str, list[str]]) -> NDArray[np.float64]:
         X = _as_numbers(X, states)
     values = check_array(X, dtype=np.float64, ensure_all_finite=False, input_name="X")
     if np.isinf(values).any():
-        raise RuleError("X holds infinity, as from the log of 0. Use NaN for a missing value.")
+        raise EstimatorError("X holds infinity, as from the log of 0. Use NaN for a missing value.")
     return np.ascontiguousarray(values.T)
 
 
 def column_names(X: Any) -> list[str]:
     return [str(name) for name in X.columns.tolist()] if isinstance(X, pd.DataFrame) else []
-
-
-def require_number(name: str, value: Any, may_be_zero: bool = False) -> None:
-    if not (isinstance(value, Real) and np.isfinite(float(value))) or value < 0 or not (value or may_be_zero):
-        raise RuleError(
-            f"{name} must be a number {'of 0 or more' if may_be_zero else 'above 0'}, not {value!r}."
-        )
-
-
-def require_count(name: str, value: Any, least: int = 1) -> None:
-    if not isinstance(value, Integral) or value < least:
-        raise RuleError(f"{name} must be a whole number of {least} or more, not {value!r}.")
 
 
 def _text_columns(frame: pd.DataFrame) -> dict[int, NDArray[Any]]:
@@ -105,7 +82,7 @@ def _states_of_text(frame: pd.DataFrame) -> dict[str, list[str]]:
         if not len(words := known[pd.isna(pd.to_numeric(known, errors="coerce"))]):
             continue
         if len(known) > MAX_STATES:
-            raise RuleError(
+            raise EstimatorError(
                 f"The column '{frame.columns[at]}' holds text, such as '{words[0]}', among {len(known):,} "
                 f"values. A measurement must be numbers or NaN, and a category can have {MAX_STATES} states."
             )
@@ -128,5 +105,5 @@ def _as_numbers(frame: pd.DataFrame, states: dict[str, list[str]]) -> NDArray[np
             try:
                 values[:, at] = texts[at].astype(float)
             except ValueError as error:
-                raise RuleError(f"The column '{name}' must be numbers or NaN ({error}).") from None
+                raise EstimatorError(f"The column '{name}' must be numbers or NaN ({error}).") from None
     return values

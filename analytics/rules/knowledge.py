@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oncohort.analytics.errors import did_you_mean
-from oncohort.analytics.rules.inputs import RuleError, Samples, require_number
+from oncohort.analytics.rules.inputs import Samples
+from oncohort.analytics.stats.checks import EstimatorError, require_number
 from oncohort.analytics.text.wording import some_of
 
 Names = str | Iterable[str] | None
@@ -33,12 +34,12 @@ def read_knowledge(
     favoured = known_names("expected", expected, positions)
     penalised = known_names("unwanted", unwanted, positions)
     if both := sorted({*favoured} & {*penalised}):
-        raise RuleError(f"A feature cannot be both expected and unwanted: {some_of(both)}.")
+        raise EstimatorError(f"A feature cannot be both expected and unwanted: {some_of(both)}.")
     if discovery:
         favoured, penalised = [], favoured + penalised
     is_constant = samples.is_constant()
     if constant := [name for name in favoured if is_constant[positions[name]]]:
-        raise RuleError(
+        raise EstimatorError(
             f"No rule can use an expected feature that is constant or empty: {some_of(constant)}."
         )
 
@@ -49,7 +50,7 @@ def read_knowledge(
     for name, weight in zip(known_names("weights", weights, positions), weights.values(), strict=True):
         require_number(f"The weight of {name}", weight, may_be_zero=True)
         if not leaning[positions[name]]:
-            raise RuleError(f"{name} has a weight, and is neither expected nor unwanted.")
+            raise EstimatorError(f"{name} has a weight, and is neither expected nor unwanted.")
         leaning[positions[name]] *= weight
 
     cuts = dict({} if cuts is None else cuts)
@@ -57,7 +58,9 @@ def read_knowledge(
     for name, given in zip(known_names("cuts", cuts, positions), cuts.values(), strict=True):
         numbers = np.atleast_1d(given)
         if name in samples.states or numbers.dtype.kind not in "iuf" or not np.isfinite(numbers).all():
-            raise RuleError(f"{name} cannot be cut at {given!r}: its values and its cuts must be numbers.")
+            raise EstimatorError(
+                f"{name} cannot be cut at {given!r}: its values and its cuts must be numbers."
+            )
         fixed[name] = np.unique(numbers.astype(float))
     return Knowledge(leaning, {positions[name]: numbers.tolist() for name, numbers in fixed.items()})
 
@@ -66,7 +69,7 @@ def known_names(argument: str, names: Names, features: Mapping[str, int]) -> lis
     """The names as a list, once it is sure that each is a feature."""
     listed = [] if names is None else [names] if isinstance(names, str) else [str(name) for name in names]
     if unknown := [name for name in listed if name not in features]:
-        raise RuleError(
+        raise EstimatorError(
             f"`{argument}` names {some_of(unknown)}, which X has no column for."
             + did_you_mean(unknown[0], features)
         )

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from oncohort.analytics.rules.classifier import BayesianRuleClassifier, checked_knowledge
 from oncohort.analytics.rules.folds import deal_folds, group_numbers, require_enough
-from oncohort.analytics.rules.inputs import RuleError, Samples, read_samples, require_count, require_number
+from oncohort.analytics.rules.inputs import Samples, read_samples
 from oncohort.analytics.rules.knowledge import Names, known_names
 from oncohort.analytics.rules.validation import Experiment, Fold
+from oncohort.analytics.stats.checks import EstimatorError, require_count, require_number
 from oncohort.analytics.stats.multiclass import grouped_auc, multiclass_auc
 
 PAPER_PRIOR_WEIGHTS = (0, 1, 2, 4, 6, 8, 10, 20)
@@ -170,7 +171,7 @@ def _commonest_first(gene_and_count: tuple[str, int]) -> tuple[int, str]:
 
 def _checked_strengths(prior_weights: Iterable[float]) -> list[float]:
     if not (strengths := list(prior_weights)):
-        raise RuleError("prior_weights must hold at least one strength.")
+        raise EstimatorError("prior_weights must hold at least one strength.")
     for strength in strengths:
         require_number("Each of prior_weights", strength, may_be_zero=True)
     return sorted(set(map(float, strengths)))

@@ -63,7 +63,7 @@ class SurvivalAnalysis:
     def clock_notes(self) -> list[str]:
         """What a figure must say about when persons were at risk."""
         landmark = [f"landmark at month {self.landmark:g}"] if self.landmark else []
-        return landmark + ["delayed entry"] * bool(self.entry)
+        return [*landmark, "delayed entry"] if self.entry else landmark
 
     def steps(self) -> pd.DataFrame:
         """One row per group and time of an event, with the curve, its interval and the counts."""

@@ -125,7 +125,8 @@ def _design(covariates: pd.DataFrame, event: NDArray[np.bool_]) -> tuple[pd.Data
             is_reference = code == 0 and len(levels.categories) > 1
             note = REFERENCE if is_reference else NO_INFORMATION
             rows.append((str(term), str(level), is_member.sum(), event[is_member].sum(), note))
-            columns += [] if is_reference else [is_member.astype(float)]
+            if not is_reference:
+                columns.append(is_member.astype(float))
     return pd.DataFrame(rows, columns=["term", "level", "n_persons", "n_events", "note"]), np.array(columns).T
 
 

@@ -42,7 +42,7 @@ def log_rank(
     """
     sets = RiskSets(months, event, entry, strata)
     groups = label_codes(group, len(sets.event), "group")
-    # A set that nobody outlives says nothing, nor does a group that is in no other set.
+    # Skip risk sets in which everyone has the event: they have no variance. Skip groups left in no set.
     is_present = np.array([sets.at_risk(groups == code) > 0 for code in range(groups.max() + 1)])
     is_present &= sets.at_risk() > sets.events()
     compared = np.flatnonzero(is_present.any(axis=1))

@@ -16,14 +16,12 @@ _NAMES = {
     "age_under_65": "Age under 65",
     "cbioportal": "cBioPortal",
     "geo": "GEO",
-    "naive_bayes": "Naive Bayes",
     "non_squamous": "Non-squamous",
     "nos": "Not otherwise specified",
     "nsclc": "Non-small cell lung cancer",
     "pdl1": "PD-L1",
     "table": "Own table",
     "tcga": "TCGA",
-    "tan": "Tree-augmented naive Bayes",
 }
 _ACRONYMS = {"id", "os", "pfs", "tmb"}
 

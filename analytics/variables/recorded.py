@@ -52,11 +52,8 @@ class ByField:
             raise OncohortError(f"There is no field '{self.column}'.{did_you_mean(self.column, FIELDS)}")
         field, column = FIELDS[self.column], records[self.column]
         values = field.to_groups(column) if field.to_groups else column.astype(float)
-        assays = (
-            sorted(records["tmb_assay"][values.notna()].dropna().unique())
-            if self.column == "tmb_per_mb"
-            else []
-        )
+        is_tmb = self.column == "tmb_per_mb"
+        assays = sorted(records["tmb_assay"][values.notna()].dropna().unique()) if is_tmb else []
         pooled = f"TMB comes from {len(assays)} assays, whose scales differ: {', '.join(assays)}."
         return Reading(
             field.label,

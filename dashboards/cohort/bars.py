@@ -5,11 +5,11 @@ Vega charts. Their downloads are the charts of `analytics.charts.cohort`.
 """
 
 from collections.abc import Callable
+from functools import partial
 from html import escape
 
 import streamlit as st
 
-from oncohort.analytics import exports
 from oncohort.analytics.charts.cohort import distribution_chart
 from oncohort.analytics.cohorts import Cohort, Filter
 from oncohort.analytics.cohorts.encoding import from_token, to_token
@@ -44,12 +44,8 @@ def offer_downloads(summary: CohortSummary) -> None:
     """One set of buttons for all the charts, as a set for each would be most of the time of a redraw."""
     by_title = {distribution.title: distribution for distribution in summary.distributions}
     chosen = by_title[st.selectbox("Chart to download", list(by_title), key="chart_to_download")]
-    downloads.offer(
-        chosen.title,
-        SVG=lambda: exports.to_svg(distribution_chart(chosen, is_simulated=summary.is_simulated)),
-        PNG=lambda: exports.to_png(distribution_chart(chosen, is_simulated=summary.is_simulated)),
-        CSV=lambda: exports.to_csv(chosen.table()),
-    )
+    draw = partial(distribution_chart, chosen, is_simulated=summary.is_simulated)
+    downloads.offer_chart(chosen.title, draw, chosen.table())
 
 
 def track(share: float) -> str:

@@ -6,7 +6,6 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
-from oncohort.analytics import exports
 from oncohort.analytics.charts.cohort import flow_chart
 from oncohort.analytics.cohorts import Cohort, Step
 from oncohort.dashboards import current_cohort, downloads
@@ -28,15 +27,8 @@ def show(cohort: Cohort, flow: list[Step], is_simulated: bool) -> None:
                         on_click=current_cohort.change,
                         args=[replace(cohort, steps=steps)],
                     )
-        table = pd.DataFrame(flow).set_axis(
-            ["Filter", "Left", "Removed", "Removed as unknown"], axis="columns"
-        )
-        downloads.offer(
-            "Cohort flow",
-            SVG=lambda: exports.to_svg(flow_chart(flow, is_simulated=is_simulated)),
-            PNG=lambda: exports.to_png(flow_chart(flow, is_simulated=is_simulated)),
-            CSV=lambda: exports.to_csv(table),
-        )
+        table = pd.DataFrame(flow, columns=["Filter", "Left", "Removed", "Removed as unknown"])
+        downloads.offer_chart("Cohort flow", lambda: flow_chart(flow, is_simulated=is_simulated), table)
 
 
 def _step(step: Step, n_everyone: int, note: str) -> str:

@@ -26,9 +26,6 @@ _LISTED = ["cancer_type", "histology", "sex", "age_years", "smoking", "tmb_per_m
 
 
 def render(snapshot: Snapshot) -> None:
-    if snapshot.studies.empty:
-        elements.no_studies()
-        return
     st.html(Path(bars.__file__).with_name("style.css"))
     box, words, actions = st.columns([30, 41, 29], vertical_alignment="bottom")
     with box:

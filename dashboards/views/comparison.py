@@ -16,7 +16,7 @@ from oncohort.analytics.comparison.mutations import MIN_MUTATED
 from oncohort.analytics.comparison.tables import worded_baseline
 from oncohort.analytics.text.wording import counted, ratio, share, small_p, with_interval
 from oncohort.dashboards import current_cohort, elements, results, variable_controls
-from oncohort.dashboards.controls import kept
+from oncohort.dashboards.controls import kept, open_tab
 from oncohort.dashboards.snapshot import Snapshot
 
 
@@ -30,14 +30,13 @@ def render(snapshot: Snapshot) -> None:
             cut = variable_controls.choose_cut(snapshot, split, or_best=False)
         groups = form_groups(snapshot.connection, split, cohort=cohort, cut=cut)
         views = {"Baseline": _baseline, "Mutations": _mutations, "Expression": _expression}
-        for tab, view in zip(st.tabs(list(views), **kept("compare")), views.values(), strict=True):
-            if tab.open:
-                with tab, results.explained("Nothing to compare"):
-                    view(snapshot, groups)
+        with open_tab(views, "compare") as view, results.explained("Nothing to compare"):
+            view(snapshot, groups)
 
 
 def _who(groups: Groups) -> None:
-    elements.notes(["These data are simulated."] * groups.is_simulated, "info")
+    if groups.is_simulated:
+        elements.notes(["These data are simulated."], "info")
     elements.notes(groups.warnings)
     results.overlaps(groups.split)
     results.who_is_counted(
@@ -61,8 +60,7 @@ def _baseline(snapshot: Snapshot, groups: Groups) -> None:
         with notes:
             elements.notes(baseline.warnings)
         rows = worded_baseline(groups, baseline)
-        columns = {heading: rows[heading] for heading in rows}
-        elements.table("Baseline", columns, numeric=list(columns)[2:-1])
+        elements.table("Baseline", dict(rows.items()), numeric=list(rows)[2:-1])
         elements.caption(
             "Percentages and tests are of those whose value is known. "
             f"The q-values allow for all the tests in this table. {groups.split.method}"
@@ -94,8 +92,7 @@ def _mutations(snapshot: Snapshot, groups: Groups) -> None:
             advice = f"None has {least} mutated persons and was profiled on both sides. Widen the cohort."
             elements.empty_state("No gene can be tested", advice)
         else:
-            with st.container(border=True):
-                elements.chart("Gene enrichment", enrichment_chart(found))
+            elements.chart("Gene enrichment", enrichment_chart(found))
             test = "Mantel-Haenszel" if found.is_stratified else "Fisher's exact"
             elements.caption(
                 f"{test} tests among those profiled for each gene, with Benjamini-Hochberg q-values. "
@@ -114,7 +111,7 @@ def _mutations(snapshot: Snapshot, groups: Groups) -> None:
             "q": map(small_p, genes["q"]),
         }
         with numbers:
-            elements.table("Enriched genes", rows, numeric=list(rows)[1:], data=found.genes)
+            results.worded_table("Enriched genes", rows, found.genes)
 
 
 def _expression(snapshot: Snapshot, groups: Groups) -> None:
@@ -130,8 +127,7 @@ def _expression(snapshot: Snapshot, groups: Groups) -> None:
         return
     figure, numbers = st.columns([4, 5], gap="medium")
     with figure:
-        with st.container(border=True):
-            elements.chart("Expression differences", expression_chart(found))
+        elements.chart("Expression differences", expression_chart(found))
         elements.caption(
             "Welch's t-tests within studies, with Benjamini-Hochberg q-values. "
             f"Not tested: {counted(found.n_untested, 'gene')}.{results.first_rows_note(len(found.genes))}"
@@ -147,4 +143,4 @@ def _expression(snapshot: Snapshot, groups: Groups) -> None:
         "q": map(small_p, genes["q"]),
     }
     with numbers:
-        elements.table("Expression by gene", rows, numeric=list(rows)[1:], data=found.genes)
+        results.worded_table("Expression by gene", rows, found.genes)

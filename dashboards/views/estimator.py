@@ -108,9 +108,8 @@ def _estimate(snapshot: Snapshot, model: TrainedModel, record: pd.DataFrame) -> 
     )
     rows = explain(model, record)
     if estimate["n_known_features"]:
-        with st.container(border=True):
-            chart = contributions_chart(rows, is_simulated=model.info.is_simulated)
-            elements.chart("Contributions", chart, data=rows)
+        chart = contributions_chart(rows, is_simulated=model.info.is_simulated)
+        elements.chart("Contributions", chart, data=rows)
     if len(unknown := rows.dropna(subset="probability")):
         shares = unknown["value"].map(_word) + unknown["probability"].map(" {:.0%}".format)
         by_feature = shares.groupby(unknown["feature"].to_numpy(), sort=False).agg(", ".join)

@@ -9,7 +9,7 @@ from oncohort.analytics.genomics import oncoprint, protein_mutations
 from oncohort.analytics.genomics.matrix import MAX_CHOSEN_GENES
 from oncohort.analytics.text.wording import counted, ratio, share, small_p
 from oncohort.dashboards import current_cohort, elements, results, variable_controls
-from oncohort.dashboards.controls import kept
+from oncohort.dashboards.controls import kept, open_tab
 from oncohort.dashboards.snapshot import Snapshot
 
 _FIRST_TRACKS = ["Study", "Durable benefit", "Tumor mutational burden"]
@@ -26,10 +26,8 @@ def render(snapshot: Snapshot) -> None:
         )
         return
     views = {"Oncoprint": _oncoprint, "Co-occurrence": _pairs, "Protein": _protein}
-    for tab, view in zip(st.tabs(list(views), **kept("genomics")), views.values(), strict=True):
-        if tab.open:
-            with tab, results.explained("Nothing to draw"):
-                view(snapshot, cohort)
+    with open_tab(views, "genomics") as view, results.explained("Nothing to draw"):
+        view(snapshot, cohort)
 
 
 def _choose_genes(snapshot: Snapshot) -> list[str]:
@@ -50,8 +48,7 @@ def _oncoprint(snapshot: Snapshot, cohort: Cohort) -> None:
             "No mutations in this cohort", "Choose a cohort with sequenced samples, or name some genes."
         )
     else:
-        with st.container(border=True):
-            elements.chart("Oncoprint", oncoprint_chart(found), data=found.table())
+        elements.chart("Oncoprint", oncoprint_chart(found), data=found.table())
     words, counts = st.columns([5, 3], gap="medium")
     with words:
         elements.caption(
@@ -77,8 +74,7 @@ def _pairs(snapshot: Snapshot, cohort: Cohort) -> None:
         return
     figure, numbers = st.columns([4, 5], gap="medium")
     with figure:
-        with st.container(border=True):
-            elements.chart("Co-occurrence", pairs_chart(found))
+        elements.chart("Co-occurrence", pairs_chart(found))
         test = "Mantel-Haenszel" if found.is_stratified else "Fisher's exact"
         elements.caption(
             f"{test} tests among those profiled for both genes, with Benjamini-Hochberg q-values. "
@@ -98,7 +94,7 @@ def _pairs(snapshot: Snapshot, cohort: Cohort) -> None:
         "q": map(small_p, pairs["q"]),
     }
     with numbers:
-        elements.table("Pairs of genes", rows, numeric=list(rows)[1:], data=found.pairs)
+        results.worded_table("Pairs of genes", rows, found.pairs)
 
 
 def _protein(snapshot: Snapshot, cohort: Cohort) -> None:
@@ -110,8 +106,7 @@ def _protein(snapshot: Snapshot, cohort: Cohort) -> None:
             f"No mutations of {gene} to place", f"{why} Choose another gene, or a wider cohort."
         )
     else:
-        with st.container(border=True):
-            elements.chart(f"Mutations along {gene}", protein_chart(found), data=found.residues)
+        elements.chart(f"Mutations along {gene}", protein_chart(found), data=found.residues)
     table, counts = st.columns([5, 3], gap="medium")
     with counts:
         n_unplaced = int(found.changes["n_persons"][found.changes["residue"].isna()].sum())
@@ -129,4 +124,4 @@ def _protein(snapshot: Snapshot, cohort: Cohort) -> None:
             "Of the mutated persons": [share(n, found.n_mutated) for n in changes["n_persons"]],
         }
         with table:
-            elements.table("Protein changes", rows, numeric=list(rows)[2:], data=found.changes)
+            results.worded_table("Protein changes", rows, found.changes, n_labels=2)

@@ -52,20 +52,17 @@ class Page:
         # A table of few columns fits beside a chart.
         self._beside = self._beside if len(rows.columns) <= 6 else None
         with self._beside or st.container():
-            elements.table(caption, {name: rows[name] for name in rows.columns}, numeric=numeric)
+            elements.table(caption, dict(rows.items()), numeric=numeric)
 
     def chart(self, chart: Any, caption: str) -> None:
         place, self._beside = (self._beside, None) if self._beside else st.columns(2)
         with place.container(border=True):
-            elements.chart(chart.title.text, chart)
+            elements.chart(chart.title.text, chart, border=False)
             elements.caption(caption)
 
 
 def render(snapshot: Snapshot) -> None:
     models = patient_models(snapshot.connection)
-    if snapshot.studies.empty:
-        elements.no_studies()
-        return
     if models.empty:
         elements.empty_state("No models", "Name one in `oncohort.toml`, then run `oncohort refresh`.")
         return
@@ -102,10 +99,8 @@ def _results(snapshot: Snapshot, results: ModelResults, trained: pd.DataFrame) -
         "Model card": lambda: _card(snapshot, results),
         "All models": lambda: Page().table(model_tables.all_models(trained), "All models"),
     }
-    for tab, view in zip(st.tabs(list(views), **controls.kept("model_view")), views.values(), strict=True):
-        if tab.open:
-            with tab:
-                view()
+    with controls.open_tab(views, "model_view") as view:
+        view()
 
 
 def _headline(results: ModelResults) -> None:
@@ -138,8 +133,7 @@ def _survival(snapshot: Snapshot, results: ModelResults) -> None:
     )
     elements.notes(analysis.warnings)
     if analysis.curves:
-        with st.container(border=True):
-            elements.chart("Survival by predicted group", survival_chart(analysis), data=analysis.summary())
+        elements.chart("Survival by predicted group", survival_chart(analysis), data=analysis.summary())
     elements.caption(analysis.split_method)
 
 

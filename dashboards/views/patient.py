@@ -22,9 +22,6 @@ _SHOWN_ELSEWHERE = {
 
 
 def render(snapshot: Snapshot) -> None:
-    if snapshot.studies.empty:
-        elements.no_studies()
-        return
     cohort_box, patient_box = st.columns([3, 7])
     with cohort_box:
         names = snapshot.remembered(patient_names, current_cohort.choose(snapshot))
@@ -56,19 +53,19 @@ def render(snapshot: Snapshot) -> None:
     with findings:
         _outcomes(patient)
         if patient.timeline["start_day"].notna().any():
-            with st.container(border=True):
-                elements.chart(f"Timeline of {patient.patient_id}", timeline_chart(patient))
+            elements.chart(f"Timeline of {patient.patient_id}", timeline_chart(patient))
         _findings(patient)
 
 
 def _record(patient: Patient) -> None:
-    known = {
-        column.label: (patient.record[column.bound] or "" if column.bound else "") + f"{value:.4g}"
-        if column.is_number
-        else value_label(name, str(value).lower() if isinstance(value, bool) else value)
-        for name, column in FIELDS.items()
-        if name not in _SHOWN_ELSEWHERE and (value := patient.record[name]) is not None
-    }
+    known = {}
+    for name, column in FIELDS.items():
+        if name in _SHOWN_ELSEWHERE or (value := patient.record[name]) is None:
+            continue
+        if column.is_number:
+            known[column.label] = f"{patient.record.get(column.bound or '') or ''}{value:.4g}"
+        else:
+            known[column.label] = value_label(name, str(value).lower() if isinstance(value, bool) else value)
     elements.table("Clinical record", {"Clinical record": known, "Value": known.values()})
 
 
@@ -116,12 +113,8 @@ def _findings(patient: Patient) -> None:
             **numbers,
         }
         elements.table("Samples", columns, numeric=numbers, data=samples)
-    copies, fusions, events, own = (
-        patient.copy_number,
-        patient.structural_variants,
-        patient.timeline,
-        patient.attributes,
-    )
+    copies, fusions = patient.copy_number, patient.structural_variants
+    events, own = patient.timeline, patient.attributes
     lists: Mapping[str, tuple[pd.DataFrame, Columns]] = {
         "Mutations": (
             calls,

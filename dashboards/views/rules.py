@@ -2,7 +2,6 @@
 
 from itertools import cycle
 
-import pandas as pd
 import streamlit as st
 
 from oncohort.analytics.charts.rules import MEASURES, frequency_chart, sweep_chart, values_chart
@@ -11,14 +10,12 @@ from oncohort.analytics.models.rules.results import RuleResults, rule_models, ru
 from oncohort.analytics.reports.rules import tables
 from oncohort.analytics.text.wording import counted, mid_sentence, moment, plain, sentence
 from oncohort.dashboards import controls, elements
+from oncohort.dashboards.results import worded_table
 from oncohort.dashboards.snapshot import Snapshot
 
 
 def render(snapshot: Snapshot) -> None:
     models = rule_models(snapshot.connection)
-    if snapshot.studies.empty:
-        elements.no_studies()
-        return
     if models.empty:
         elements.empty_state(
             "No rule models yet",
@@ -33,10 +30,8 @@ def render(snapshot: Snapshot) -> None:
     results = snapshot.remembered(rule_results, model)
     _headline(results, snapshot.study_label(results.summary["study_id"]))
     views = {"Rules": _rules, "Prior and validation": _validation}
-    for tab, view in zip(st.tabs(list(views), **controls.kept("rules_view")), views.values(), strict=True):
-        if tab.open:
-            with tab:
-                view(results)
+    with controls.open_tab(views, "rules_view") as view:
+        view(results)
 
 
 def _headline(results: RuleResults, study: str) -> None:
@@ -56,36 +51,33 @@ def _headline(results: RuleResults, study: str) -> None:
 
 
 def _rules(results: RuleResults) -> None:
-    _table("Rules", tables.rules_table(results), results.rules, n_worded=3)
+    worded_table("Rules", tables.rules_table(results), results.rules, n_labels=3)
     elements.caption(
         tables.RULES_CAPTION if results.genes else "No gene explains the class better than chance."
     )
     if results.genes:
         st.header("The chosen genes by class", anchor=False)
     for gene, column in zip(results.genes, cycle(st.columns(2))):
-        with column.container(border=True):
+        with column:
             data = results.values[results.values["gene"] == gene]
             elements.chart(f"{gene} by class", values_chart(results, gene), data=data)
 
 
 def _validation(results: RuleResults) -> None:
     summary, sweep = results.summary, results.sweep
-    picked = (
-        "The strength is picked by cross-validation, and the AUC above repeats that choice in each fold. "
-    )
-    elements.caption(
-        f"{results.size}, in {results.scheme}. Cuts and genes are learned inside each fold. "
-        + picked * summary["is_nested"]
-    )
+    scheme = f"{results.size}, in {results.scheme}. Cuts and genes are learned inside each fold."
+    if summary["is_nested"]:
+        scheme += " The strength is picked by cross-validation, and the AUC above repeats that in each fold."
+    elements.caption(scheme)
     if len(sweep) > 1:
         measures = [measure for measure in MEASURES if sweep[measure].notna().any()]
         for measure, column in zip(measures, st.columns(len(measures)), strict=True):
             chart = sweep_chart(
                 sweep, measure, "dashed: in use", summary["is_simulated"], summary["prior_weight"]
             )
-            with column.container(border=True):
+            with column:
                 elements.chart(MEASURES[measure], chart, data=sweep)
-        _table("Sweep", tables.sweep_table(sweep), sweep)
+        worded_table("Sweep", tables.sweep_table(sweep), sweep)
 
     left, right = st.columns(2)
     with left:
@@ -95,16 +87,10 @@ def _validation(results: RuleResults) -> None:
         if len(strengths) > 1:
             strength = st.select_slider("At strength", strengths, strength, "{:g}".format)
         if strength in set(results.frequencies["prior_weight"]):
-            with st.container(border=True):
-                elements.chart("Genes chosen", frequency_chart(results, strength), data=results.frequencies)
+            elements.chart("Genes chosen", frequency_chart(results, strength), data=results.frequencies)
         else:
             elements.caption("No fold's model holds a gene.")
     with right:
         st.header("Beside other classifiers", anchor=False)
-        _table("Classifiers", tables.comparison_table(results))
+        worded_table("Classifiers", tables.comparison_table(results))
         elements.caption("All use the same folds and cuts. Only the rules have a prior.")
-
-
-def _table(name: str, rows: pd.DataFrame, data: pd.DataFrame | None = None, n_worded: int = 1) -> None:
-    columns = {heading: rows[heading].tolist() for heading in rows.columns}
-    elements.table(name, columns, numeric=list(rows.columns[n_worded:]), data=data)

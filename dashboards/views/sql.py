@@ -18,9 +18,6 @@ MOST_SHOWN = 5000
 
 
 def render(snapshot: Snapshot) -> None:
-    if snapshot.studies.empty:
-        elements.no_studies()
-        return
     browser, editor = st.columns([3, 7], gap="medium")
     with browser:
         _tables(snapshot)

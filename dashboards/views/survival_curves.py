@@ -43,7 +43,10 @@ def _figure(analysis: SurvivalAnalysis) -> None:
         intervals = st.toggle("95% confidence bands", value=True, **kept("bands"))
         with place:
             elements.chart(
-                "Survival curves", survival_chart(analysis, intervals=intervals), data=analysis.steps()
+                "Survival curves",
+                survival_chart(analysis, intervals=intervals),
+                data=analysis.steps(),
+                border=False,
             )
     elements.caption(
         "Kaplan-Meier estimates with log-log intervals; a tick marks a censored person. "

@@ -24,8 +24,7 @@ def cox_model(snapshot: Snapshot, analysis: SurvivalAnalysis) -> None:
     with results.explained("No Cox model"):
         adjusted = adjust_survival(snapshot.connection, analysis, covariates, stratify_by_study=stratify)
         model = adjusted.model
-        with st.container(border=True):
-            elements.chart("Forest plot", forest_chart(adjusted), data=model.estimates)
+        elements.chart("Forest plot", forest_chart(adjusted), data=model.estimates)
         table, counts = st.columns([5, 3], gap="medium")
         with table:
             results.worded_table("Hazard ratios", tables.hazard_ratio_table(adjusted), model.estimates)
@@ -64,8 +63,7 @@ def gene_screen(
                 f"None has {least} mutated persons and as many wild type. Lower that, or widen the cohort.",
             )
         else:
-            with st.container(border=True):
-                elements.chart("Gene screen", screen_chart(screen))
+            elements.chart("Gene screen", screen_chart(screen))
             elements.caption(
                 "A log-rank test of each gene among those profiled for it, with Benjamini-Hochberg q-values. "
                 "The ratio is of observed over expected events, which is close to Cox's. "
@@ -85,4 +83,4 @@ def gene_screen(
                 "p": map(small_p, genes["p"]),
                 "q": map(small_p, genes["q"]),
             }
-            elements.table("Genes and survival", rows, numeric=list(rows)[1:], data=screen.genes)
+            results.worded_table("Genes and survival", rows, screen.genes)

@@ -14,7 +14,7 @@ from oncohort.analytics.models.somatic.results import TumorResults
 from oncohort.analytics.storage.model_versions import find_version
 from oncohort.analytics.text.wording import sentence
 from oncohort.dashboards import controls, elements
-from oncohort.dashboards.results import explained
+from oncohort.dashboards.results import explained, worded_table
 from oncohort.dashboards.snapshot import Snapshot
 
 _CANDIDATES = {
@@ -45,10 +45,10 @@ def render(snapshot: Snapshot) -> None:
             "Add them with `oncohort add tumors SHEET --study ID`, then run `oncohort refresh`.",
         )
         return
-    elements.notes([STARTER_NOTICE] * results.is_starter)
-    elements.notes(
-        ["Simulated data: these figures say nothing of real tumors."] * results.is_simulated, "info"
-    )
+    if results.is_starter:
+        elements.notes([STARTER_NOTICE])
+    if results.is_simulated:
+        elements.notes(["Simulated data: these figures say nothing of real tumors."], "info")
     elements.caption(f"The somatic model: {results.status}. For research, not for treating patients.")
     views: dict[str, Callable[[TumorResults], None]] = {
         "Samples": _samples,
@@ -56,10 +56,8 @@ def render(snapshot: Snapshot) -> None:
     }
     if results.schemes:
         views = {"Accuracy": _accuracy, "TMB": _burden, **views}
-    for tab, view in zip(st.tabs(list(views), **controls.kept("tumors")), views.values(), strict=True):
-        if tab.open:
-            with tab:
-                view(results)
+    with controls.open_tab(views, "tumors") as view:
+        view(results)
 
 
 def _choose_patients(results: TumorResults) -> tuple[str, str | None]:
@@ -77,13 +75,13 @@ def _accuracy(results: TumorResults) -> None:
     st.header("Against the baselines", anchor=False)
     found = {name: tables.by_method(results, scheme, *where) for name, where in _CANDIDATES.items()}
     which = st.radio("Candidates", [name for name, rows in found.items() if not rows.empty], horizontal=True)
-    _table("Methods", found[which])
+    worded_table("Methods", found[which])
     elements.caption(
         "No method has learned from these patients. Intervals are 95%, from resampling patients."
     )
     if column:
         st.header("By group", anchor=False)
-        _table("Groups", tables.by_group(results, scheme, f"column:{column}", sentence(column)))
+        worded_table("Groups", tables.by_group(results, scheme, f"column:{column}", sentence(column)))
     st.header("By patient", anchor=False)
     if not results.tested(scheme).empty:
         for place, metric in zip(st.columns(2), ("precision", "sensitivity"), strict=True):
@@ -100,7 +98,7 @@ def _burden(results: TumorResults) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         elements.chart("TMB concordance", charts.concordance_chart(results, scheme))
-        _table("Concordance", tables.concordance(results, scheme))
+        worded_table("Concordance", tables.concordance(results, scheme))
         elements.caption(
             "Naive TMB counts every rare coding call, germline or not. The corrected TMB's interval holds "
             f"the matched TMB in {results.coverage(scheme):.0%} of these patients."
@@ -113,7 +111,7 @@ def _burden(results: TumorResults) -> None:
             )
         else:
             elements.chart("TMB by group", charts.audit_chart(results, scheme, column))
-            _table("Inflation", audit)
+            worded_table("Inflation", audit)
 
 
 def _samples(results: TumorResults) -> None:
@@ -121,7 +119,7 @@ def _samples(results: TumorResults) -> None:
     rows = results.samples[list(_SAMPLE_COLUMNS)].rename(columns=_SAMPLE_COLUMNS).round(2)
     elements.grid("Tumors", rows, data=results.samples)
     st.header("Alleles left after each filter", anchor=False)
-    _table("Filters", tables.filter_steps(results))
+    worded_table("Filters", tables.filter_steps(results))
 
 
 def _calls(snapshot: Snapshot, results: TumorResults) -> None:
@@ -161,9 +159,3 @@ def _name(call: pd.Series) -> str:
     effect = " ".join(call[["gene", "protein_change"]].dropna())
     alleles = f"{call['reference_allele'][:10]}>{call['alternate_allele'][:10]}"
     return f"{effect} {call['chromosome']}:{call['start_position']} {alleles}".strip()
-
-
-def _table(name: str, rows: pd.DataFrame) -> None:
-    elements.table(
-        name, {heading: rows[heading].tolist() for heading in rows.columns}, numeric=list(rows.columns[1:])
-    )

@@ -11,16 +11,7 @@ import typer
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.workspace import WORKSPACE_VARIABLE
-from oncohort.orchestration.cli import (
-    classify,
-    cohort_report,
-    pipeline,
-    predict,
-    reproduce,
-    servers,
-    sql,
-    studies,
-)
+from oncohort.orchestration.cli import classify, documents, pipeline, predict, servers, sql, studies
 from oncohort.orchestration.cli.models import models
 from oncohort.orchestration.registry import SOURCES
 from oncohort.orchestration.runtime.offline import OFFLINE_VARIABLE
@@ -45,8 +36,8 @@ app.command(context_settings={"ignore_unknown_options": True})(sql.sql)
 app.command()(predict.predict)
 app.command()(classify.classify)
 app.add_typer(models, name="models")
-app.command()(reproduce.reproduce)
-app.command()(cohort_report.report)
+app.command()(documents.reproduce)
+app.command()(documents.report)
 app.command()(servers.dashboard)
 app.command()(servers.serve)
 

@@ -1,7 +1,7 @@
 """`oncohort models`: versions, pins, cards and exports."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,6 +9,9 @@ from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.cli.output import FormatOption, OutputOption, write_frame, write_rows
 from oncohort.orchestration.cli.output_file import OutputFile
+
+if TYPE_CHECKING:
+    from oncohort.analytics.storage.model_versions import StoredVersion
 
 models = typer.Typer(no_args_is_help=True, help="List, pin, roll back and export models.")
 
@@ -39,20 +42,18 @@ def list_versions(format: FormatOption = None, output: OutputOption = None) -> N
 @models.command()
 def pin(name: Name, version: int) -> None:
     """Keep this version current. Later ones are still trained and kept."""
-    from oncohort.analytics.storage.model_versions import find_version
-
-    _set_pin(name, find_version(Workspace.locate(), name, version).info.version)
+    _set_pin(name, _find(name, version).info.version)
 
 
 @models.command()
 def rollback(name: Name) -> None:
     """Pin the version before the current one."""
-    from oncohort.analytics.storage.model_versions import find_version
     from oncohort.analytics.storage.releases import find_release
 
-    workspace = Workspace.locate()
-    current = find_version(workspace, name).info.version
-    earlier = [version for version in find_release(workspace).models[name]["versions"] if version < current]
+    current = _find(name).info.version
+    earlier = [
+        version for version in find_release(Workspace.locate()).models[name]["versions"] if version < current
+    ]
     if not earlier:
         raise OncohortError(f"{name} has no version before {current}.")
     _set_pin(name, max(earlier))
@@ -72,10 +73,9 @@ def card(
     from oncohort.analytics.cohorts.connection import connect
     from oncohort.analytics.models.patient.results import model_results
     from oncohort.analytics.reports.model_card import model_card
-    from oncohort.analytics.storage.model_versions import find_version
 
     file = OutputFile(output, make_folder=True)
-    version = find_version(Workspace.locate(), name, version).info.version
+    version = _find(name, version).info.version
     with connect() as connection:
         file.write_text(model_card(model_results(connection, name, version)).html())
 
@@ -101,12 +101,16 @@ def predictions(
     name: Name, version: Version = None, format: FormatOption = None, output: OutputOption = None
 ) -> None:
     """The predictions that a version made when it was trained."""
-    from oncohort.analytics.storage.model_versions import find_version
-
-    stored = find_version(Workspace.locate(), name, version)
+    stored = _find(name, version)
     if "predictions" not in stored.table_names:
         raise OncohortError(f"{name} keeps no predictions for patients.")
     write_frame(stored.table("predictions"), format, OutputFile(output) if output else None)
+
+
+def _find(name: str, version: int | None = None) -> "StoredVersion":
+    from oncohort.analytics.storage.model_versions import find_version
+
+    return find_version(Workspace.locate(), name, version)
 
 
 def _set_pin(name: str, version: int | None) -> None:

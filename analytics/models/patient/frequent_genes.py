@@ -12,26 +12,16 @@ MOST_GENES = 25
 MOST_CANDIDATES = 60
 
 
-def frequent_genes(
-    mutated: pd.DataFrame, min_frequency: float = MIN_FREQUENCY, unprofiled_as_wild_type: bool = False
-) -> list[str]:
+def frequent_genes(mutated: pd.DataFrame, min_frequency: float = MIN_FREQUENCY) -> list[str]:
     """The genes that are mutated in over `min_frequency` of those profiled, the most frequent first.
 
     A gene must be profiled in most of the sequenced patients: one that a single study covers would mark
-    that study. Give this the training rows alone.
-
-    Args:
-        mutated: As `gene_matrix` gives it.
-        min_frequency: A share of patients.
-        unprofiled_as_wild_type: Divide by all patients, as the paper did.
+    that study. Give this the training rows of `gene_matrix` alone.
     """
     is_profiled = mutated.notna()
     n_profiled = is_profiled.sum()
-    if unprofiled_as_wild_type:
-        frequency = mutated.sum() / len(mutated)
-    else:
-        is_covered = n_profiled > is_profiled.any(axis="columns").sum() / 2
-        frequency = mutated.sum()[is_covered] / n_profiled[is_covered]
+    is_covered = n_profiled > is_profiled.any(axis="columns").sum() / 2
+    frequency = mutated.sum()[is_covered] / n_profiled[is_covered]
     frequent = frequency[frequency > min_frequency].sort_index().sort_values(ascending=False, kind="stable")
     return list(frequent.index[:MOST_GENES])
 

@@ -65,13 +65,11 @@ class RuleResults:
     @property
     def prior(self) -> str:
         """As in 'Expects EGFR'."""
-        verbs = {"expected": "penalises the known" if self.summary["is_discovery"] else "expects"}
-        parts = [
-            f"{verbs.get(side, 'penalises')} {some_of(genes, 4)}"
-            + f" ({len(genes):,} genes)" * (len(genes) > 4)
-            for side in ("expected", "unwanted")
-            if (genes := self.named(side))
-        ]
+        parts, of_expected = [], "penalises the known" if self.summary["is_discovery"] else "expects"
+        for side, verb in [("expected", of_expected), ("unwanted", "penalises")]:
+            if genes := self.named(side):
+                size = f" ({len(genes):,} genes)" if len(genes) > 4 else ""
+                parts.append(f"{verb} {some_of(genes, 4)}{size}")
         return "; ".join(parts) or "no prior genes"
 
 

@@ -100,23 +100,15 @@ class TumorResults:
             for column in list(TMBS)[1:]:
                 line = stats.linregress(rows["matched_tmb_per_mb"], rows[column])
                 margin = stats.t.ppf(0.975, len(rows) - 2) * line.stderr
-                lines[column] = (
-                    line.slope,
-                    line.slope - margin,
-                    line.slope + margin,
-                    line.rvalue**2,
-                    len(rows),
-                )
+                lower, upper = line.slope - margin, line.slope + margin
+                lines[column] = (line.slope, lower, upper, line.rvalue**2, len(rows))
         return pd.DataFrame.from_dict(lines, "index", columns=["slope", "lower", "upper", "r_squared", "n"])
 
     def coverage(self, scheme: str) -> float:
         """The share of patients whose interval holds their matched TMB."""
         rows = self.tested(scheme)
-        return float(
-            rows["matched_tmb_per_mb"]
-            .between(rows["corrected_tmb_lower"], rows["corrected_tmb_upper"])
-            .mean()
-        )
+        lower, upper = rows["corrected_tmb_lower"], rows["corrected_tmb_upper"]
+        return float(rows["matched_tmb_per_mb"].between(lower, upper).mean())
 
     def by_group(self, scheme: str, column: str) -> pd.DataFrame:
         """`tested`, with each tumor's value in a column of the sheet as its `group`."""

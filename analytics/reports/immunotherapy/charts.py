@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_curve
 
+from oncohort.analytics.charts.roc import diagonal
 from oncohort.analytics.charts.style import BLUE, CONFIG, GREY, INK, VERMILION, colour_scale, colours, title
 from oncohort.analytics.reports.immunotherapy.trials import Trial
 from oncohort.analytics.stats.metrics import auc
@@ -50,9 +51,8 @@ def roc_chart(trials: dict[str, Trial], is_simulated: bool) -> alt.LayerChart:
     x, y = alt.X("x:Q", title="1 - specificity"), alt.Y("y:Q", title="Sensitivity")
     colour = alt.Color("curve:N", scale=colour_scale(colours(curves))).legend(title=None, labelLimit=400)
     lines = alt.Chart(pd.concat(curves.values()).reset_index()).mark_line()
-    chance = alt.Chart(pd.DataFrame({"x": [0, 1], "y": [0, 1]})).mark_line(color=GREY, strokeWidth=1)
     return alt.LayerChart(
-        layer=[chance.encode(x, y), lines.encode(x, y, colour, order="index:Q")],
+        layer=[diagonal(x, y, ["x", "y"]), lines.encode(x, y, colour, order="index:Q")],
         title=title("ROC curves of one split", f"{len(rows)} test patients", is_simulated=is_simulated),
         config=CONFIG,
         width=320,

@@ -5,7 +5,6 @@ from typing import NamedTuple
 RIZVI, HELLMANN = "nsclc_pd1_msk_2018", "nsclc_mskcc_2018"
 N_RECORDS, N_PATIENTS = 315, 290
 FREQUENT_GENES = ("TP53", "KRAS", "TTN", "KMT2C", "SMARCA4", "STK11", "KEAP1")
-STRONG = 0.85
 
 AGE, MALE, SMOKER, SQUAMOUS, BENEFIT = "Under 65", "Male", "Smoker", "Squamous", "Benefit"
 #: By the features that they are, in the models' own names.

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from oncohort.analytics.charts.network import STRONG
 from oncohort.analytics.networks import TreeAugmentedNB
 from oncohort.analytics.networks.search import hill_climb
 from oncohort.analytics.networks.strengths import edge_strengths
@@ -20,7 +21,7 @@ def describe_edges(document: Document, patients: Patients) -> None:
     document.paragraph(
         "An edge's strength is the share of 500 hill-climbing networks (BIC) that have it, learned from "
         "bootstrap resamples or from random starts, which the paper calls MCMC. The tables list the paper's "
-        f"edges, and any other above {paper.STRONG} here. They use the paper's own genes and all patients."
+        f"edges, and any other above {STRONG} here. They use the paper's own genes and all patients."
     )
     for number, (gene_set, genes) in enumerate(NAMED_GENES.items(), start=1):
         features = patients.features(genes)
@@ -33,7 +34,7 @@ def describe_edges(document: Document, patients: Patients) -> None:
         rows, drawn = [], []
         for method in ["bootstrap", "random_starts"]:
             ours, as_wild_type = (_strengths(frame, method) for frame in frames)
-            strong = [edge for edge, strength in ours.items() if strength > paper.STRONG]
+            strong = [edge for edge, strength in ours.items() if strength > STRONG]
             published = {Edge([a, b]): rest for a, b, *rest in paper.EDGES[gene_set, method]}
             for edge in dict.fromkeys([*published, *strong]):
                 row = {"Method": plain(method), "Edge": " and ".join(sorted(edge)), "Paper": "not listed"}
@@ -86,7 +87,7 @@ def _kinds(strengths: dict[Edge, float], in_tan: set[Edge]) -> pd.DataFrame:
     both, only_strong, only_tan = EDGE_KINDS
     rows = []
     for edge, strength in strengths.items():
-        if strength > paper.STRONG:
+        if strength > STRONG:
             rows.append((*sorted(edge), both if edge in in_tan else only_strong))
         elif edge in in_tan and paper.BENEFIT not in edge:
             rows.append((*sorted(edge), only_tan))

@@ -22,10 +22,10 @@ class FittedRules:
 
     @property
     def auc(self) -> list[float]:
-        """With its interval and its mean over folds. A strength that was picked is judged by nested folds."""
+        """The AUC and the ends of its interval. A strength that was picked is judged by nested folds."""
         strengths = self.sweep.strengths.set_index("prior_weight")
         row = self.sweep.methods.iloc[0] if self.is_nested else strengths.loc[self.prior_weight]
-        return [float(row[column]) for column in ("auc", "lower", "upper", "mean_fold_auc")]
+        return [float(row[column]) for column in ("auc", "lower", "upper")]
 
     @property
     def held_out(self) -> pd.DataFrame:

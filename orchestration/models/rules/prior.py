@@ -60,7 +60,9 @@ class _Genes:
         self._renames = {
             row["old_symbol"].upper(): row["gene"].upper() for row in vocabulary.seed("gene_renames")
         }
-        self.hint = " Its probes are not mapped to genes: add it with --platform FILE." * data.is_of_probes
+        self.hint = (
+            " Its probes are not mapped to genes: add it with --platform FILE." if data.is_of_probes else ""
+        )
 
     def find(self, name: str) -> str | None:
         key = name.strip().upper()

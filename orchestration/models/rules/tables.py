@@ -17,7 +17,7 @@ def rule_tables(
     notes: list[str],
 ) -> Tables:
     learner, prior, sweep, training = fitted.learner, fitted.prior, fitted.sweep, data.training
-    auc, lower, upper, _ = fitted.auc
+    auc, lower, upper = fitted.auc
     summary = {
         "study_id": settings.study,
         "outcome": settings.outcome,

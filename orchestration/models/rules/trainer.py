@@ -48,10 +48,8 @@ class RulesTrainer(Trainer[RulesModel]):
         from oncohort.orchestration.models.rules.tables import rule_tables
 
         data, settings = self._data, self.settings
-        training, n_genes = (
-            data.training,
-            counted(data.values.shape[1], "probe" if data.is_of_probes else "gene"),
-        )
+        training = data.training
+        n_genes = counted(data.values.shape[1], "probe" if data.is_of_probes else "gene")
         say(f"{self.name}: learning rules from {counted(len(training), 'sample')} and {n_genes}")
         for note in self._prior.notes:
             warn(f"{self.name}: {note}")
@@ -67,7 +65,7 @@ class RulesTrainer(Trainer[RulesModel]):
             training_studies=[settings.study],
             scored_studies=[settings.study],
             is_simulated=is_simulated,
-            summary=f"rules on {genes} from {size}, cross-validated AUC {with_interval(*fitted.auc[:3])}",
+            summary=f"rules on {genes} from {size}, cross-validated AUC {with_interval(*fitted.auc)}",
         )
         content = fitted.learner.to_stored()
         return Trained(description, content, rule_tables(settings, data, fitted, description, self._notes()))

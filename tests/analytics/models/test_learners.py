@@ -99,7 +99,7 @@ def test_a_frequent_gene_must_be_profiled_in_most_patients():
         }
     )
     assert frequent_genes(mutated) == ["TP53", "KRAS"]
-    assert frequent_genes(mutated, unprofiled_as_wild_type=True) == ["TTN", "TP53"]
+    assert frequent_genes(mutated.fillna(0)) == ["TTN", "TP53"]
 
 
 def test_frequent_genes_are_chosen_from_the_rows_that_are_learned_from():

@@ -117,7 +117,7 @@ MISTAKES = {
     "'3' is not a feature": lambda X, y: TreeAugmentedNB(root=3).fit(X, y),
     "no feature 'kras'. Did you mean 'KRAS'": lambda X, y: NaiveBayes().fit(X, y).predict(X.assign(kras=1)),
     "'KRAS' appears more than once": lambda X, y: NaiveBayes().fit(X[["KRAS", "KRAS"]], y),
-    "must be above 0": lambda X, y: NaiveBayes(imaginary_sample_size=0).fit(X, y),
+    "must be a number above 0": lambda X, y: NaiveBayes(imaginary_sample_size=0).fit(X, y),
     "'day' holds Timestamp": lambda X, y: NaiveBayes().fit(X.assign(day=pd.Timestamp(2020, 1, 1)), y),
     "'id' has 6,000": lambda X, y: NaiveBayes().fit(pd.DataFrame({"id": range(6000)}), [0, 1] * 3000),
 }

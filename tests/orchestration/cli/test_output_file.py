@@ -9,10 +9,9 @@ import pytest
 from oncohort.analytics.errors import OncohortError
 from oncohort.orchestration.cli import models
 from oncohort.orchestration.cli.classify import classify
-from oncohort.orchestration.cli.cohort_report import report
+from oncohort.orchestration.cli.documents import report, reproduce
 from oncohort.orchestration.cli.output_file import OutputFile
 from oncohort.orchestration.cli.predict import predict
-from oncohort.orchestration.cli.reproduce import reproduce
 from oncohort.orchestration.cli.sql import sql
 
 TABLE = "id,tmb\na,12\n"
