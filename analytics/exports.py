@@ -13,13 +13,13 @@ from oncohort.analytics.text.spreadsheets import safe_cell
 
 #: An Altair chart, or its Vega-Lite specification.
 Chart: TypeAlias = alt.TopLevelMixin | dict[str, Any]
-#: In pixels, for a chart that takes its width from the page.
+#: The width in pixels of an exported chart that would otherwise fill the page.
 WIDTH = 640
 PIXELS_PER_INCH = 300
 
 
 def to_svg(chart: Chart) -> str:
-    """Dark on white, with its text as text."""
+    """The chart as SVG, dark on white. Its labels stay editable text."""
     return vl_convert.vegalite_to_svg(_specification(chart), allowed_base_urls=[])
 
 
@@ -28,7 +28,7 @@ def to_png(chart: Chart) -> bytes:
 
 
 def to_csv(table: pd.DataFrame) -> str:
-    """Without the index, and safe to open in a spreadsheet."""
+    """The table as CSV, without its index, and safe to open in a spreadsheet."""
     cells = table.astype(object).where(table.notna(), None)
     return rows_to_csv([table.columns, *cells.itertuples(index=False, name=None)])
 

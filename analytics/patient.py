@@ -46,7 +46,7 @@ class Patient:
     #: Amplifications and deep deletions.
     copy_number: pd.DataFrame
     structural_variants: pd.DataFrame
-    #: With `details` in words.
+    #: Its `details` column is in words, not JSON.
     timeline: pd.DataFrame
     attributes: pd.DataFrame
     predictions: pd.DataFrame

@@ -1,4 +1,4 @@
-"""What keeps a page's choices."""
+"""Controls that keep a page's choices in its address."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager

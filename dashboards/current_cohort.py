@@ -20,7 +20,7 @@ _TOO_LONG = f"{_UNSAVED}too-long-for-a-link"
 
 
 def bind_to_address() -> None:
-    """For the frame of all pages, so that the cohort goes along from one to the next."""
+    """The frame of all pages calls this, so that the cohort goes along from one page to the next."""
     if _NEXT in st.session_state:
         st.session_state[PARAMETER] = st.session_state.pop(_NEXT)
     controls.held_in_address(PARAMETER)
@@ -46,7 +46,7 @@ def _addressed(snapshot: Snapshot) -> Cohort:
 
 
 def change(cohort: Cohort) -> None:
-    """From a widget's callback, or before `st.rerun`."""
+    """Make this the current cohort. Call it from a widget's callback, or before `st.rerun`."""
     token = to_token(cohort)
     if len(token) > LONGEST_LINK:
         st.session_state[_TOO_LONG] = cohort.steps
@@ -56,7 +56,7 @@ def change(cohort: Cohort) -> None:
 
 
 def open_saved(name: str) -> None:
-    """Like `change`. The empty name is everyone."""
+    """Like `change`, for a saved cohort. The empty name stands for everyone."""
     st.session_state[_NEXT] = name
 
 

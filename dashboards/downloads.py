@@ -44,7 +44,7 @@ def offer_chart(name: str, draw: Callable[[], exports.Chart], data: pd.DataFrame
 
 
 def _new_row(stem: str) -> tuple[str, DeltaGenerator]:
-    """With a key that stays the same from run to run, though a page may show two things of one name."""
+    """A row for buttons, with a key that is stable between runs even if two things share a name."""
     key = f"oc-downloads-{stem}"
     while True:
         with suppress(StreamlitDuplicateElementKey):

@@ -66,7 +66,7 @@ def _url(host: str, port: int) -> str:
 
 
 def _has_screen() -> bool:
-    """Without one, `webbrowser` would take over the terminal with a text browser."""
+    """Without a screen, `webbrowser` would take over the terminal with a text browser."""
     return sys.platform != "linux" or any(map(os.environ.get, ["DISPLAY", "WAYLAND_DISPLAY", "BROWSER"]))
 
 

@@ -53,7 +53,7 @@ def open_snapshot() -> Iterator[Snapshot]:
 
 @lru_cache(maxsize=1)
 def _database(identity: tuple[Path, str]) -> duckdb.DuckDBPyConnection:
-    """Kept open, so that what one page run has read is in memory for the next."""
+    """The release stays open, so that what one page run has read is in memory for the next."""
     _results.cache_clear()
     return open_read_only(identity[0])
 

@@ -41,7 +41,7 @@ class Offer:
     """What a release has to choose from."""
 
     genes: list[str]
-    #: By label.
+    #: The column or attribute behind each label, here and in the next two.
     fields: dict[str, str]
     attributes: dict[str, str]
     numeric_attributes: dict[str, str]
@@ -56,7 +56,7 @@ class Offer:
         return isinstance(variable, ByExpression)
 
     def variables(self) -> dict[str, Variable]:
-        """By label, for one list of them all."""
+        """Every variable by its label, for a single list of all kinds."""
         return {
             **{label: ByField(column) for label, column in self.fields.items()},
             **{f"{gene} mutation": ByGene(gene) for gene in self.genes[:MOST_LISTED_GENES]},
@@ -70,7 +70,7 @@ def offer(snapshot: Snapshot) -> Offer:
 
 
 def _offer(connection: duckdb.DuckDBPyConnection) -> Offer:
-    """Of the whole release, so that a choice outlasts a change of cohort."""
+    """The choices come from the whole release, so that they outlast a change of cohort."""
     attributes = choices.attributes(connection)
     return Offer(
         genes=choices.genes(connection),

@@ -8,7 +8,7 @@ from oncohort.analytics.models.patient.features import feature
 
 
 def contributions_chart(explanation: pd.DataFrame, *, is_simulated: bool) -> alt.Chart:
-    """From one patient's rows of `explain`."""
+    """A bar for each finding. `explanation` holds one patient's rows of `explain`."""
     rows = explanation.dropna(subset="contribution")
     names = [feature(name).label.removesuffix(" (log2)") for name in rows["feature"]]
     bars = pd.DataFrame(

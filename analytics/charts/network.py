@@ -25,7 +25,7 @@ STRONG = 0.85
 _WITH_OUTCOME, _STRONG, _OTHER = "With the outcome", f"Bootstrap strength over {STRONG}", "Other"
 _KINDS = {_WITH_OUTCOME: BLUE, _STRONG: VERMILION, _OTHER: GREY}
 
-# Across the chart, from 0 to 1. Every arc arrives level, so that its arrowhead fits at any width.
+# Horizontal positions, from 0 to 1. Every arc arrives level, so that its arrowhead fits at any width.
 _OUTCOME_BOX, _FEATURE_BOX = (0.0, 0.27), (0.47, 0.74)
 _ARROW_LENGTH = 0.018
 _BOX_HEIGHT = 0.68

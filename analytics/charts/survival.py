@@ -21,7 +21,7 @@ from oncohort.analytics.survival import KaplanMeier, SurvivalAnalysis
 from oncohort.analytics.text.wording import counted, mid_sentence, p_value, plain
 
 MAX_TICKS = 10
-#: Per curve. More could not be told apart.
+#: The most that one curve draws. More could not be told apart.
 MAX_STEPS, MAX_CENSOR_MARKS = 600, 200
 _TICK_STEPS_MONTHS = (1, 2, 3, 6, 12, 24, 36, 60)
 _ORIGINS = {"treatment_start": "the start of treatment", "unspecified": "time 0"}
@@ -59,7 +59,7 @@ def _test_note(analysis: SurvivalAnalysis) -> str | None:
 
 
 def _thinned(months: np.ndarray, most: int) -> np.ndarray:
-    """Of many sorted times, as many evenly spaced by rank as by time, so that no step drawn is large."""
+    """Keep at most `most` sorted times, spread both by rank and by time so that no drawn step is large."""
     if len(months) <= most:
         return months
     by_rank = np.linspace(0, len(months) - 1, most // 2).astype(int)
@@ -68,7 +68,7 @@ def _thinned(months: np.ndarray, most: int) -> np.ndarray:
 
 
 def month_ticks(last: float) -> list[int]:
-    """From zero to the last follow-up, in steps that divide a year or are whole years."""
+    """Ticks from zero to the last follow-up, in steps that divide a year or are whole years."""
     longest = 120 * math.ceil(last / 120 / MAX_TICKS)
     step = next((step for step in _TICK_STEPS_MONTHS if last / step < MAX_TICKS), longest)
     return list(range(0, max(int(last), step) + 1, step))

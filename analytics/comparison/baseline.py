@@ -22,7 +22,7 @@ N_DRAWS = 9999
 
 
 class Baseline(NamedTuple):
-    #: One per `characteristic`, `level` and `group`, with `n`. A category has its `share` of those whose
+    #: A row per `characteristic`, `level` and `group`, with `n`. A category has its `share` of those whose
     #: value is known, and a number its `median` and quartiles. `test`, `p` and `q` are the characteristic's.
     rows: pd.DataFrame
     warnings: list[str]

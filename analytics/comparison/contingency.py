@@ -50,7 +50,7 @@ def _in_one_stratum(cells: Counts) -> NDArray[np.float64]:
 
 
 def _across_strata(cells: NDArray[np.float64]) -> NDArray[np.float64]:
-    """With the continuity correction, and the standard error of Robins, Breslow and Greenland."""
+    """Mantel-Haenszel with continuity correction, and the standard error of Robins, Breslow and Greenland."""
     a, b, c, d = cells
     n = np.maximum(a + b + c + d, 2)
     excess = np.abs((a - (a + b) * (a + c) / n).sum(axis=0))

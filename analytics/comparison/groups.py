@@ -29,7 +29,7 @@ class Groups:
 
     @property
     def sizes(self) -> dict[str, int]:
-        """Of the groups that have anyone, in order."""
+        """The number of persons in each group, in order. Empty groups are left out."""
         return {str(name): n for name, n in self.persons["group"].value_counts(sort=False).items() if n}
 
     @property
@@ -37,7 +37,7 @@ class Groups:
         return bool(self.persons["is_simulated"].any())
 
     def sides(self, group: str | None, reference: str | None) -> tuple[str, str, NDArray[np.intp]]:
-        """Two names, and for each person 1 in the group, 0 in the reference, else -1.
+        """The names of the two sides, and each person's side: 1 in the group, 0 in the reference, else -1.
 
         By default the last group is set against all the others.
         """
@@ -62,7 +62,7 @@ class Contrast:
     groups: Groups
     group: str
     reference: str
-    #: By p, with q-values. The function that made it names the columns.
+    #: A row per gene, sorted by p. The function that returns it documents the columns.
     genes: pd.DataFrame
     #: Genes that have too little data to test.
     n_untested: int

@@ -18,7 +18,7 @@ class Trees:
     """Trees on a frame of numbers. They have all the methods of a `Learner` but `fit`."""
 
     booster: lightgbm.Booster
-    #: For predictions. With 0 there is one for each core.
+    #: The threads that a prediction uses. 0 means one for each core.
     n_threads: int = 0
 
     @classmethod
@@ -34,12 +34,11 @@ class Trees:
         patience: int = 0,
     ) -> Self:
         """Add trees to those of `start`. Stop once `patience` more have not helped on `validation`."""
-        parameters = _ALWAYS | parameters
         rows = lightgbm.Dataset(sample.features.to_numpy(), sample.outcome, weight=weights)
         watched = validation and [rows.create_valid(validation.features.to_numpy(), validation.outcome)]
         stop = validation and [lightgbm.early_stopping(patience, verbose=False)]
         booster = lightgbm.train(
-            parameters, rows, n_trees, watched, init_model=start and start.booster, callbacks=stop
+            _ALWAYS | parameters, rows, n_trees, watched, init_model=start and start.booster, callbacks=stop
         )
         return cls(booster, parameters.get("num_threads", 0))
 

@@ -23,7 +23,7 @@ MAX_COUNTS = 50_000_000
 class PairCounts:
     """Per class, how many rows have each pair of states; a row counts wherever both are known."""
 
-    #: Of each feature. The states of all features are numbered end to end.
+    #: Each feature's states. The states of all features are numbered end to end.
     states: dict[str, list[State]]
     labels: list[State]
     #: Rows in each class.

@@ -14,7 +14,7 @@ N_DRAWS = 4000
 
 
 def feature_posterior(network: Network, codes: NDArray[np.int32], feature: int) -> Table:
-    """By row and state of the feature, given the row's other features."""
+    """The probability of each state of the feature, in each row, given the row's other features."""
     supposed, by_state = codes.copy(order="F"), []
     for state in range(network.counts[feature].shape[-1]):
         supposed[:, feature] = state

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from oncohort.analytics.stats.checks import EstimatorError
 
 ROWS_AT_A_TIME = 8192
-#: Of the largest intermediate table, over all the rows that are solved at once.
+#: The most cells in an intermediate table, over all the rows that are solved at once.
 MAX_FACTOR_CELLS = 2**22
 #: No probability is smaller, so a product of RESCALE_EVERY factors cannot underflow.
 SMALLEST_PROBABILITY = 1e-50
@@ -39,7 +39,7 @@ class Network:
 
     @cached_property
     def concentrations(self) -> list[Table]:
-        """Of each table's Dirichlet posterior. The imaginary sample is spread over all its cells (BDeu)."""
+        """The parameters of each table's Dirichlet posterior. BDeu spreads the prior over all its cells."""
         return [counts.astype(float) + self.imaginary_sample_size / counts.size for counts in self.counts]
 
     @cached_property

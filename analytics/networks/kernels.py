@@ -16,7 +16,7 @@ TOLERANCE = 1e-8
 
 Bits = NDArray[np.uint64]
 Integers = NDArray[np.int64]
-#: By parent and child.
+#: Whether there is an arc, with a row per parent and a column per child.
 Arcs = NDArray[np.bool_]
 
 
@@ -55,7 +55,7 @@ def pack(states: NDArray[np.int32], rows: Integers, n_states: int) -> Bits:
 
 @njit(inline="always")
 def _fit(counts: Integers, n_log_n: NDArray[np.float64], prior: float) -> float:
-    """Of the child's counts under one combination of parents: the log-likelihood, or BDeu's marginal one."""
+    """The log-likelihood of a child's counts under one combination of parents, or BDeu's marginal one."""
     total, fit = 0, 0.0
     for count in counts:
         total += count

@@ -21,7 +21,7 @@ from oncohort.analytics.stats.checks import EstimatorError, require_count, requi
 
 MAX_STATES = 128
 MAX_NODES = 2000
-#: Of one node's probability table.
+#: The most cells in one node's probability table.
 MAX_CELLS = MAX_STATES**2
 
 
@@ -30,7 +30,7 @@ class Search:
     """A table and the settings of a search, checked and ready for the kernels."""
 
     names: list[str]
-    #: By row and node, as `kernels.pack` takes them.
+    #: The state of each row and node, as `kernels.pack` takes them.
     states: NDArray[np.int32]
     problem: kernels.Problem
 

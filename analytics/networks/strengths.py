@@ -16,7 +16,7 @@ from oncohort.analytics.stats.checks import require_count
 #: Each chunk has a seed of its own, so the result does not depend on who works on which.
 NETWORKS_PER_CHUNK = 25
 STEPS_BETWEEN_STARTS = 50
-#: Times the square of the number of nodes.
+#: The chain first takes this many steps, times the square of the number of nodes.
 BURN_IN_STEPS = 6
 
 

@@ -24,7 +24,7 @@ MOST_CHARACTERS = 30_000_000
 MEMORY_GB = 2
 OUT_OF_MEMORY = f"The query was stopped, as it needs more than {MEMORY_GB} GB of memory."
 
-#: In this order: the last one locks the rest.
+#: They are set in this order, because the last one locks the rest.
 _SETTINGS = {
     "threads": "2",
     "memory_limit": f"{MEMORY_GB}GB",

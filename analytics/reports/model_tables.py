@@ -23,7 +23,7 @@ _STEPS = {
 
 
 def performance(metrics: pd.DataFrame) -> pd.DataFrame:
-    """From rows of `model_metrics`, one row per version and cohort."""
+    """A row per version and cohort, from rows of `model_metrics`."""
     rows = []
     for (version, cohort), figures in metrics.groupby(["version", "cohort"]):
         of = figures.set_index("metric")
@@ -46,7 +46,7 @@ def performance(metrics: pd.DataFrame) -> pd.DataFrame:
 
 
 def comparisons(baselines: pd.DataFrame) -> pd.DataFrame:
-    """From rows of `model_baselines`."""
+    """The model beside each baseline, from rows of `model_baselines`."""
     cohorts = baselines["cohort"].map(cohort_label)
     differences = baselines[["difference", "difference_lower", "difference_upper"]].to_numpy()
     return pd.DataFrame(
@@ -144,7 +144,7 @@ def history(results: ModelResults) -> pd.DataFrame:
 
 
 def all_models(models: pd.DataFrame) -> pd.DataFrame:
-    """From the trained ones of `patient_models`."""
+    """A row for each trained model of `patient_models`."""
     return pd.DataFrame(
         {
             "Model": models.index,

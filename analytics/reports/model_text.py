@@ -42,7 +42,7 @@ def limits(results: ModelResults) -> Iterator[str]:
         yield "Its patients are simulated, so it says nothing about real ones."
     if results.warning:
         yield f"{sentence(results.warning)}."
-    yield from _of_performance(results)
+    yield from _performance_limits(results)
     known = results.rows("model_missingness").groupby("feature", sort=False)["n_known"].sum()
     if absent := [feature(str(name)).label for name in known.index[known == 0]]:
         yield f"Nobody it learned from has {', '.join(absent)}, so any effect of that is untested."
@@ -63,7 +63,7 @@ def limits(results: ModelResults) -> Iterator[str]:
     )
 
 
-def _of_performance(results: ModelResults) -> Iterator[str]:
+def _performance_limits(results: ModelResults) -> Iterator[str]:
     if (area := results.cross_validated("auc")).lower <= 0.5:
         yield f"Its AUC of {with_interval(*area)} is not clearly above chance."
     pooled = results.rows("model_baselines", "cross_validation")

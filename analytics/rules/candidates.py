@@ -42,7 +42,7 @@ def cut_candidates(samples: Samples, knowledge: Knowledge, cut_rate: float) -> C
         cuts[feature], needs_prior[feature] = fixed + [np.inf] * (cuts.shape[1] - len(fixed)), False
 
     features = np.flatnonzero(np.isfinite(cuts[:, 0]))
-    # Per known value, or a feature would rank high for being mostly missing.
+    # Divide by the number of known values, or a feature would rank high for being mostly missing.
     merit = scores[features].round(9) / np.maximum(np.isfinite(samples.values[features]).sum(axis=1), 1)
     features = features[np.lexsort((np.array([samples.names[at] for at in features], str), -merit))]
     bins = bin_numbers(samples.values[features], cuts[features])

@@ -67,7 +67,7 @@ def _forest(known: Bins, labels: Labels, unseen: Bins, seed: int) -> Scores:
 
 
 def _naive_bayes(known: Bins, labels: Labels, unseen: Bins, seed: int) -> Scores:
-    """As log odds: on thousands of genes the probabilities are all 0 or 1."""
+    """Scores are log odds, because on thousands of genes the probabilities are all 0 or 1."""
     n_bins = np.maximum(known.max(axis=0), unseen.max(axis=0)) + 1
     joint = CategoricalNB(min_categories=n_bins).fit(known, labels).predict_joint_log_proba(unseen)
     rest = [np.logaddexp.reduce(np.delete(joint, label, axis=1), axis=1) for label in range(joint.shape[1])]

@@ -50,7 +50,7 @@ def widened(cuts: Floats, width: int) -> Floats:
 
 
 def bin_numbers(values: Floats, cuts: Floats) -> NDArray[np.int32]:
-    """From 0, and -1 where a value is missing. A value on a cut goes up."""
+    """Each value's bin, from 0, or -1 if it is missing. A value on a cut goes to the bin above."""
     bins = -np.isnan(values).astype(np.int32)
     for cut in cuts.T:
         bins += values >= cut[:, None]

@@ -12,7 +12,7 @@ from oncohort.analytics.text.wording import counted
 
 
 def group_numbers(groups: Any, n_samples: int) -> NDArray[np.intp]:
-    """From 0, in the sorted order of the groups. With none given, each sample is a group of its own."""
+    """Each sample's group, numbered from 0 in sorted order. Without groups, each sample is its own."""
     if groups is None:
         return np.arange(n_samples)
     numbers, _ = pd.factorize(np.asarray(groups), sort=True)

@@ -18,7 +18,7 @@ Names = str | Iterable[str] | None
 class Knowledge:
     #: Each feature's weight in the prior: above 0 if expected, below 0 if unwanted.
     leaning: NDArray[np.float64]
-    #: By the position of the feature.
+    #: The cuts that were given, by the position of their feature.
     fixed_cuts: dict[int, list[float]]
 
 

@@ -22,7 +22,7 @@ NO_EVIDENCE, UNDECIDED = "no evidence", "undecided"
 class Parent:
     name: str
     cuts: list[float]
-    #: Those of a category, each of which is a bin.
+    #: The states of a category, each of which is a bin. A measurement has none.
     states: list[str]
 
     def bins(self, values: NDArray[np.float64]) -> NDArray[np.intp]:
@@ -39,7 +39,7 @@ class Parent:
         return f"{shown[its_bin - 1]} ≤ {self.name} < {shown[its_bin]}"
 
     def _shown_cuts(self) -> list[str]:
-        """To four digits, or as many more as it takes to tell them apart."""
+        """The cuts to four digits, or as many more as it takes to tell them apart."""
         for digits in range(4, 18):
             shown = [f"{float(f'{cut:.{digits}g}'):.15g}" for cut in self.cuts]
             if len(set(shown)) == len(shown):

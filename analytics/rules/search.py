@@ -15,7 +15,7 @@ _MOST_KEPT = 500
 
 
 class Search:
-    """Over one training set. It keeps the likelihoods, so a search at another strength is nearly free.
+    """A search on one training set. It keeps its likelihoods, so one at another strength is nearly free.
 
     A sample that lacks a parent's value counts with the overall share of its class. Every model is thus
     scored on every sample, and none gains from gaps.

@@ -125,13 +125,13 @@ def sweep_prior(
 class _Results:
     samples: Samples
     patients: NDArray[np.intp]
-    #: Repeat after repeat.
+    #: The folds of the first repeat, then those of the second, and so on.
     folds: list[Fold]
     n_folds: int
     index: "pd.Index[Any] | None"
 
     def gather(self, by_fold: list[NDArray[np.float64]]) -> NDArray[np.float64]:
-        """As repeats by samples by classes."""
+        """The folds' scores in one array, whose axes are repeat, sample and class."""
         scores = np.empty((len(self.folds) // self.n_folds, len(self.patients), len(self.samples.classes)))
         for at, fold in enumerate(self.folds):
             scores[at // self.n_folds, fold.rows] = by_fold[at]

@@ -53,7 +53,7 @@ class Experiment:
         if nested and len(self.prior_weights) > 1:
             fold.picked = self.pick_strength(training, groups[~is_left_out])
         if compare:
-            # Its libraries take a second to load.
+            # The comparators' libraries take a second to load.
             from oncohort.analytics.rules.comparators import comparator_scores
 
             fold.comparators = comparator_scores(candidates, training, test, self.seed)

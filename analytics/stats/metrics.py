@@ -51,7 +51,7 @@ def calibration_slope(outcome: ArrayLike, probability: ArrayLike) -> Estimate:
 
 
 def observed_rate(outcome: ArrayLike) -> Estimate:
-    """With Wilson's interval."""
+    """The share of patients with the outcome, with Wilson's interval."""
     outcomes = np.asarray(outcome, dtype=bool)
     rate = outcomes.mean()
     return Estimate(*map(float, (rate, *wilson_interval(rate, len(outcomes)))))

@@ -20,13 +20,13 @@ class AdjustedSurvival:
 
     analysis: SurvivalAnalysis
     model: CoxModel
-    #: Of the terms that are numbers. Their hazard ratios are for one more of these.
+    #: The unit of each term that is a number. Its hazard ratio is for one unit more.
     units: dict[str, str]
     #: How many studies have a baseline hazard of their own; 1 without strata.
     n_strata: int
     #: By reason, the cohort's patient records that are not in the model.
     exclusions: dict[str, int]
-    #: Those of the model and its covariates. The analysis's own hold too.
+    #: Warnings about the model and its covariates. Those of the analysis apply too.
     warnings: list[str]
 
 

@@ -31,7 +31,7 @@ class Entry:
 def at_risk(
     connection: duckdb.DuckDBPyConnection, persons: Persons, entry: Entry | None, landmark: float | None
 ) -> Persons:
-    """Those who are ever at risk, with `entry`. That and `months` count from any landmark."""
+    """The persons who are ever at risk, with their `entry`. With a landmark, times count from it."""
     if landmark and not (landmark > 0 and math.isfinite(landmark)):
         raise OncohortError(f"A landmark must be a time after 0, not {landmark}.")
     persons = persons.assign(entry=entry.months(connection, persons.records) if entry else 0.0)

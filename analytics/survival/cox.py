@@ -29,9 +29,9 @@ class CoxModel:
     #: A row per number, and per level of a category: `term`, `level`, `n_persons`, `n_events`, `coefficient`,
     #: `standard_error`, `hazard_ratio`, `lower`, `upper`, `p`, and a `note` where there is no estimate.
     estimates: pd.DataFrame
-    #: By term. A small p says that its hazard ratio changes with time.
+    #: The test of each term. A small p says that its hazard ratio changes with time.
     proportional_hazards: dict[str, ChiSquare]
-    #: Of all terms together; None if none has an estimate.
+    #: The test of all terms together; None if no term has an estimate.
     overall_proportional_hazards: ChiSquare | None
     n_persons: int
     n_events: int

@@ -45,7 +45,7 @@ class KaplanMeier:
 
     @property
     def median(self) -> Estimate:
-        """In months, with Brookmeyer and Crowley's 95% interval. NaN stands for not reached."""
+        """The median in months, with Brookmeyer and Crowley's 95% interval. NaN stands for not reached."""
         return Estimate(*(self._halfway(column) for column in ["survival", "lower", "upper"]))
 
     @property

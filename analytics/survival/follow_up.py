@@ -67,7 +67,7 @@ class RiskSets:
     def at_risk(self, weights: NDArray | None = None) -> Floats:
         """For each set, the sum of its persons' weights. By default their number."""
         change = self._totals(self.stop, weights) - self._totals(self.start, weights)
-        # From the end, where the sets are small: a small sum is then not the difference of two large ones.
+        # Sum from the end, where the sets are small, so that a small sum is not a difference of large ones.
         return np.cumsum(change[::-1])[::-1][1:]
 
     def events(self, weights: NDArray | None = None) -> Floats:

@@ -14,7 +14,7 @@ from oncohort.analytics.survival.follow_up import RiskSets
 
 
 class _Sums(NamedTuple):
-    #: By person.
+    #: Each person's relative risk.
     risk: Floats
     #: By event: the summed risk of its set, and the set's mean covariates weighted by risk.
     total: Floats
@@ -29,7 +29,7 @@ class PartialLikelihood(LikelihoodModel):
         #: The persons with an event, in the order of their sets, and each one's set.
         self.failed = persons[np.argsort(sets.stop[persons], kind="stable")]
         self.set_of_event = sets.stop[self.failed] - 1
-        # Of d tied events, the k-th meets a risk set that k/d of each of them has left.
+        # Efron: when d events are tied, the k-th sees the risk set less k/d of each of them.
         rank_in_tie = np.arange(len(persons)) - np.searchsorted(self.set_of_event, self.set_of_event)
         self._gone = rank_in_tie / sets.events()[self.set_of_event]
         self._last: tuple[bytes, _Sums] | None = None
@@ -57,7 +57,7 @@ class PartialLikelihood(LikelihoodModel):
         return (self.exog.T * (risk * exposure)) @ self.exog - (mean.T * weights) @ mean
 
     def _sums(self, params: Floats) -> _Sums:
-        """Kept for the last parameters, since the optimizer asks for three things at each."""
+        """The sums are cached, since the optimizer asks for three things at the same parameters."""
         if self._last is None or self._last[0] != params.tobytes():
             risk = np.exp(np.clip(self.exog @ params, -200, 200))
             sums = np.column_stack([self._among_those_left(row) for row in [risk, *(self.exog.T * risk)]])

@@ -37,7 +37,7 @@ def restricted_mean_table(analysis: SurvivalAnalysis, horizon: float) -> pd.Data
 
 
 def hazard_ratio_table(adjusted: AdjustedSurvival) -> pd.DataFrame:
-    """With each term's test of proportional hazards, on its first row that has an estimate."""
+    """The estimates in words. A term's test of proportional hazards is on its first row with an estimate."""
     checks, rows = dict(adjusted.model.proportional_hazards), []
     for row in adjusted.model.estimates.to_dict("records"):
         term, unit = row["term"], adjusted.units.get(row["term"])
@@ -67,5 +67,6 @@ def _median(value: float, lower: float, upper: float) -> str:
 
 def _with_intervals(estimates: pd.DataFrame, form: str) -> list[str]:
     return [
-        with_interval(value, lower, upper, form) or UNKNOWN for value, lower, upper in estimates.to_numpy()
+        with_interval(value, lower, upper, form=form) or UNKNOWN
+        for value, lower, upper in estimates.to_numpy()
     ]

@@ -33,12 +33,12 @@ def plain(code: str) -> str:
 
 
 def sentence(text: str) -> str:
-    """With a capital first letter, and unlike `str.capitalize` the rest untouched."""
+    """Capitalise the first letter. Unlike `str.capitalize`, leave the rest as it is."""
     return text[:1].upper() + text[1:]
 
 
 def mid_sentence(text: str) -> str:
-    """With a small first letter, unless it starts with a symbol such as TP53 or PD-L1."""
+    """Lower the first letter, unless the text starts with a symbol such as TP53 or PD-L1."""
     return text[:1].lower() + text[1:] if text[1:2].islower() else text
 
 
@@ -52,7 +52,9 @@ def some_of(names: Iterable[str], most: int = 5) -> str:
     return ", ".join([*listed[:most], "..."] if len(listed) > most else listed)
 
 
-def with_interval(value: float, lower: float = math.nan, upper: float = math.nan, form: str = ".2f") -> str:
+def with_interval(
+    value: float, lower: float = math.nan, upper: float = math.nan, *, form: str = ".2f"
+) -> str:
     """As in '0.61 (0.55 to 0.67)'. An interval or an estimate that is NaN is left out."""
     if math.isnan(value):
         return ""
@@ -60,9 +62,9 @@ def with_interval(value: float, lower: float = math.nan, upper: float = math.nan
 
 
 def ratio(value: float, lower: float, upper: float) -> str:
-    """With more digits where the whole interval is close to 1, as it is for a year of age."""
+    """A ratio and its interval, with more digits if that is narrow, as it is for a year of age."""
     return with_interval(
-        value, lower, upper, ".3f" if upper - lower < 0.1 else ".2f" if upper < 1000 else ".3g"
+        value, lower, upper, form=".3f" if upper - lower < 0.1 else ".2f" if upper < 1000 else ".3g"
     )
 
 
@@ -71,7 +73,7 @@ def share(n: int, of: int) -> str:
 
 
 def percent(part: float) -> str:
-    """In whole percent, but never 0% for some."""
+    """A share in whole percent. One that is above zero never shows as 0%."""
     return "<1%" if 0 < part < 0.01 else f"{part:.0%}"
 
 
@@ -86,7 +88,7 @@ def small_p(p: float) -> str:
 
 
 def p_value(p: float) -> str:
-    """For a sentence."""
+    """A p-value for a sentence, as in 'p = 0.032'."""
     return f"p {small_p(p)}" if p < 0.001 else f"p = {small_p(p)}"
 
 

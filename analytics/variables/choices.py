@@ -37,7 +37,7 @@ def expressed_genes(connection: duckdb.DuckDBPyConnection) -> list[str]:
 
 
 def attributes(connection: duckdb.DuckDBPyConnection) -> dict[str, tuple[str, bool]]:
-    """Those that a cohort can filter on, apart from the endpoints' own columns."""
+    """The attributes that a cohort can filter on, apart from the endpoints' own columns."""
     query = "select distinct unnest([endpoint || '_MONTHS', endpoint || '_STATUS']) from survival"
     own = _column(connection, query)
     return {name: kind for name, kind in filter_choices.attributes(connection).items() if name not in own}

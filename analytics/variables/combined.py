@@ -89,7 +89,7 @@ class Crossed:
 
 
 def _named(reading: Reading) -> list[str]:
-    """Beside another variable's, a group such as 'Mutated' must say what it is of."""
+    """The groups' names with the variable's title, since 'Mutated' is unclear beside another variable."""
     names = reading.values.cat.categories
     return [
         f"{reading.title} {name.lower()}" if reading.genes else f"{reading.title}: {name}" for name in names

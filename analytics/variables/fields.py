@@ -36,7 +36,7 @@ def _capped(label: str, labels: dict[object, str], cap: int) -> Field:
     return Field(label, lambda values: by_label(values.astype(float).clip(upper=cap), labels))
 
 
-#: By column of `patient_records`. Where studies differ in detail, the groups are those that all can tell.
+#: The fields by column of `patient_records`. Groups are coarse enough for every study to fill them.
 FIELDS = {
     "tmb_per_mb": Field("Tumor mutational burden", unit="per Mb"),
     "pdl1_category": _labelled("PD-L1", {"negative": "Negative", "low": "Low", "high": "High"}),

@@ -51,7 +51,7 @@ Cut = Quantiles | AtValues
 
 
 def in_groups(reading: Reading, cut: Cut | None = None, *, most: int = MAX_GROUPS) -> Reading:
-    """Numbers are cut, by default at their median. Of too many categories, the rarest become one."""
+    """Cut numbers, by default at their median. If there are too many categories, merge the rarest."""
     if reading.is_number:
         return (cut or Quantiles()).divide(reading)
     sizes = reading.values.value_counts(sort=False)

@@ -29,7 +29,7 @@ class Persons:
         return self.where(self.records["is_sequenced"].isin([True]), "Not sequenced")
 
     def with_value(self, reading: Reading) -> "Persons":
-        """Those who have a value, of a reading that may cover more."""
+        """Keep the persons who have a value. The reading can cover more persons than these."""
         reasons = reading.reasons[reading.reasons.index.isin(self.records.index)]
         return self._without(reading.values.loc[self.records.index].isna(), reasons.value_counts().to_dict())
 
@@ -90,5 +90,5 @@ def kinds_among(codes: pd.Series) -> list[str]:
 
 
 def _in_order(records: pd.DataFrame) -> pd.DataFrame:
-    """So that ties break alike in every run. DuckDB sorts such wide rows more slowly."""
+    """Sort, so that ties break alike in every run. DuckDB sorts such wide rows more slowly."""
     return records.sort_values(RECORD_KEY, ignore_index=True)

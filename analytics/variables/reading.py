@@ -30,7 +30,7 @@ class Reading:
     is_outcome: bool = False
     #: The genes that it is made of, which it would be circular to test against it.
     genes: tuple[str, ...] = ()
-    #: By the names of several groups, how many persons are in just those.
+    #: For each combination of groups that shares persons, how many are in exactly that combination.
     overlaps: Mapping[tuple[str, ...], int] = field(default_factory=dict)
 
     @property
@@ -39,7 +39,7 @@ class Reading:
 
     @property
     def reasons(self) -> pd.Series:
-        """For each record without a value, why."""
+        """Why the value is missing, for each record that has none."""
         why = f"{self.title} unknown" if self.why_missing is None else self.why_missing
         return pd.Series(why, index=self.values.index[self.values.isna()], dtype="str")
 
@@ -52,7 +52,7 @@ class Variable(Protocol):
 def fetch(
     connection: duckdb.DuckDBPyConnection, query: str, parameters: Sequence[object] = ()
 ) -> pd.DataFrame:
-    """Through Arrow, which hands text to pandas without making an object of each value."""
+    """Run a query through Arrow, which hands text to pandas without making an object of each value."""
     connection.abort()  # Unlike `execute`, this route refuses to start while a `fetchone` is unfinished.
     return connection.sql(query, params=parameters).to_arrow_table().to_pandas()
 

@@ -82,7 +82,7 @@ def _tables(snapshot: Snapshot) -> None:
 
 @lru_cache(maxsize=2)
 def _answer(snapshot: Snapshot, query: str, cohort: Cohort, saved: tuple[Cohort, ...]) -> Answer | str:
-    """Remembered with its failure, so that browsing the tables does not run a slow query again."""
+    """The answer or the error. Both are cached, so that browsing tables does not rerun a slow query."""
     try:
         return run_guarded(snapshot.workspace, snapshot.release, query, cohort)
     except OncohortError as error:

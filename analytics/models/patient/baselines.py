@@ -1,11 +1,11 @@
-"""What a model has to beat, where nothing is fitted: single biomarkers, and the published LORIS formula."""
+"""The baselines that need no fitting: single biomarkers, and the published LORIS formula."""
 
 import pandas as pd
 from scipy.special import expit
 
 from oncohort.analytics.models.patient.features import MOST_NLR, MOST_TMB, derive_features
 
-#: In the order in which they are shown. LightGBM is fitted in each of the model's own splits.
+#: Labels, in the order shown. LightGBM is the exception: it is fitted in each of the model's own splits.
 BASELINES = {"tmb": "TMB alone", "pdl1": "PD-L1 alone", "loris": "LORIS", "lightgbm": "LightGBM"}
 #: The columns of `patient_records` that `baseline_scores` reads.
 BASELINE_FIELDS = [

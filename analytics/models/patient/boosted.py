@@ -69,7 +69,7 @@ class Boosted(EncodedLearner):
 
 
 def _numbers(encoding: Encoding, features: pd.DataFrame) -> pd.DataFrame:
-    """With a constant first column, because LightGBM refuses a matrix without columns."""
+    """The encoded features, after a constant column: LightGBM refuses a matrix without columns."""
     return pd.DataFrame(np.column_stack([np.zeros(len(features)), encoding.matrix(features)]))
 
 

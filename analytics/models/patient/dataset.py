@@ -30,9 +30,9 @@ class Dataset:
     #: Every record to score: its key, `person_id`, `split_group`, `tmb_assay`, baselines, subgroups and
     #: `outcome`; `is_training` (one record per person), and `is_testable` (one per person in each study).
     records: pd.DataFrame
-    #: Of the same records, with the same index.
+    #: The features of the same records, with the same index.
     features: pd.DataFrame
-    #: Their rows of `patient_records`.
+    #: The same records' rows of `patient_records`.
     source: pd.DataFrame
     #: The pairs of these studies that are declared to share patients, in both directions.
     overlaps: list[tuple[str, str]]
@@ -49,7 +49,7 @@ class Dataset:
         return Sample(self.features.loc[rows], outcome.to_numpy(bool), studies.to_numpy())
 
     def fingerprint(self) -> str:
-        """Of all records of the persons learned from. Patients who are only scored do not change it."""
+        """A hash of all records of the training persons. Patients who are only scored do not change it."""
         rows = self.records[self.records["split_group"].isin(self.training["split_group"])].join(
             self.features
         )

@@ -8,7 +8,7 @@ import pandas as pd
 from oncohort.analytics.models.patient.learner import PatientLearner
 from oncohort.analytics.stats import Floats
 
-#: Of a category. Rarer states are unknown.
+#: How many of a category's states are kept. Rarer ones count as unknown.
 MOST_STATES = 20
 
 

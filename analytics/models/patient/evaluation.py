@@ -14,12 +14,12 @@ from oncohort.analytics.models.patient.validation import cross_validate, leave_s
 Cohort = tuple[str, str, pd.DataFrame]
 _Figures = dict[str, Callable[[pd.DataFrame], figures.Rows]]
 
-_OF_EVERY_COHORT: _Figures = {
+_TABLES_BY_COHORT: _Figures = {
     "model_metrics": figures.metric_rows,
     "model_baselines": figures.baseline_rows,
     "model_calibration": figures.calibration_rows,
 }
-_OF_EVERYONE: _Figures = {
+_POOLED_TABLES: _Figures = {
     "model_roc_curves": figures.roc_rows,
     "model_decision_curves": figures.decision_rows,
     "model_subgroups": figures.subgroup_rows,
@@ -43,7 +43,7 @@ def evaluate(spec: ModelSpec, dataset: Dataset) -> dict[str, pd.DataFrame]:
     )
     return {
         **measure([*pooled_and_by_study("cross_validation", pooled), *left_out]),
-        **{table: pd.DataFrame(rows_of(pooled)) for table, rows_of in _OF_EVERYONE.items()},
+        **{table: pd.DataFrame(rows_of(pooled)) for table, rows_of in _POOLED_TABLES.items()},
         "predictions": predictions,
     }
 
@@ -64,7 +64,7 @@ def measure(cohorts: Iterable[Cohort]) -> dict[str, pd.DataFrame]:
             for scheme, name, tested in large
             for row in rows_of(tested)
         )
-        for table, rows_of in _OF_EVERY_COHORT.items()
+        for table, rows_of in _TABLES_BY_COHORT.items()
     }
 
 

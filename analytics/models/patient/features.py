@@ -16,7 +16,7 @@ from oncohort.analytics.variables.fields import NON_SQUAMOUS
 AGE_CUT_YEARS = 65
 #: The caps of LORIS (Chang et al. 2024).
 MOST_TMB, MOST_NLR = 50, 25
-#: Stands in for the score where a study gives only its band.
+#: The PD-L1 score that is assumed where a study gives only the band.
 PDL1_OF_CATEGORY = {"negative": 0, "low": 15, "high": 75}
 
 
@@ -63,7 +63,7 @@ def _age_under_65(age_years: pd.Series, bound: pd.Series) -> pd.Series:
 
 
 def _log_tmb(tmb: pd.Series) -> pd.Series:
-    """With 2 added, since on a panel the step from no call to one or two is mostly chance."""
+    """log2(TMB + 2). The 2 is added because on a panel, a call or two more is mostly chance."""
     return (_number(tmb).clip(upper=MOST_TMB) + 2).apply(np.log2, by_row=False)
 
 

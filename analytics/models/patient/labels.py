@@ -8,7 +8,7 @@ RESEARCH_ONLY = "For research only. These models are not validated for treating 
 
 
 def node_label(name: str, outcome: str) -> str:
-    """Of a feature, or of the model's outcome."""
+    """The label of a network's node, which is a feature or the model's outcome."""
     return sentence(outcome_label(name)) if name == outcome else feature(name).label
 
 

@@ -13,7 +13,7 @@ from oncohort.analytics.stats import Floats
 
 
 class Change(NamedTuple):
-    """From one version's patients to the next one's. A corrected patient is in both."""
+    """How the training patients differ between two versions. A corrected patient is in both lists."""
 
     added: Sample
     removed: Sample

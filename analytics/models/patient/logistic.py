@@ -69,7 +69,7 @@ class Logistic(EncodedLearner):
         return expit(log_odds - margin), expit(log_odds + margin)
 
     def contributions(self, features: pd.DataFrame) -> pd.DataFrame:
-        """Against an average patient. A known input is also credited with what it says of unknown ones."""
+        """Relative to an average patient. A known input also gets credit for what it says of unknown ones."""
         design, patterns = self._design(features)
         shares = np.zeros_like(design[:, 1:])
         for pattern in patterns:

@@ -18,7 +18,7 @@ from oncohort.analytics.networks.classifiers import NetworkClassifier
 from oncohort.analytics.stats import Floats
 
 Classifier = NetworkClassifier | BayesianNetworkClassifier
-#: By measurement, where it is cut into states.
+#: The cut points of each measurement, by its name.
 Cuts = dict[str, list[float]]
 
 N_NETWORKS = 500
@@ -144,7 +144,7 @@ def _information(pair: pd.DataFrame) -> float:
 
 
 def _strengths(spec: ModelSpec, nodes: pd.DataFrame, joined: set[frozenset[str]]) -> pd.DataFrame:
-    """Without the model's required and forbidden edges, so that the data can speak against them."""
+    """Edge strengths, found without the required and forbidden edges so that the data can contradict them."""
     # Only training loads numba.
     from oncohort.analytics.networks.strengths import edge_strengths
 

@@ -42,7 +42,7 @@ def attribute_cells(connection: duckdb.DuckDBPyConnection, records: pd.DataFrame
 
 
 def read_attribute(connection: duckdb.DuckDBPyConnection, records: pd.DataFrame, name: str) -> pd.Series:
-    """Numbers if nearly all of its values are, and else text in lower case."""
+    """An attribute as numbers if nearly all of its values are numbers, and otherwise as lower-case text."""
     cells = attribute_cells(connection, records, name)
     if cells["number"].count() >= NUMERIC_SHARE * cells["value"].count():
         return cells["number"].astype(float)

@@ -35,7 +35,7 @@ class ModelResults:
     warning: str | None
 
     def rows(self, table: str, scheme: str | None = None) -> pd.DataFrame:
-        """Of a table with schemes, cross-validation gives the pooled cohort alone."""
+        """This version's rows of a table. The `cross_validation` scheme gives only the pooled cohort."""
         query = f"from {sql_name(table)} where model = ? and version = ?"
         rows = self.connection.execute(query, [self.model, self.version]).df()
         if scheme is None:
@@ -65,7 +65,7 @@ _AUC = """
 
 
 def patient_models(connection: duckdb.DuckDBPyConnection) -> pd.DataFrame:
-    """By name, each one's status, and its current version and AUC. Trained ones come first."""
+    """A row per model, with its status, current version and AUC. Trained models come first."""
     query = f"""
         select model, is_trained, is_pinned, detail, version, kind, outcome, n_patients, value, lower, upper,
             (

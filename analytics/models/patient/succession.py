@@ -18,13 +18,13 @@ from oncohort.analytics.stats import Floats
 from oncohort.analytics.storage.model_versions import StoredVersion
 from oncohort.analytics.text.wording import counted
 
-#: The cohort of everyone who was ever scored before training, each by the version that stood at the time.
+#: The cohort of everyone who was ever scored before training, each by the version current at the time.
 TO_DATE = "to_date"
 _IDENTITY = [*RECORD_KEY, "person_id"]
 
 
 def training_rows(dataset: Dataset, columns: list[str]) -> pd.DataFrame:
-    """Who a version learned from, and what. It is stored, so that the next one can unlearn them."""
+    """The training patients with their features. They are stored, so that the next version can unlearn them."""
     return dataset.training[[*_IDENTITY, "outcome"]].astype({"outcome": bool}).join(dataset.features[columns])
 
 
@@ -55,7 +55,7 @@ class CurrentVersion:
         return pd.concat([held_out.merge(records[RECORD_KEY]), unseen], ignore_index=True)
 
     def prospective(self, spec: ModelSpec) -> dict[str, pd.DataFrame]:
-        """Its figures on the persons who are about to be learned from, and the running record of such."""
+        """Test this version on the persons about to be learned from, and add them to the running record."""
         before, training = self.model.spec, self.dataset.training
         if (before.outcome, before.positive) != (spec.outcome, spec.positive):
             return {}
@@ -79,7 +79,7 @@ class CurrentVersion:
         return figures | {"prospective_scores": scores}
 
     def updated(self, spec: ModelSpec, sample: Sample) -> tuple[PatientLearner, str] | None:
-        """Its learner after the patients who came, went or changed, and how it got there, if it can."""
+        """The learner brought up to date with the sample, and how; None if that takes a new fit."""
         learner, columns = TrainedModel.of(self.stored).learner, list(sample.features.columns)
         if self.model.spec != spec or learner.columns != columns:
             return None
@@ -117,7 +117,7 @@ class CurrentVersion:
     def _probability(self, rows: pd.Index) -> Floats:
         if rows.empty:
             return np.empty(0)
-        # Its features need not be today's.
+        # The stored version can have other features than today's settings.
         features = read_features(
             self.connection, self.dataset.source.loc[rows], self.model.learner.columns, self.model.spec
         )

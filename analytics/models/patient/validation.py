@@ -48,7 +48,7 @@ def stratified_folds(records: pd.DataFrame, spec: ModelSpec) -> Iterator[NDArray
 
 
 def leave_studies_out(spec: ModelSpec, dataset: Dataset) -> dict[str, pd.DataFrame]:
-    """By study, the scores of its patients by a model of the others, where enough others remain.
+    """Each study's patients, scored by a model of the other studies, if those have enough patients.
 
     Training loses everyone who appears in that study, and every study declared to overlap with it.
     """
@@ -64,7 +64,7 @@ def leave_studies_out(spec: ModelSpec, dataset: Dataset) -> dict[str, pd.DataFra
 
 
 def _score_splits(spec: ModelSpec, dataset: Dataset, splits: list[Split]) -> list[pd.DataFrame]:
-    """In this process, unless the caller has configured joblib. No task draws a random number."""
+    """Fit and score each split. No task draws a random number, so joblib's backend makes no difference."""
     tasks = (delayed(_score)(spec, dataset.sample(fit), dataset.features.loc[rows]) for fit, rows in splits)
     return list(Parallel()(tasks))
 

@@ -30,7 +30,7 @@ class RuleResults:
 
     @property
     def genes(self) -> list[str]:
-        """In the order chosen."""
+        """The genes of the rules, in the order in which they were chosen."""
         return list(self.conditions["gene"].unique())
 
     @property
@@ -64,7 +64,7 @@ class RuleResults:
 
     @property
     def prior(self) -> str:
-        """As in 'Expects EGFR'."""
+        """The prior in words, as in 'expects EGFR'."""
         parts, of_expected = [], "penalises the known" if self.summary["is_discovery"] else "expects"
         for side, verb in [("expected", of_expected), ("unwanted", "penalises")]:
             if genes := self.named(side):
@@ -74,7 +74,7 @@ class RuleResults:
 
 
 def rule_models(connection: duckdb.DuckDBPyConnection) -> pd.DataFrame:
-    """By model: `is_trained`, and the `detail` that says why not."""
+    """A row per rule model, with `is_trained` and the `detail` that says why not."""
     query = "select model, is_trained, detail from model_status where family = 'rules' order by 2 desc, 1"
     return connection.execute(query).df().set_index("model")
 

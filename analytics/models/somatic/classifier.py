@@ -24,7 +24,7 @@ _FEWEST_FOR_THRESHOLD = 20
 class SomaticClassifier:
     features: list[str]
     learners: dict[str, Learner[Training]]
-    #: By score, the least that calls an SNV somatic, and an indel.
+    #: For each score, two thresholds: from which an SNV is called somatic, and from which an indel is.
     thresholds: dict[str, list[float]]
 
     @classmethod
@@ -87,7 +87,7 @@ class SomaticClassifier:
 
 
 def best_f1_threshold(is_somatic: np.ndarray, score: np.ndarray) -> float:
-    """Halfway between the last score that is called and the first that is not."""
+    """The threshold with the best F1, halfway between the last score called and the first not called."""
     values, places = np.unique(-score, return_inverse=True)
     hits, called = np.bincount(places, is_somatic).cumsum(), np.bincount(places).cumsum()
     best = int((hits / (called + is_somatic.sum())).argmax())

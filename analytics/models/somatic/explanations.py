@@ -17,7 +17,7 @@ _CALLS = """
 
 
 def calls_of(connection: duckdb.DuckDBPyConnection, study_id: str, sample_id: str) -> pd.DataFrame:
-    """With all their features, the likeliest to be somatic first."""
+    """A tumor's candidates with all their features, the likeliest to be somatic first."""
     return connection.execute(_CALLS, [study_id, sample_id]).df()
 
 

@@ -12,7 +12,7 @@ _LEVELS = {
     "trinucleotide": [*map("".join, product("ACGT", "CT", "ACGT")), "none"],
     "substitution": ["C>A", "C>G", "C>T", "T>A", "T>C", "T>G", "none"],
 }
-OF_PAPER = (
+PAPER_FEATURES = (
     "vaf",
     "major_allele_fraction",
     "n_candidates",
@@ -21,10 +21,10 @@ OF_PAPER = (
     *_LEVELS,
     "snp_vaf_counts",
 )
-OF_LIKELIHOOD = ("log_likelihood_ratio", "likelihood_probability", "purity", "depth")
-#: Those that follow from reads and copy number alone. A simulation draws the others by class, as it pleases.
-OF_STARTER = ("vaf", "major_allele_fraction", "snp_vaf_counts", *OF_LIKELIHOOD)
-#: Those that a VCF can come without.
+LIKELIHOOD_FEATURES = ("log_likelihood_ratio", "likelihood_probability", "purity", "depth")
+#: The features that follow from reads and copy number. A simulation could only invent the others.
+STARTER_FEATURES = ("vaf", "major_allele_fraction", "snp_vaf_counts", *LIKELIHOOD_FEATURES)
+#: The features that a VCF can lack.
 OPTIONAL = ("cosmic_count", "population_frequency", "consequence", "trinucleotide", "snp_vaf_counts")
 
 

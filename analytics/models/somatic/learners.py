@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from oncohort.analytics.models.learner import Learner, Sample, learner_class
 
-#: By the name in the settings, the module and class.
+#: Each learner's module and class, by its name in the settings.
 LEARNERS = {"lightgbm": "boosted.LightGbm", "xgboost": "boosted.XgBoost", "tabnet": "tabnet.TabNet"}
 
 

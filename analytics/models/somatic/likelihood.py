@@ -135,7 +135,7 @@ def _of_ratios(regions: pd.DataFrame, purities: np.ndarray, ploidies: np.ndarray
     purity, ploidy = purities[:, None, None], ploidies[:, None]
     expected = np.log2((purity * _TOTAL + 2 * (1 - purity)) / (purity * ploidy + 2 * (1 - purity)))
     normal_copies = regions["normal_copies"].to_numpy()[:, None, None, None]
-    # What a man's X is compared with depends on the pipeline's reference.
+    # Ignore the ratio of a man's X: pipelines compare it with different references.
     ratios = np.where(normal_copies == 1, np.nan, regions["log2_ratio"].to_numpy(float)[:, None, None, None])
     of_ratio = np.exp(-0.5 * np.minimum(((np.nan_to_num(ratios) - expected) / _LOG2_SPREAD) ** 2, 50)) + 0.01
     prior = np.exp(-abs(_TOTAL - ploidy * _NORMAL / 2) - (_TOTAL // 2 - _MINOR) * (_NORMAL == 2))
@@ -144,7 +144,7 @@ def _of_ratios(regions: pd.DataFrame, purities: np.ndarray, ploidies: np.ndarray
 
 
 def _posterior(log_ratios: np.ndarray) -> np.ndarray:
-    """With the sample's somatic share as the prior, found by expectation-maximisation."""
+    """Each call's probability. The prior is the tumor's somatic share, found by expectation-maximisation."""
     share = 0.2
     for _ in range(30):
         share = (expit(log_ratios + logit(share)).sum() + 1) / (len(log_ratios) + 4)

@@ -46,7 +46,7 @@ class SomaticVersion:
         return cls(stored["classifiers"], stored["folds"], stored["is_starter"])
 
     def classifier(self, patient_id: str | None = None) -> SomaticClassifier:
-        """One that has not learned from this patient."""
+        """A classifier that has not learned from this patient."""
         return SomaticClassifier.from_stored(self.classifiers[self.folds.get(patient_id or "", 0)])
 
     def predict(self, candidates: pd.DataFrame) -> pd.DataFrame:
@@ -61,7 +61,7 @@ def patients_with_both_classes(labelled: pd.DataFrame) -> set[str]:
 
 
 def _in_drawing_order(labelled: pd.DataFrame) -> list[str]:
-    """Shuffled alike on every run. Those with both classes come first, so that each fold gets its share."""
+    """The patients in a fixed shuffle. Those with both classes come first, so that each fold gets some."""
     useful = patients_with_both_classes(labelled)
     patients: Iterable[str] = labelled["patient_id"].unique()
     return sorted(patients, key=lambda patient: (patient not in useful, crc32(patient.encode()), patient))

@@ -36,7 +36,7 @@ class TabNet(Learner[Training]):
         n_rows = len(sample.outcome)
         batch_size = min(_BATCH_ROWS, n_rows if as_paper else max(n_rows // _FEWEST_BATCHES, 32))
         classifier = TabNetClassifier(**_SHAPE, lambda_sparse=1e-4, clip_value=2, verbose=0)
-        # It prints and warns of its progress.
+        # The library prints its progress, and warns about it.
         with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
             classifier.fit(
                 _inputs(sample.features, scale),

@@ -14,7 +14,7 @@ MOST_COMPARATOR_SPLITS = 20
 
 
 def describe_accuracy(document: Document, patients: Patients, n_splits: int) -> dict[str, Trial]:
-    """Also gives the TANs' trials, by gene set."""
+    """Write the section on accuracy, and return the TANs' trials by gene set."""
     trials = {_name(*model): run_trial(patients, *model, n_splits) for model in paper.POOLED_AUCS}
     published = {_name(*model): aucs for model, aucs in paper.POOLED_AUCS.items()}
     headline = _name("TAN", "evidence")

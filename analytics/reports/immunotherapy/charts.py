@@ -41,7 +41,7 @@ def spread_chart(
 
 
 def roc_chart(trials: dict[str, Trial], is_simulated: bool) -> alt.LayerChart:
-    """On the test patients of the first split."""
+    """Each model's ROC curve on the test patients of the first split."""
     curves = {}
     for name, trial in trials.items():
         rows = trial.splits[0]["test"]

@@ -7,7 +7,7 @@ N_RECORDS, N_PATIENTS = 315, 290
 FREQUENT_GENES = ("TP53", "KRAS", "TTN", "KMT2C", "SMARCA4", "STK11", "KEAP1")
 
 AGE, MALE, SMOKER, SQUAMOUS, BENEFIT = "Under 65", "Male", "Smoker", "Squamous", "Benefit"
-#: By the features that they are, in the models' own names.
+#: The label of each clinical feature, by the name that the patient models have for it.
 CLINICAL = {"age_under_65": AGE, "sex": MALE, "ever_smoked": SMOKER, "squamous": SQUAMOUS}
 
 

@@ -12,7 +12,7 @@ from oncohort.analytics.models.patient.frequent_genes import candidate_genes, ge
 from oncohort.analytics.models.patient.specs import EVIDENCE_GENES
 from oncohort.analytics.reports.immunotherapy import paper
 
-#: With fewer of either outcome, a third of the patients cannot be tested on.
+#: With fewer patients of either outcome, a third of them is too few to test on.
 MIN_PER_CLASS = 15
 #: The genes that the paper names, where no split chooses them.
 NAMED_GENES = {"frequency": paper.FREQUENT_GENES, "evidence": EVIDENCE_GENES}
@@ -60,7 +60,7 @@ class Patients:
 
 
 def load_patients(connection: duckdb.DuckDBPyConnection) -> Patients:
-    """Those of the paper's two studies. With neither loaded, simulated patients stand in if there are any."""
+    """The patients of the paper's two studies. With neither loaded, any simulated patients stand in."""
     records = _records(connection, "study_id in (?, ?)", paper.RIZVI, paper.HELLMANN)
     if records.empty:
         records = _records(connection, "is_simulated and is_immunotherapy and cancer_type = 'nsclc'")

@@ -30,14 +30,14 @@ class Trial:
     benefit: NDArray[np.bool_]
     #: Each split's rows, by role: training, test and external.
     splits: list[dict[str, Rows]]
-    #: By split and patient.
+    #: A row per split, and a column per patient.
     scores: Scores
     #: How many splits chose each gene.
     genes: Counter[str]
 
     @cached_property
     def aucs(self) -> pd.DataFrame:
-        """By split and role."""
+        """The AUCs, with a row per split and a column per role."""
         return pd.DataFrame(
             {role: auc(self.benefit[rows], scores[rows]).value for role, rows in split.items() if len(rows)}
             for split, scores in zip(self.splits, self.scores, strict=True)

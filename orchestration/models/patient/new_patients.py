@@ -20,7 +20,7 @@ from oncohort.orchestration.sources.table.own_table import OwnTable
 from oncohort.orchestration.sources.table.source import land_records
 
 _STUDY = "new"
-#: Of the index sample, where a patient has several.
+#: Each patient's values. Where a patient has several samples, those of the index sample.
 _CELLS = """
     with cells as (
         select patient_id, attribute, value,

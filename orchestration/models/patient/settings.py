@@ -63,7 +63,7 @@ def _node(name: str) -> str:
 
 
 def _cancer_type(name: str) -> str | None:
-    """As the seed names it, so that 'NSCLC' and 'Non-Small Cell Lung Cancer' are one."""
+    """The seed's name for a cancer type, so that 'NSCLC' and 'Non-Small Cell Lung Cancer' are one."""
     term = re.sub(r"[\s_-]+", " ", name.lower()).strip()
     rows = [row for row in vocabulary.seed("field_terms") if row["vocabulary"] == "cancer_type"]
     known = next((row["meaning"] for row in rows if re.fullmatch(row["pattern"], term)), None)

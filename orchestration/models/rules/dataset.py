@@ -91,7 +91,9 @@ def load_expression_data(connection: duckdb.DuckDBPyConnection, settings: RulesM
     varies = np.fmax.reduce(learned) > np.fmin.reduce(learned)
     if not varies.any():
         raise OncohortError(f"no gene varies among the samples of {settings.study}")
-    positive = _one_of(names, settings.positive, "positive") if settings.positive else _of_interest(training)
+    positive = (
+        _one_of(names, settings.positive, "positive") if settings.positive else _default_positive(training)
+    )
     return ExpressionData(
         samples, values.loc[:, varies], list(values.columns[~varies]), is_of_probes, positive
     )
@@ -150,7 +152,7 @@ def _one_of(classes: list[str], name: str, setting: str) -> str:
     raise OncohortError(f"`{setting}` names '{name}', and the classes are: {some_of(classes, MOST_CLASSES)}")
 
 
-def _of_interest(training: pd.DataFrame) -> str:
+def _default_positive(training: pd.DataFrame) -> str:
     """The rarest class that is not named like a control."""
     counts = training["class"].value_counts()
     return str(min(counts.index, key=lambda name: (bool(_CONTROL.search(name)), counts[name], name)))

@@ -30,11 +30,11 @@ def predict_samples(stored: StoredVersion, request: Request) -> Prediction:
         if given:
             raise OncohortError(f"{stored.info.name} reads only numbers, so {option} does not apply to it.")
     learner = RuleLearner.from_stored(stored.content)
-    columns, notes = _columns(learner.genes, request.maps), []
+    columns = _columns(learner.genes, request.maps)
     if request.file:
         values, notes = _from_file(request.file, request.sheet, columns)
     else:
-        values = _from_findings(request.findings, columns)
+        values, notes = _from_findings(request.findings, columns), []
     sample_ids, values = values.index, values.reindex(columns=learner.genes).reset_index(drop=True)
     rows = _contributions(learner, values) if request.explain else _probabilities(learner, values)
     if request.file:

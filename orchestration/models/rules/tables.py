@@ -48,7 +48,7 @@ def rule_tables(
         "rule_comparisons": sweep.methods,
         "rule_predictions": scores,
         "model_metrics": pd.DataFrame([metric]),
-        "predictions": _of_patients(scores, data),
+        "predictions": _patient_predictions(scores, data),
     }
 
 
@@ -70,7 +70,7 @@ def _scores(data: ExpressionData, fitted: FittedRules) -> pd.DataFrame:
     return rows.join(known, on="sample_id")
 
 
-def _of_patients(scores: pd.DataFrame, data: ExpressionData) -> pd.DataFrame:
+def _patient_predictions(scores: pd.DataFrame, data: ExpressionData) -> pd.DataFrame:
     """Each patient's index sample, or else the first that is scored."""
     by_sample = scores[scores["class"] == data.positive].set_index("sample_id")
     rows = by_sample.loc[data.samples.index.intersection(by_sample.index, sort=False)]

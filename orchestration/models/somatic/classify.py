@@ -58,7 +58,7 @@ class Classified:
     calls: pd.DataFrame
     #: `record`, `allele`, `probability` and `verdict` of every allele.
     verdicts: pd.DataFrame
-    #: Its row of `tumor_samples`.
+    #: The tumor's row of `tumor_samples`.
     sample: pd.Series
     #: Each a severity and a sentence.
     findings: list[tuple[str, str]]

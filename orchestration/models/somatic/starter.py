@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from oncohort.analytics.models.somatic.classifier import SomaticClassifier
-from oncohort.analytics.models.somatic.features import OF_STARTER
+from oncohort.analytics.models.somatic.features import STARTER_FEATURES
 from oncohort.analytics.models.somatic.model import SomaticVersion
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.contracts.landing import Landing
@@ -46,7 +46,7 @@ def starter_model(workspace: Workspace, real_vafs: list[list[float]]) -> Somatic
     if (kept := files.read_cache(file)).get("fingerprint") == fingerprint:
         return SomaticVersion.from_stored(kept["model"])
     say(f"Training the starter model on {N_TUMORS} simulated tumors, once")
-    fit = partial(SomaticClassifier.fit, features=OF_STARTER, learners=["lightgbm"])
+    fit = partial(SomaticClassifier.fit, features=STARTER_FEATURES, learners=["lightgbm"])
     labelled = simulated_candidates(N_TUMORS, np.random.default_rng(0), real_vafs)
     model = SomaticVersion.train(labelled, fit, n_folds=0, is_starter=True)
     files.write_json(file, {"fingerprint": fingerprint, "model": model.to_stored()})
@@ -56,7 +56,7 @@ def starter_model(workspace: Workspace, real_vafs: list[list[float]]) -> Somatic
 def simulated_candidates(
     n_tumors: int, rng: np.random.Generator, real_vafs: list[list[float]]
 ) -> pd.DataFrame:
-    """Their features come from the same SQL as those of real tumors."""
+    """The candidates of simulated tumors. Their features come from the same SQL as those of real ones."""
 
     def land(landing: Landing) -> None:
         for number in range(n_tumors):

@@ -7,7 +7,7 @@ import pandas as pd
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.models.somatic.classifier import MODEL, SomaticClassifier
 from oncohort.analytics.models.somatic.evaluation import evaluate, groupings, importances
-from oncohort.analytics.models.somatic.features import OF_LIKELIHOOD, OF_PAPER
+from oncohort.analytics.models.somatic.features import LIKELIHOOD_FEATURES, PAPER_FEATURES
 from oncohort.analytics.models.somatic.model import (
     FEWEST_PATIENTS,
     SomaticVersion,
@@ -65,7 +65,7 @@ class SomaticTrainer(Trainer[SomaticModel]):
 
     @property
     def _features(self) -> list[str]:
-        return [*OF_PAPER, *(() if self.settings.preset == "paper" else OF_LIKELIHOOD)]
+        return [*PAPER_FEATURES, *(() if self.settings.preset == "paper" else LIKELIHOOD_FEATURES)]
 
     @cached_property
     def _tcga(self) -> list[tuple[str, list[float]]]:

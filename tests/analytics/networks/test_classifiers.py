@@ -112,7 +112,7 @@ MISTAKES = {
     "one class only": lambda X, y: NaiveBayes().fit(X, y | True),
     "no rows": lambda X, y: NaiveBayes().fit(X[:0], y[:0]),
     "no columns": lambda X, y: NaiveBayes().fit(X[[]], y),
-    "3 rows have no class": lambda X, y: NaiveBayes().fit(X, y.astype("boolean").mask(y.index < 3)),
+    "NaN for 3 samples": lambda X, y: NaiveBayes().fit(X, y.astype("boolean").mask(y.index < 3)),
     "'TP35' is not a feature. Did you mean 'TP53'": lambda X, y: TreeAugmentedNB("TP35").fit(X, y),
     "'3' is not a feature": lambda X, y: TreeAugmentedNB(root=3).fit(X, y),
     "no feature 'kras'. Did you mean 'KRAS'": lambda X, y: NaiveBayes().fit(X, y).predict(X.assign(kras=1)),

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from oncohort.analytics.models.somatic.classifier import SomaticClassifier, best_f1_threshold
-from oncohort.analytics.models.somatic.features import OF_STARTER
+from oncohort.analytics.models.somatic.features import STARTER_FEATURES
 from oncohort.analytics.models.somatic.model import SomaticVersion
 from oncohort.orchestration.models.somatic.starter import simulated_candidates
 
@@ -29,17 +29,17 @@ def test_each_learner_trains_survives_storage_and_explains_itself(candidates):
     part = candidates["patient_id"].str[1:].astype(int) % 4
     training, validation, test = candidates[part < 2], candidates[part == 2], candidates[part == 3]
     learners = ["lightgbm", "xgboost", "tabnet"]
-    fitted = SomaticClassifier.fit(training, validation, OF_STARTER, learners)
+    fitted = SomaticClassifier.fit(training, validation, STARTER_FEATURES, learners)
     scores = SomaticClassifier.from_stored(json.loads(json.dumps(fitted.to_stored()))).scores(test)
     assert scores["model"] == pytest.approx(np.mean([fitted.scores(test)[name] for name in learners], axis=0))
     assert min(auc(test, scores[name]) for name in learners) > 0.7
-    assert {parts.shape for parts in fitted.explain(test[:5]).values()} == {(5, len(OF_STARTER))}
+    assert {parts.shape for parts in fitted.explain(test[:5]).values()} == {(5, len(STARTER_FEATURES))}
 
 
 def test_no_patient_is_scored_by_a_classifier_that_learned_from_them(candidates):
     """With random labels, only a leak can give an AUC above chance."""
     rows = candidates.assign(is_somatic=np.random.default_rng(0).random(len(candidates)) < 0.5)
-    fit = partial(SomaticClassifier.fit, features=OF_STARTER, learners=["xgboost"], as_paper=True)
+    fit = partial(SomaticClassifier.fit, features=STARTER_FEATURES, learners=["xgboost"], as_paper=True)
     version = SomaticVersion.train(rows, fit, n_folds=3)
     assert auc(rows, version.classifier().scores(rows)["model"]) > 0.8
     assert auc(rows, version.predict(rows)["model_score"]) == pytest.approx(0.5, abs=0.05)
