@@ -18,7 +18,7 @@ from oncohort.analytics.stats import Floats
 from oncohort.analytics.storage.model_versions import StoredVersion
 from oncohort.analytics.text.wording import counted
 
-#: The cohort of everyone who was ever scored before training, each by the version current at the time.
+#: Everyone who was ever scored before training, each by the version that was then current.
 TO_DATE = "to_date"
 _IDENTITY = [*RECORD_KEY, "person_id"]
 

@@ -9,7 +9,7 @@ from oncohort.analytics.reports.document import Document
 from oncohort.analytics.reports.immunotherapy.patients import load_patients
 from oncohort.analytics.reports.immunotherapy.section import immunotherapy_section, paper
 from oncohort.analytics.reports.immunotherapy.trials import run_trial
-from tests.support.cli import oncohort, one_error, succeed
+from tests.support.cli import in_process, oncohort, one_error
 
 
 def patients_of(workspace):
@@ -28,9 +28,10 @@ def test_the_demo_fills_every_table_and_figure_and_is_called_simulated(demo_work
     assert not any("nan" in cell.text.split() for cell in page("td"))
 
 
-def test_without_the_data_the_report_says_what_to_add(empty_workspace, tmp_path):
+def test_without_the_data_the_report_says_what_to_add(empty_workspace, tmp_path, monkeypatch):
+    monkeypatch.setenv("ONCOHORT_WORKSPACE", str(empty_workspace.root))
     assert "no folder" in one_error(oncohort(empty_workspace, "reproduce", "--output", tmp_path / "a" / "b"))
-    succeed(empty_workspace, "reproduce", "--output", tmp_path / "papers.html")
+    in_process("reproduce", "--output", tmp_path / "papers.html")
     assert f"oncohort add cbioportal {paper.RIZVI}" in (tmp_path / "papers.html").read_text()
 
 

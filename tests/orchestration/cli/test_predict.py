@@ -1,3 +1,5 @@
+import json
+
 import pandas as pd
 import pytest
 
@@ -9,7 +11,7 @@ from oncohort.orchestration.cli import models
 from oncohort.orchestration.cli.predict import predict
 from oncohort.orchestration.models.patient.new_patients import from_file
 from oncohort.orchestration.settings.rules import StudyRules
-from tests.support.cli import rows
+from tests.support.cli import in_process
 
 RULES = StudyRules(source="table", immunotherapy=True)
 
@@ -19,7 +21,7 @@ def in_the_demo(demo_workspace, monkeypatch):
     monkeypatch.setenv("ONCOHORT_WORKSPACE", str(demo_workspace.root))
 
 
-def test_findings_reach_the_model(demo_workspace):
+def test_findings_reach_the_model():
     findings = [
         "stk11=Mutated",
         "EGFR=wt",
@@ -29,7 +31,7 @@ def test_findings_reach_the_model(demo_workspace):
         "TP53=wt",
         "age=70",
     ]
-    (row,) = rows(demo_workspace, "predict", "ici_benefit", *findings)
+    (row,) = json.loads(in_process("predict", "ici_benefit", *findings, "--format", "json"))
     record = {"STK11": "mutated", "EGFR": "wild_type", "pdl1_percent": 60, "albumin_g_per_dl": 3.8}
     (expected,) = load_model("ici_benefit").predict(pd.DataFrame([record | {"has_prior_therapy": True}]))[
         "probability"

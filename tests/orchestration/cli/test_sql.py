@@ -4,16 +4,23 @@ import json
 import pytest
 
 from oncohort.analytics.storage.workspace import Workspace
-from tests.support.cli import oncohort, one_error, rows, succeed
+from tests.support.cli import in_process, oncohort, one_error, rows
 
 
-def test_the_three_formats(demo_workspace):
+@pytest.fixture(autouse=True)
+def in_the_demo(demo_workspace, monkeypatch):
+    monkeypatch.setenv("ONCOHORT_WORKSPACE", str(demo_workspace.root))
+
+
+def as_json(query):
+    return json.loads(in_process("sql", query, "--format", "json"))
+
+
+def test_the_three_formats():
     query = "-- a comment first\nselect 'a' as name, 1.5 as size, true as flag, null as gap"
-    assert rows(demo_workspace, "sql", query) == [{"name": "a", "size": 1.5, "flag": True, "gap": None}]
-    assert (
-        succeed(demo_workspace, "sql", query, "--format", "csv").stdout == "name,size,flag,gap\na,1.5,true,\n"
-    )
-    assert succeed(demo_workspace, "sql", query).stdout.splitlines()[2].split() == [
+    assert as_json(query) == [{"name": "a", "size": 1.5, "flag": True, "gap": None}]
+    assert in_process("sql", query, "--format", "csv") == "name,size,flag,gap\na,1.5,true,\n"
+    assert in_process("sql", query).splitlines()[2].split() == [
         "a",
         "1.5",
         "true",
@@ -21,21 +28,21 @@ def test_the_three_formats(demo_workspace):
     ]
 
 
-def test_json_stays_valid_and_whole(demo_workspace):
-    assert rows(demo_workspace, "sql", "select 'nan'::double as a, 2 as a") == [{"a": None, "a_1": 2}]
-    assert rows(demo_workspace, "sql", "from patients where false") == []
+def test_json_stays_valid_and_whole():
+    assert as_json("select 'nan'::double as a, 2 as a") == [{"a": None, "a_1": 2}]
+    assert as_json("from patients where false") == []
 
 
-def test_text_stays_text_in_a_spreadsheet_and_a_terminal(demo_workspace):
+def test_text_stays_text_in_a_spreadsheet_and_a_terminal():
     query = "select '=1+1', '@x', '-', '-2.5', -3, chr(27) || '[2J'"
-    (_, row) = csv.reader(succeed(demo_workspace, "sql", query, "--format", "csv").stdout.splitlines())
+    (_, row) = csv.reader(in_process("sql", query, "--format", "csv").splitlines())
     assert row[:5] == ["'=1+1", "'@x", "-", "-2.5", "-3"]
-    assert "\x1b" not in succeed(demo_workspace, "sql", query).stdout
+    assert "\x1b" not in in_process("sql", query)
 
 
 def test_a_failed_query_leaves_the_output_file(demo_workspace, tmp_path):
     file = tmp_path / "out.json"
-    succeed(demo_workspace, "sql", "select 1 as n", "--output", file)
+    in_process("sql", "select 1 as n", "--output", file)
     assert "nope" in one_error(oncohort(demo_workspace, "sql", "select error('nope')", "--output", file))
     assert json.loads(file.read_text()) == [{"n": 1}]
 

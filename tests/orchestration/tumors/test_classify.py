@@ -9,22 +9,20 @@ from oncohort.analytics.errors import MissingLibraryError
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.cli.classify import classify
 from oncohort.orchestration.settings.file import load_settings
-from tests.support.cli import rows, succeed
+from tests.support.cli import in_process, rows, succeed
 from tests.support.vcfs import common_snp, missense, vcf_text, write_tumors
 
 STUDY = "simulated_bladder_vcfs"
 
 
-def test_a_vcf_and_a_maf_get_the_probabilities_of_the_warehouse(demo_workspace, tmp_path):
+def test_a_vcf_and_a_maf_get_the_probabilities_of_the_warehouse(demo_workspace, tmp_path, monkeypatch):
+    monkeypatch.setenv("ONCOHORT_WORKSPACE", str(demo_workspace.root))
     sheet = demo_workspace.root / load_settings(demo_workspace).studies[STUDY].path
     row = pd.read_csv(sheet, sep=None, engine="python").iloc[0]
     options = [sheet.parent / row["vcf"], "--segments", sheet.parent / row["segments"]]
     options += ["--patient", row["patient"]]
     for name in ("out.vcf.gz", "out.maf"):
-        assert (
-            "Called somatic"
-            in succeed(demo_workspace, "classify", *options, "--output", tmp_path / name).stdout
-        )
+        assert "Called somatic" in in_process("classify", *options, "--output", tmp_path / name)
     with connect(demo_workspace.root) as connection:
         query = "select probability from somatic_calls where sample_id = ? order by record, allele"
         stored = connection.execute(query, [row["sample"]]).df()["probability"].tolist()
