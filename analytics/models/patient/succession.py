@@ -24,7 +24,7 @@ _IDENTITY = [*RECORD_KEY, "person_id"]
 
 
 def training_rows(dataset: Dataset, columns: list[str]) -> pd.DataFrame:
-    """The training patients with their features. They are stored, so that the next version can unlearn them."""
+    """The training patients with their features, stored so that the next version can unlearn them."""
     return dataset.training[[*_IDENTITY, "outcome"]].astype({"outcome": bool}).join(dataset.features[columns])
 
 
