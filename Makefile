@@ -3,8 +3,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(BIN)/uv
 INSTALL := $(UV) pip install --python $(BIN)/python --compile-bytecode
+PYTEST := $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: setup test demo bench docs constraints
+.PHONY: setup test test-faults demo bench docs constraints
 
 setup: .venv/.installed .venv/duckdb1/.installed
 
@@ -14,7 +15,11 @@ test: setup .venv/.tabnet
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/sqlfluff lint --processes 2 dbt_project/models
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
+	$(PYTEST) -m 'not faults'
+
+# Killed refreshes, the cluster and `serve`.
+test-faults: setup
+	$(PYTEST) -m faults
 
 demo: setup
 	$(BIN)/oncohort --workspace demo-workspace demo

@@ -12,6 +12,11 @@ class MissingLibraryError(OncohortError):
     """A model needs a library that is not installed, so it can neither train nor score."""
 
 
+def cause_of(error: BaseException) -> str:
+    """A failure in words, for a record that outlasts the process."""
+    return str(error) if isinstance(error, OncohortError | OSError) else f"unexpected {error!r}"
+
+
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the closest choice, to append to a message; empty if none is close."""
     by_lower_case = {choice.lower(): choice for choice in choices}

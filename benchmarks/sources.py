@@ -18,16 +18,17 @@ from oncohort.orchestration.sources.tcga.genomics import Genomics
 _OURS = """
 import sys
 from pathlib import Path
-from oncohort.analytics.workspace import Workspace
-from oncohort.orchestration.pipeline import in_memory, inputs, studies
-from oncohort.orchestration.settings import Settings
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.curation import in_memory
+from oncohort.orchestration.sources import landings
+from oncohort.orchestration.settings.schema import Settings
 from oncohort.orchestration.sources.base import source_of
 
 workspace, accession = Workspace(Path(sys.argv[1])), sys.argv[2]
 settings = Settings(format_version=1, studies={accession: {"source": "geo", "path": "geo"}})
-studies.land(source_of(workspace, settings, accession))
-landed = studies.landed_sources(workspace, settings)
-in_memory.Curation(landed, inputs.settings_rows(settings, landed)).ref("expression")
+landings.land(source_of(workspace, settings, accession))
+landed = landings.landed_study(workspace, accession)
+in_memory.Curation([landed.folder], {}).ref("expression")
 """
 _PANDAS = """
 import sys, numpy, pandas

@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.storage.freshness import failed_refresh
 from oncohort.analytics.text.wording import moment
 from oncohort.dashboards import current_cohort, elements
 from oncohort.dashboards.snapshot import Snapshot, open_snapshot
@@ -58,6 +59,8 @@ def _page(title: str, icon: str, render: Callable[[Snapshot], None]) -> st.Page:
         st.title(title, anchor=False)
         try:
             with open_snapshot() as snapshot:
+                if failed := failed_refresh(snapshot.workspace):
+                    elements.notes([f"This release is behind. {failed.explanation}"])
                 if snapshot.studies.empty and title not in _SHOWN_WITHOUT_STUDIES:
                     elements.no_studies()
                 else:

@@ -7,6 +7,7 @@ from filelock import FileLock
 from hypothesis import settings
 
 from oncohort.analytics.storage.workspace import Workspace
+from tests.support import small
 from tests.support.cli import succeed
 from tests.support.wheel import install_wheel
 
@@ -62,7 +63,7 @@ def built_once(home):
             if not workspace.current.exists():
                 shutil.rmtree(workspace.root, ignore_errors=True)
                 for command in commands:
-                    succeed(workspace, *command)
+                    command(workspace) if callable(command) else succeed(workspace, *command)
         return workspace
 
     return build
@@ -87,9 +88,21 @@ def real_workspace(built_once, shared):
     return built_once("real", ["init"], *additions, ["refresh"])
 
 
+@pytest.fixture(scope="session")
+def small_workspace(built_once):
+    return built_once("small", small.set_up, ["refresh"])
+
+
+def copy_to_change(workspace, tmp_path):
+    """That it was moved, to a path such as this, must make no difference."""
+    return Workspace(shutil.copytree(workspace.root, tmp_path / "Zoë's lab [2026]", symlinks=True))
+
+
 @pytest.fixture
 def demo_copy(demo_workspace, tmp_path):
-    """A workspace to change. That it was moved, to a path such as this, must make no difference."""
-    root = tmp_path / "Zoë's [new] workspace"
-    shutil.copytree(demo_workspace.root, root, symlinks=True)
-    return Workspace(root)
+    return copy_to_change(demo_workspace, tmp_path)
+
+
+@pytest.fixture
+def small_copy(small_workspace, tmp_path):
+    return copy_to_change(small_workspace, tmp_path)

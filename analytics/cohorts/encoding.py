@@ -4,7 +4,6 @@ import base64
 import json
 import zlib
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
 
 from oncohort.analytics.cohorts.checked import Checked
@@ -13,9 +12,9 @@ from oncohort.analytics.cohorts.definition import Cohort, Ids, Within
 from oncohort.analytics.cohorts.genomic import Expression, Gene
 from oncohort.analytics.cohorts.logic import AllOf, AnyOf, Not
 from oncohort.analytics.errors import OncohortError, did_you_mean
-from oncohort.analytics.storage.workspace import FORMAT_VERSION, check_format
+from oncohort.analytics.storage.formats import Migration, migrated, stamped
 
-#: These names are in users' files and links.
+#: These names, and those of the classes' fields, are in users' files and links.
 KINDS: dict[str, type[Checked]] = {
     "all_of": AllOf,
     "any_of": AnyOf,
@@ -31,12 +30,13 @@ KINDS: dict[str, type[Checked]] = {
     "within": Within,
 }
 _KIND_NAMES = {kind: name for name, kind in KINDS.items()}
+MIGRATIONS: tuple[Migration, ...] = ()
 MOST_BYTES = 64 * 2**20
 
 
 def to_json(cohort: Cohort, indent: int | None = 2) -> str:
-    stamped = {"format_version": FORMAT_VERSION} | _as_object(cohort)
-    return json.dumps(stamped, default=_as_object, indent=indent, ensure_ascii=False)
+    content = stamped(_as_object(cohort), MIGRATIONS)
+    return json.dumps(content, default=_as_object, indent=indent, ensure_ascii=False)
 
 
 def from_json(content: str | bytes, source: str) -> Cohort:
@@ -45,8 +45,7 @@ def from_json(content: str | bytes, source: str) -> Cohort:
         stored = json.loads(content)
         if not (isinstance(stored, dict) and isinstance(stored.get("format_version"), int)):
             raise ValueError("it has no format_version")
-        check_format(stored.pop("format_version"), Path(source))
-        cohort: Cohort = _built(stored | {"kind": "cohort"})
+        cohort: Cohort = _built(migrated(stored, MIGRATIONS, source) | {"kind": "cohort"})
     except (OncohortError, ValueError, TypeError, RecursionError) as error:
         raise OncohortError(f"{source} cannot be read as a cohort: {error}") from None
     return cohort

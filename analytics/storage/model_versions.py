@@ -9,22 +9,15 @@ from typing import Any
 import pandas as pd
 
 from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.storage.formats import DamagedFileError, Schema, StoredFile
 from oncohort.analytics.storage.releases import Release, find_release
-from oncohort.analytics.storage.workspace import Workspace, check_format
+from oncohort.analytics.storage.workspace import Workspace
 
 MODEL_FILE = "model.json"
 CONTENT_FILE = "content.json"
 
 
-class DamagedModelError(OncohortError):
-    """A version whose files are missing or cannot be read."""
-
-    def __init__(self, file: Path) -> None:
-        super().__init__(f"{file} is missing or damaged. Run `oncohort refresh` to train the model again.")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Description:
+class Description(Schema):
     """What a family says of a model that it has trained."""
 
     outcome: str
@@ -42,8 +35,15 @@ class Description:
     training_method: str = "trained from nothing"
 
 
-@dataclass(frozen=True, kw_only=True)
-class VersionInfo(Description):
+def _flatten_and_add_provenance(stored: dict[str, Any]) -> dict[str, Any]:
+    return {**stored["model"], "method": None, "libraries": {}}
+
+
+class VersionInfo(Description, StoredFile):
+    """A version's model.json. Its format version also covers the other files of the folder."""
+
+    migrations = (_flatten_and_add_provenance,)
+
     name: str
     version: int
     family: str
@@ -54,6 +54,10 @@ class VersionInfo(Description):
     data_fingerprint: str
     #: By reason, how many were left out when it was trained.
     exclusions: dict[str, int]
+    #: A fingerprint of the code that trained it.
+    method: str | None
+    #: The version of oncohort and of each library that it was trained with.
+    libraries: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -63,18 +67,15 @@ class StoredVersion:
 
     @classmethod
     def read(cls, folder: Path) -> "StoredVersion":
-        file = folder / MODEL_FILE
-        stored = _read_json(file)
-        try:
-            check_format(stored["format_version"], file)
-            return cls(folder, VersionInfo(**stored["model"]))
-        except (KeyError, TypeError) as error:
-            raise DamagedModelError(file) from error
+        return cls(folder, VersionInfo.read(folder / MODEL_FILE))
 
     @cached_property
     def content(self) -> dict[str, Any]:
         """The fitted model, in its family's own terms."""
-        return dict(_read_json(self.folder / CONTENT_FILE))
+        try:
+            return dict(json.loads((self.folder / CONTENT_FILE).read_bytes()))
+        except (FileNotFoundError, ValueError) as error:
+            raise DamagedFileError(self.folder / CONTENT_FILE) from error
 
     @property
     def table_names(self) -> list[str]:
@@ -93,20 +94,14 @@ def find_version(
         hint = did_you_mean(name, entries) or f" Models: {', '.join(entries) or 'none'}."
         raise OncohortError(f"There is no model '{name}'.{hint}")
     entry = entries[name]
-    if version is None and entry["current"] is None:
+    number = entry["current"] if version is None else version
+    if number is None:
         raise OncohortError(f"Model '{name}' was {entry['note']}.")
-    if version is not None and version not in entry["versions"]:
+    if number not in entry["versions"]:
         kept = ", ".join(map(str, entry["versions"])) or "none"
         raise OncohortError(f"Model '{name}' has no version {version}. Its versions: {kept}.")
-    return StoredVersion.read(version_folder(workspace, name, version or entry["current"]))
+    return StoredVersion.read(version_folder(workspace, name, number))
 
 
 def version_folder(workspace: Workspace, name: str, version: int) -> Path:
     return workspace.models / name / str(version)
-
-
-def _read_json(file: Path) -> Any:
-    try:
-        return json.loads(file.read_text(encoding="utf-8"))
-    except (FileNotFoundError, ValueError) as error:
-        raise DamagedModelError(file) from error

@@ -1,70 +1,123 @@
 """Published releases, and what each one says about itself."""
 
-import json
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pydantic import Field
+from typing_extensions import TypedDict
+
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.storage.workspace import Workspace, check_format
+from oncohort.analytics.storage.formats import Schema, StoredFile
+from oncohort.analytics.storage.workspace import Workspace
 
 WAREHOUSE_FILE = "warehouse.duckdb"
 RECORD_FILE = "release.json"
 
 
-@dataclass(frozen=True)
-class Release:
+class DataVersion(Schema):
+    """What a table or model was made from. An asset is stale when this differs from what it would be now."""
+
+    #: A fingerprint of its own code and of all code upstream.
+    method: str
+    #: A fingerprint of the inputs and settings: by study for a table that is built study by study, and
+    #: else under the one key `*`.
+    inputs: dict[str, str]
+
+
+class StudySummary(TypedDict):
+    source: str
+    checksum: str
+    version: str | None
+    n_patients: int
+    n_samples: int
+    n_mutations: int
+    n_outcomes: int
+    n_events: int
+
+
+class ModelEntry(TypedDict):
+    family: str
+    versions: list[int]
+    #: One of `versions`, or None if the model was skipped.
+    current: int | None
+    is_pinned: bool
+    #: The current version in one line, or why there is none.
+    note: str
+    #: The rows of `model_exclusions`.
+    exclusions: list[dict[str, Any]]
+
+
+class Changes(TypedDict):
+    #: By study: its `state`, and how many `patients`, `calls` and `outcomes` were added, removed or changed.
+    studies: dict[str, dict[str, Any]]
+    #: By model: its current version before and now.
+    models: dict[str, list[int | None]]
+
+
+def _add_provenance(record: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 did not record these, so its next refresh publishes again."""
+    return record | {"landings": {}, "tables": {}, "warehouse_checksum": None}
+
+
+class Release(StoredFile):
     """One immutable warehouse, with the record that was published beside it."""
 
-    folder: Path
+    migrations = (_add_provenance,)
+
+    folder: Path = Field(exclude=True)
     release_id: str
     published_at: str
     code_version: str
-    #: Of the landings, settings and code that it was built from.
+    #: Of the landings, settings, cohorts and code that it was built from.
     fingerprint: str
-    #: By study ID: its source, checksum and row counts.
-    studies: dict[str, dict[str, Any]]
+    studies: dict[str, StudySummary]
     #: The checksum of the gene reference, if there was one.
     gene_reference: str | None
-    #: Against the release before: `studies` with their counts, and `models` with their old and new version.
-    changes: dict[str, dict[str, Any]]
-    #: By model name: `versions` (all that count), `current` (one of them, or None) and `note`.
-    models: dict[str, dict[str, Any]]
-
-    @classmethod
-    def read(cls, folder: Path) -> "Release":
-        record = json.loads((folder / RECORD_FILE).read_text(encoding="utf-8"))
-        check_format(record.pop("format_version"), folder / RECORD_FILE)
-        return cls(folder=folder, **record)
+    models: dict[str, ModelEntry]
+    #: Against the release before.
+    changes: Changes
+    #: By study, the fingerprint of the landing that it holds.
+    landings: dict[str, str]
+    tables: dict[str, DataVersion]
+    warehouse_checksum: str | None
 
     @property
     def warehouse_file(self) -> Path:
         return self.folder / WAREHOUSE_FILE
 
 
-def current_release(workspace: Workspace) -> Release | None:
-    """The release that `current` points to now; it stays the same one however long it is held."""
-    folder = workspace.current.resolve()
-    return Release.read(folder) if (folder / RECORD_FILE).exists() else None
+def release_folders(workspace: Workspace) -> list[Path]:
+    """Oldest first, damaged ones included."""
+    return sorted(workspace.releases.glob("[0-9]*-*/"))
 
 
 def kept_releases(workspace: Workspace) -> list[Release]:
-    """Every release on disk, oldest first."""
-    return [Release.read(file.parent) for file in sorted(workspace.releases.glob(f"*/{RECORD_FILE}"))]
+    """Every release whose record can be read, oldest first."""
+    return [release for folder in release_folders(workspace) if (release := _read_if_whole(folder))]
+
+
+def current_release(workspace: Workspace) -> Release | None:
+    """The release that `current` points to now; None if there is none, or its record is damaged."""
+    return _read_if_whole(workspace.current.resolve())
 
 
 def find_release(workspace: Workspace, release_id: str | None = None) -> Release:
     """The named release, else the current one."""
+    folder = workspace.current.resolve()
     if release_id is not None:
-        kept = {release.release_id: release for release in kept_releases(workspace)}
+        kept = {folder.name: folder for folder in release_folders(workspace)}
         if release_id not in kept:
             raise OncohortError(f"There is no release '{release_id}'. Kept: {', '.join(kept) or 'none'}.")
-        return kept[release_id]
-    if release := current_release(workspace):
-        return release
+        folder = kept[release_id]
+    if folder.exists():
+        return Release.read(folder / RECORD_FILE, folder=folder)
     if workspace.settings_file.exists():
         raise OncohortError(f"Nothing is published in {workspace.root} yet. Run `oncohort refresh`.")
     raise OncohortError(
         f"{workspace.root} is not an oncohort workspace. Run `oncohort init` or `oncohort demo` there, "
         "or name another folder with --workspace."
     )
+
+
+def _read_if_whole(folder: Path) -> Release | None:
+    return Release.read_if_whole(folder / RECORD_FILE, folder=folder)

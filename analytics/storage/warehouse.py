@@ -28,6 +28,15 @@ def cursor_of(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnectio
     return connection.cursor().execute("use warehouse")
 
 
+def add_comments(connection: duckdb.DuckDBPyConnection, table: dict[str, Any], is_view: bool) -> None:
+    """Put the descriptions of a table and its columns into the database."""
+    kind = "view" if is_view else "table"
+    connection.execute(f"comment on {kind} {table['name']} is {sql_text(table['description'])}")
+    for column in table["columns"]:
+        target = f"{table['name']}.{sql_name(column['name'])}"
+        connection.execute(f"comment on column {target} is {sql_text(column['description'])}")
+
+
 def sql_text(text: str) -> str:
     """A string literal, for the statements that take no parameters."""
     return "'" + text.replace("'", "''") + "'"

@@ -4,9 +4,6 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from oncohort.analytics.errors import OncohortError
-
-FORMAT_VERSION = 1
 WORKSPACE_VARIABLE = "ONCOHORT_WORKSPACE"
 
 
@@ -59,11 +56,7 @@ class Workspace:
     def build_file(self) -> Path:
         return self.scratch / "build" / "warehouse.duckdb"
 
-
-def check_format(version: int, file: Path) -> None:
-    """Refuse a file that a later oncohort wrote, before anything is read from it or written beside it."""
-    if version > FORMAT_VERSION:
-        raise OncohortError(
-            f"{file} has format version {version}, and this oncohort reads up to {FORMAT_VERSION}. "
-            "Upgrade oncohort to open it."
-        )
+    @property
+    def lock_file(self) -> Path:
+        """Locked by whichever process is writing the workspace."""
+        return self.scratch / "refresh.lock"

@@ -4,7 +4,7 @@ import streamlit as st
 
 from oncohort.analytics import overview
 from oncohort.analytics.storage.changes import describe_changes
-from oncohort.analytics.storage.freshness import StudyState, study_states
+from oncohort.analytics.storage.freshness import StudyState, freshness_label, study_states
 from oncohort.analytics.text.wording import counted, moment, plain, sentence
 from oncohort.dashboards import controls, elements
 from oncohort.dashboards.elements import Badge, Captioned, Columns
@@ -72,15 +72,16 @@ def _studies(snapshot: Snapshot, states: dict[str, StudyState]) -> None:
         ],
         "Immunotherapy": studies["is_immunotherapy"].map({True: "Yes", False: "No"}),
         **counts,
-        "Freshness": [_freshness(states.get(study_id)) for study_id in studies.index],
+        "Freshness": [_freshness(snapshot, study_id, states.get(study_id)) for study_id in studies.index],
     }
     elements.table("Studies", columns, numeric=counts)
 
 
-def _freshness(state: StudyState | None) -> Captioned:
+def _freshness(snapshot: Snapshot, study_id: str, state: StudyState | None) -> Captioned:
     if state is None:
         return Captioned(Badge("Not checked", "warning"), None)
-    badge = Badge(sentence(state.label), "warning" if state.error else "good")
+    label = freshness_label(study_id, state, snapshot.release)
+    badge = Badge(sentence(label), "good" if label == "up to date" else "warning")
     return Captioned(badge, f"checked {moment(state.checked_at)}" if state.checked_at else None)
 
 

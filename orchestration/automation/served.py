@@ -3,7 +3,7 @@
 import dagster as dg
 
 from oncohort.analytics.storage.workspace import Workspace
-from oncohort.orchestration.automation.triggers import automation
+from oncohort.orchestration.automation.triggers import triggers
 from oncohort.orchestration.definitions import build_definitions
 from oncohort.orchestration.settings.file import load_settings
 
@@ -12,5 +12,5 @@ from oncohort.orchestration.settings.file import load_settings
 def definitions() -> dg.Definitions:
     workspace = Workspace.locate()
     return dg.Definitions.merge(
-        build_definitions(workspace), automation(workspace, load_settings(workspace).schedule)
+        build_definitions(workspace), triggers(workspace, load_settings(workspace).schedule)
     )

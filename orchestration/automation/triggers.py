@@ -1,73 +1,65 @@
-"""The schedule and the sensor. Both start the refresh that the command runs, in a process of its own."""
+"""The schedule and the sensor. Both start the job that holds the whole asset graph."""
 
-import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
+from datetime import UTC, datetime
 
 import dagster as dg
 
 from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.storage.freshness import failed_refresh, is_being_written
 from oncohort.analytics.storage.workspace import Workspace
-from oncohort.orchestration.runtime.files import fingerprint
-from oncohort.orchestration.runtime.lock import is_being_written
+from oncohort.orchestration.assets.graph import REFRESH_JOB
+from oncohort.orchestration.runtime.files import fingerprint, write_signature
 from oncohort.orchestration.settings.file import load_settings
-from oncohort.orchestration.settings.schedule import Schedule
+from oncohort.orchestration.settings.schedule import Schedule, for_dagster
 from oncohort.orchestration.sources.base import source_of
 
+MOST_TRIES = 6
 _BUSY = "A refresh is running."
 
 
-def automation(workspace: Workspace, schedule: Schedule) -> dg.Definitions:
-    @dg.op
-    def refresh_workspace(context: dg.OpExecutionContext) -> None:
-        """Its landings and its build show as runs of their own."""
-        command = [sys.executable, "-m", "oncohort.orchestration", f"--workspace={workspace.root}", "refresh"]
-        finished = subprocess.run(command, capture_output=True, text=True)
-        context.log.info(finished.stderr)
-        if finished.returncode:
-            raise dg.Failure(finished.stderr)
-
-    @dg.job(executor_def=dg.in_process_executor)
-    def refresh() -> None:
-        refresh_workspace()
-
+def triggers(workspace: Workspace, schedule: Schedule) -> dg.Definitions:
     def when_due() -> dg.RunRequest | dg.SkipReason:
         return dg.SkipReason(_BUSY) if is_being_written(workspace) else dg.RunRequest()
 
     @dg.sensor(
-        job=refresh,
+        job_name=REFRESH_JOB,
         minimum_interval_seconds=schedule.watch_seconds or None,
         default_status=dg.DefaultSensorStatus.RUNNING,
     )
     def changed_files(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
-        """Waits until files have stayed the same for one interval, so that a copy can finish."""
+        """Refreshes once changed files have stayed the same for one interval, and after a failed refresh."""
         if is_being_written(workspace):
             return dg.SkipReason(_BUSY)
         seen, _, refreshed = (context.cursor or "").partition(" ")
         now = fingerprint(list(_local_files(workspace)))
-        is_due = now == seen != refreshed
-        context.update_cursor(f"{now} {now if is_due else refreshed}")
-        return dg.RunRequest() if is_due else dg.SkipReason("No file has changed, or one is still changing.")
+        has_settled = now == seen and now != refreshed
+        context.update_cursor(f"{now} {now if has_settled else refreshed}")
+        if has_settled:
+            return dg.RunRequest()
+        if (failed := failed_refresh(workspace)) and failed.n_tries < MOST_TRIES:
+            waited = datetime.now(UTC) - datetime.fromisoformat(failed.started_at)
+            if waited.total_seconds() >= schedule.watch_seconds * 2 ** (failed.n_tries - 1):
+                return dg.RunRequest(run_key=f"after {failed.started_at}")
+        return dg.SkipReason("No file has changed, or one is still changing.")
 
     on_schedule = dg.schedule(
-        schedule.cron or "@daily",
+        for_dagster(schedule.cron or "@daily"),
         name="scheduled_refresh",
-        job=refresh,
+        job_name=REFRESH_JOB,
         execution_timezone=schedule.timezone,
         default_status=dg.DefaultScheduleStatus.RUNNING,
     )
     return dg.Definitions(
-        jobs=[refresh],
         schedules=[on_schedule(when_due)] if schedule.cron else [],
         sensors=[changed_files] if schedule.watch_seconds else [],
     )
 
 
-def _local_files(workspace: Workspace) -> Iterator[tuple[str, int, int]]:
-    """The name, size and time of the settings and of the user's files."""
-    files: list[Path] = [workspace.settings_file]
+def _local_files(workspace: Workspace) -> Iterator[tuple[str, list[int]]]:
+    """The name, size and times of the settings, the saved cohorts and the user's files."""
+    files = [workspace.settings_file, *sorted(workspace.cohorts.glob("*.json"))]
     # A broken setting or a lost file counts as a change, and the refresh then says what is wrong.
     with suppress(OncohortError):
         settings = load_settings(workspace)
@@ -78,4 +70,4 @@ def _local_files(workspace: Workspace) -> Iterator[tuple[str, int, int]]:
     for file in files:
         with suppress(OSError):
             if not file.is_relative_to(workspace.raw):
-                yield str(file), file.stat().st_size, file.stat().st_mtime_ns
+                yield str(file), write_signature(file)

@@ -114,8 +114,8 @@ def _find(name: str, version: int | None = None) -> "StoredVersion":
 
 
 def _set_pin(name: str, version: int | None) -> None:
-    from oncohort.orchestration.assets.refresh import refresh
-    from oncohort.orchestration.cli.reports import tell_of_refresh
+    from oncohort.orchestration.automation.refresh import refresh
+    from oncohort.orchestration.cli.reports import print_refresh
     from oncohort.orchestration.settings.file import load_settings, save_entry
 
     workspace = Workspace.locate()
@@ -123,4 +123,4 @@ def _set_pin(name: str, version: int | None) -> None:
         raise OncohortError(f"There is no model '{name}' in the settings.{did_you_mean(name, known)}")
     if known[name].pin != version:
         save_entry(workspace, "models", name, {"pin": version})
-    tell_of_refresh(refresh(workspace, check_sources=False))
+    print_refresh(refresh(workspace, check_sources=False))

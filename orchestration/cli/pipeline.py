@@ -22,17 +22,20 @@ def demo(
 
 def refresh() -> None:
     """Load what has changed, curate it, train the models, and publish a release."""
-    from oncohort.orchestration.assets.refresh import refresh as run
-    from oncohort.orchestration.cli.reports import tell_of_refresh
+    from oncohort.orchestration.automation.refresh import refresh as run
+    from oncohort.orchestration.cli.reports import print_refresh
 
     refreshed = run(Workspace.locate())
-    tell_of_refresh(refreshed)
+    print_refresh(refreshed)
     if refreshed.failures:
         raise typer.Exit(1)
 
 
-def status() -> None:
-    """Show the current release, what it changed, each study's freshness, and the models."""
-    from oncohort.orchestration.cli.reports import print_status
+def status(
+    check: Annotated[bool, typer.Option("--check", help="Exit with 1 if the release is behind.")] = False,
+) -> None:
+    """Show the current release, whether it is behind and why, each study's freshness, and the models."""
+    from oncohort.orchestration.cli.status import print_status
 
-    print_status(Workspace.locate())
+    if not print_status(Workspace.locate()) and check:
+        raise typer.Exit(1)

@@ -33,9 +33,10 @@ def remove(
 
     workspace = Workspace.locate()
     if purge:
+        from oncohort.orchestration.automation.refresh import refresh
         from oncohort.orchestration.releases.purge import purge_everywhere
 
-        purge_everywhere(workspace, study)
+        purge_everywhere(workspace, study, republish=lambda: refresh(workspace, check_sources=False))
         say(f"Erased {study} from {workspace.root}.")
     else:
         delete_study(workspace, study)

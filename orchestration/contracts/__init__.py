@@ -1,1 +1,1 @@
-"""The tables and vocabularies that Python and dbt share. The dbt project defines them."""
+"""The tables and vocabularies that Python and dbt share."""

@@ -20,6 +20,17 @@ _ID_COLUMNS = {
     "study_id": [r"(CANCER_)?STUDY_?(ID|IDENTIFIER)"],
 }
 ID_FIELDS = tuple(_ID_COLUMNS)
+#: The seeds that decide what a reader lands. When one changes, every study is landed again.
+READER_SEEDS = (
+    "endpoint_parts",
+    "endpoints",
+    "exome_terms",
+    "field_columns",
+    "field_terms",
+    "fields",
+    "null_terms",
+    "tumor_terms",
+)
 
 
 @lru_cache(maxsize=4096)

@@ -14,9 +14,7 @@ from oncohort.analytics.storage.warehouse import DUCKDB_CONFIG, sql_text
 from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.contracts.vocabulary import DBT_PROJECT
 from oncohort.orchestration.curation.inputs import Rows, create_sources
-from oncohort.orchestration.curation.somatic_scores import create_scores
 from oncohort.orchestration.runtime.files import temporary_folder
-from oncohort.orchestration.sources.landings import LandedStudy
 
 
 class Curation:
@@ -27,12 +25,11 @@ class Curation:
     """
 
     def __init__(
-        self, studies: list[LandedStudy], settings_rows: dict[str, Rows], views: Iterable[str] = ()
+        self, landings: list[Path], settings_rows: dict[str, Rows], views: Iterable[str] = ()
     ) -> None:
         self._views = {"gene_status", *views}
         self.connection = duckdb.connect(config=DUCKDB_CONFIG)
-        create_sources(self.connection, studies, settings_rows)
-        create_scores(self.connection)
+        create_sources(self.connection, landings, settings_rows)
         self._built: set[str] = set()
         self._jinja = jinja2.Environment(undefined=jinja2.StrictUndefined)
         self._jinja.globals |= {"ref": self.ref, "source": "{}.{}".format, "config": lambda **_: ""}
@@ -73,7 +70,7 @@ def curated(
     land: Callable[[Landing], None],
     settings_rows: dict[str, Rows] | None = None,
     *,
-    beside: Iterable[LandedStudy] = (),
+    beside: Iterable[Path] = (),
     views: Iterable[str] = (),
     folder: Path | None = None,
 ) -> Iterator[Curation]:
@@ -82,7 +79,7 @@ def curated(
         landed = Path(name)
         with closing(Landing(landed, study_id)) as landing:
             land(landing)
-        yield Curation([LandedStudy(study_id, landed, ""), *beside], settings_rows or {}, views)
+        yield Curation([landed, *beside], settings_rows or {}, views)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import duckdb
 import pandas as pd
@@ -21,7 +21,7 @@ class Trained:
     description: Description
     #: The fitted model, as values that `json.dumps` takes.
     content: dict[str, Any]
-    #: All are stored with the version, and those that a `model_tables.yml` declares are published.
+    #: All are stored with the version, and those that a `tables.yml` declares are published.
     tables: Tables
 
 
@@ -31,10 +31,6 @@ class Trainer(ABC, Generic[SettingsT]):
     An OncohortError from `data_fingerprint` or `train` skips the model with that reason, and the
     refresh goes on.
     """
-
-    settings_class: ClassVar[type[ModelSettings]]
-    #: The dbt models that it reads. None for a family that declares its asset itself.
-    upstream: ClassVar[tuple[str, ...] | None]
 
     def __init__(
         self, workspace: Workspace, connection: duckdb.DuckDBPyConnection, name: str, settings: SettingsT
@@ -46,8 +42,8 @@ class Trainer(ABC, Generic[SettingsT]):
         """Changes with all data that could change the fitted model or its validation."""
 
     @abstractmethod
-    def train(self, latest: StoredVersion | None) -> Trained:
-        """Fit and validate. Called only if the data or settings differ from those of `latest`."""
+    def train(self, latest: StoredVersion | None, may_continue: bool) -> Trained:
+        """Fit and validate a successor to `latest`, from nothing unless it `may_continue` from that one."""
 
     def exclusions(self) -> pd.DataFrame:
         """`study_id`, `reason` and `n_patients` of those who are not learned from."""

@@ -1,11 +1,10 @@
 """Comparing a new warehouse with the current release."""
 
 from pathlib import Path
-from typing import Any
 
 import duckdb
 
-from oncohort.analytics.storage.releases import Release
+from oncohort.analytics.storage.releases import Changes, ModelEntry, Release, StudySummary
 from oncohort.analytics.storage.warehouse import open_read_only, sql_text
 from oncohort.orchestration.runtime.console import warn
 
@@ -40,9 +39,11 @@ _DIFFERENCES = """
 """
 
 
-def compare(file: Path, record: dict[str, Any], before: Release | None) -> dict[str, Any]:
-    """The `changes` of the release whose warehouse and record these are."""
-    old, new = before.studies if before else {}, record["studies"]
+def compare(
+    file: Path, new: dict[str, StudySummary], models: dict[str, ModelEntry], before: Release | None
+) -> Changes:
+    """What a release with this warehouse, these studies and these models changes."""
+    old = before.studies if before else {}
     try:
         counts = _count_differences(file, before)
     except duckdb.Error as error:
@@ -57,8 +58,8 @@ def compare(file: Path, record: dict[str, Any], before: Release | None) -> dict[
         if state != "changed" or differs or old[study_id]["checksum"] != new[study_id]["checksum"]:
             studies[study_id] = {"state": state, **change}
     versions = [
-        {name: entry["current"] for name, entry in models.items()}
-        for models in (before.models if before else {}, record["models"])
+        {name: entry["current"] for name, entry in entries.items()}
+        for entries in (before.models if before else {}, models)
     ]
     pairs = {name: [side.get(name) for side in versions] for name in versions[0] | versions[1]}
     return {"studies": studies, "models": {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}}

@@ -1,27 +1,28 @@
 """Turning a tested build into a release, in one atomic step."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
-from oncohort.analytics.cohorts.store import read_cohorts
+import duckdb
+
 from oncohort.analytics.storage.releases import (
     RECORD_FILE,
     WAREHOUSE_FILE,
+    DataVersion,
+    ModelEntry,
     Release,
+    StudySummary,
     current_release,
-    kept_releases,
+    release_folders,
 )
 from oncohort.analytics.storage.warehouse import open_read_only
-from oncohort.analytics.storage.workspace import FORMAT_VERSION, Workspace
-from oncohort.orchestration.curation.build import built_fingerprint
-from oncohort.orchestration.models.tables import model_tables
+from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.releases.changes import compare
-from oncohort.orchestration.releases.copying import start_from
+from oncohort.orchestration.releases.inputs import Inputs, is_intact
 from oncohort.orchestration.releases.warehouse_file import write_warehouse
 from oncohort.orchestration.runtime import files
-from oncohort.orchestration.runtime.console import warn
 from oncohort.orchestration.settings.base import GENE_REFERENCE
 
 _STUDY_SUMMARY = """
@@ -32,63 +33,66 @@ _STUDY_SUMMARY = """
 """
 
 
-def publish(workspace: Workspace, models: dict[str, dict[str, Any]], keep: int) -> Release:
-    """Make the build the current release, and delete all but the last `keep` releases."""
-    fingerprint, before = built_fingerprint(workspace), current_release(workspace)
-    cohorts, problems = read_cohorts(workspace)
-    for problem in problems:
-        warn(problem)
+def publish(
+    inputs: Inputs,
+    build: duckdb.DuckDBPyConnection,
+    tables: Mapping[str, DataVersion],
+    models: dict[str, ModelEntry],
+) -> None:
+    """Make the build the current release, and delete the oldest ones."""
+    workspace, before = inputs.workspace, current_release(inputs.workspace)
     folder = workspace.releases / _next_release_id(workspace)
+    reference = inputs.landings.get(GENE_REFERENCE)
+    # The bytes of a study that has gone must not linger in the new file.
+    is_reusable = (
+        before and before.landings.keys() <= inputs.landings.keys() and before.tables.keys() == tables.keys()
+    )
+    reusable = before if before and is_reusable and is_intact(workspace, before) else None
     with files.temporary_folder(workspace.scratch / "release") as draft:
-        start_from(before, draft / WAREHOUSE_FILE, workspace.build_file)
-        write_warehouse(
-            draft / WAREHOUSE_FILE, workspace.build_file, model_tables(workspace, models), cohorts.values()
+        file = draft / WAREHOUSE_FILE
+        write_warehouse(file, build, tables, reusable)
+        studies = _summarise(file)
+        release = Release(
+            folder=folder,
+            release_id=folder.name,
+            published_at=files.timestamp(),
+            code_version=version("oncohort"),
+            fingerprint=inputs.fingerprint,
+            studies=studies,
+            gene_reference=reference.checksum if reference else None,
+            models=models,
+            changes=compare(file, studies, models, before),
+            landings={study_id: landed.folder.name for study_id, landed in inputs.landings.items()},
+            tables=dict(tables),
+            warehouse_checksum=files.checksum(file),
         )
-        record: dict[str, Any] = {
-            "format_version": FORMAT_VERSION,
-            "release_id": folder.name,
-            "published_at": files.timestamp(),
-            "code_version": version("oncohort"),
-            "fingerprint": fingerprint,
-            "studies": _summarise(draft / WAREHOUSE_FILE),
-            "gene_reference": _reference_checksum(workspace),
-            "models": models,
-        }
-        record["changes"] = compare(draft / WAREHOUSE_FILE, record, before)
-        files.write_json(draft / RECORD_FILE, record)
+        files.write_text(draft / RECORD_FILE, release.to_json())
         for file in draft.iterdir():
             # DuckDB's own shell opens a writable file read-write, which would lock everyone else out.
             file.chmod(0o444)
         workspace.releases.mkdir(exist_ok=True)
         draft.rename(folder)
     _make_current(workspace, folder)
-    earlier = [release for release in reversed(kept_releases(workspace)) if release.folder != folder]
-    for release in earlier[keep - 1 :]:
-        delete_release(workspace, release)
-    return Release.read(folder)
+    for old in release_folders(workspace)[: -inputs.settings.warehouse.keep_releases]:
+        delete_release(workspace, old)
 
 
-def delete_release(workspace: Workspace, release: Release) -> None:
+def delete_release(workspace: Workspace, folder: Path) -> None:
     """Moved away first, so that no half-deleted release is ever listed."""
     with files.temporary_folder(workspace.scratch / "deleted") as bin_folder:
-        release.folder.rename(bin_folder / release.release_id)
+        folder.rename(bin_folder / folder.name)
 
 
 def _next_release_id(workspace: Workspace) -> str:
-    """The day and a running number, so that IDs sort by age."""
-    numbers = [int(release.release_id.partition("-")[0]) for release in kept_releases(workspace)]
+    """A running number and the day, so that IDs sort by age."""
+    numbers = [int(folder.name.partition("-")[0]) for folder in release_folders(workspace)]
     return f"{max(numbers, default=0) + 1:05d}-{datetime.now(UTC):%Y%m%d}"
 
 
-def _summarise(file: Path) -> dict[str, dict[str, Any]]:
+def _summarise(file: Path) -> dict[str, StudySummary]:
     with open_read_only(file) as connection:
         rows = connection.sql(_STUDY_SUMMARY).to_arrow_table().to_pylist()
     return {row.pop("study_id"): row for row in rows}
-
-
-def _reference_checksum(workspace: Workspace) -> str | None:
-    with open_read_only(workspace.build_file) as connection:
-        return dict(connection.execute("from settings.options").fetchall()).get(GENE_REFERENCE)
 
 
 def _make_current(workspace: Workspace, folder: Path) -> None:

@@ -1,40 +1,44 @@
 """Erasing a study from everything that oncohort wrote."""
 
+from collections.abc import Callable
+
 from oncohort.analytics.cohorts.erasing import erase_ids_of_study
-from oncohort.analytics.storage.model_versions import MODEL_FILE
-from oncohort.analytics.storage.releases import RECORD_FILE, kept_releases
+from oncohort.analytics.storage.releases import RECORD_FILE, kept_releases, release_folders
 from oncohort.analytics.storage.workspace import Workspace
-from oncohort.orchestration.assets.refresh import refresh
-from oncohort.orchestration.models.versions import purge_study
+from oncohort.orchestration.models.versions import purge_study, studies_in_models
 from oncohort.orchestration.releases.publish import delete_release
-from oncohort.orchestration.runtime.files import read_cache, remove_tree, write_json
+from oncohort.orchestration.runtime.files import remove_tree, write_text
 from oncohort.orchestration.runtime.lock import being_served, writing_to
-from oncohort.orchestration.settings.file import delete_study, load_settings
+from oncohort.orchestration.settings.file import delete_study, erase_links_to, load_settings
 
 
-def purge_everywhere(workspace: Workspace, study_id: str) -> None:
+def purge_everywhere(workspace: Workspace, study_id: str, republish: Callable[[], object]) -> None:
     """Erase a study, even one that was removed earlier. The user's own files are not touched."""
     is_listed = study_id in load_settings(workspace).sources
     with being_served(workspace), writing_to(workspace):
-        holding = [release for release in kept_releases(workspace) if study_id in release.studies]
-        is_downloaded = study_id in {folder.name for folder in workspace.raw.glob("*/")}
-        if is_listed or not (holding or is_downloaded or study_id in _studies_in_models(workspace)):
+        # A release whose record is damaged may hold the study.
+        clean = {release.folder for release in kept_releases(workspace) if study_id not in release.studies}
+        holding = set(release_folders(workspace)) - clean
+        is_stored = study_id in {
+            *(folder.name for folder in [*workspace.raw.glob("*/"), *workspace.landing.glob("*/")]),
+            *(name for release in kept_releases(workspace) for name in release.studies),
+            *studies_in_models(workspace),
+        }
+        if is_listed or not is_stored:
+            # It refuses an ID that the workspace has never had.
             delete_study(workspace, study_id)
+        erase_links_to(workspace, study_id)
         purge_study(workspace, study_id)
         erase_ids_of_study(workspace, study_id)
         for folder in [workspace.raw / study_id, workspace.landing / study_id, *workspace.scratch.glob("*/")]:
             remove_tree(folder)
+        for file in workspace.scratch.iterdir():
+            if file.suffix != ".lock":
+                file.unlink()
         if holding:
-            refresh(workspace, check_sources=False)
-        for release in holding:
-            if release.folder.exists():
-                delete_release(workspace, release)
+            republish()
+        for folder in holding.intersection(release_folders(workspace)):
+            delete_release(workspace, folder)
         for release in kept_releases(workspace):
-            record = read_cache(release.folder / RECORD_FILE)
-            if record["changes"]["studies"].pop(study_id, None):
-                write_json(release.folder / RECORD_FILE, record)
-
-
-def _studies_in_models(workspace: Workspace) -> set[str]:
-    stored = (read_cache(file).get("model", {}) for file in workspace.models.glob(f"*/*/{MODEL_FILE}"))
-    return {study_id for model in stored for study_id in model.get("scored_studies", [])}
+            if release.changes["studies"].pop(study_id, None):
+                write_text(release.folder / RECORD_FILE, release.to_json())

@@ -7,33 +7,26 @@ from typing import Any
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.warehouse import DUCKDB_CONFIG
-from oncohort.orchestration.settings.compute import Compute
 
 # In the environment, because that is how they reach dbt.
 _MEMORY, _THREADS = "ONCOHORT_DUCKDB_MEMORY", "ONCOHORT_DUCKDB_THREADS"
 
 
-def limits_environment(compute: Compute) -> dict[str, str]:
-    import joblib
-
-    return {_MEMORY: f"{compute.memory_gb}GB", _THREADS: str(compute.threads or joblib.cpu_count())}
-
-
 @contextmanager
-def computing_with(compute: Compute) -> Iterator[None]:
+def computing_with(memory_gb: float, threads: int | None, dask_scheduler: str | None) -> Iterator[None]:
     import joblib
     import pyarrow
     from threadpoolctl import threadpool_limits
 
-    os.environ.update(limits_environment(compute))
+    os.environ.update({_MEMORY: f"{memory_gb}GB", _THREADS: str(threads or joblib.cpu_count())})
     with ExitStack() as stack:
-        if threads := compute.threads:
+        if threads:
             pyarrow.set_cpu_count(threads)
             stack.enter_context(threadpool_limits(threads))
             # joblib and LightGBM count the cores by this.
             os.environ["LOKY_MAX_CPU_COUNT"] = str(threads)
-        if compute.dask_scheduler:
-            client = stack.enter_context(_connect(compute.dask_scheduler))
+        if dask_scheduler:
+            client = stack.enter_context(_connect(dask_scheduler))
             stack.enter_context(joblib.parallel_config("dask", n_jobs=-1, client=client))
         yield
 

@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cache
 from importlib.resources import files
@@ -81,31 +81,41 @@ def fingerprint(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:20]
 
 
+def write_signature(file: Path) -> list[int]:
+    """Changes whenever the file is written, even with the same content."""
+    status = file.stat()
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
 def checksums(inputs: Iterable[Path], memo_file: Path, algorithm: str = "sha256") -> list[str]:
     """The checksum of each file. One whose size and times are as in the memo is not read again."""
     memo = read_cache(memo_file)
     entries: dict[str, list[Any]] = {}
     for file in inputs:
-        status = file.stat()
-        signature = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+        signature = write_signature(file)
         known_signature, known_checksum = memo.get(str(file), (None, None))
         entries[str(file)] = [
             signature,
             known_checksum if known_signature == signature else checksum(file, algorithm),
         ]
     if entries != memo:
-        write_json(memo_file, entries)
+        # `status` also runs for users who may only read the workspace.
+        with suppress(PermissionError):
+            write_json(memo_file, entries)
     return [digest for _, digest in entries.values()]
 
 
 def package_folder(package: str) -> Path:
-    return Path(str(files(package)))
+    """Of a package such as `oncohort.analytics.rules`, which is not imported for this."""
+    namespace, top, *below = package.split(".")
+    return Path(str(files(f"{namespace}.{top}")), *below)
 
 
 @cache
 def code_fingerprint(*packages: str) -> str:
-    """Changes whenever the code or seeds of these packages do, so that an upgrade rebuilds what it must."""
-    code = [file for package in packages for file in visible_files(package_folder(package))]
+    """Changes with the code or seeds of these packages and modules."""
+    folders = map(package_folder, packages)
+    code = [file for folder in folders for file in visible_files(folder) or [folder.with_suffix(".py")]]
     return fingerprint([checksum(file) for file in code if file.suffix in {".py", ".sql", ".yml", ".csv"}])
 
 

@@ -13,7 +13,7 @@ from oncohort.orchestration.runtime.console import say
 @contextmanager
 def writing_to(workspace: Workspace) -> Iterator[None]:
     """Hold the workspace's lock, which the system frees if the process dies. A process can nest this."""
-    lock = FileLock(workspace.scratch / "refresh.lock", is_singleton=True, thread_local=False)
+    lock = FileLock(workspace.lock_file, is_singleton=True, thread_local=False)
     try:
         lock.acquire(blocking=False)
     except Timeout:
@@ -23,14 +23,6 @@ def writing_to(workspace: Workspace) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def is_being_written(workspace: Workspace) -> bool:
-    try:
-        with FileLock(workspace.scratch / "refresh.lock", blocking=False):
-            return False
-    except Timeout:
-        return True
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Making sure that a child process does not outlive this one."""
+"""Making sure that child processes do not outlive this one."""
 
 import subprocess
 from collections.abc import Iterator
@@ -6,10 +6,9 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def tied_to_this_process(pid: int) -> Iterator[None]:
-    """If this process is killed its lock is freed, and a child that went on writing would meet the next."""
+def killed_with_this_process(process_group: int) -> Iterator[None]:
+    """Kill the group when the block ends, or when this process does, even by SIGKILL."""
     # The shell's `read` returns when the pipe closes, which the system does however this process ends.
-    command = ["sh", "-c", 'read -r word; [ "$word" = done ] || kill -9 "$0"', str(pid)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as watchdog:
+    command = ["sh", "-c", 'read -r _; kill -9 "-$0"', str(process_group)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True):
         yield
-        watchdog.communicate(b"done\n")

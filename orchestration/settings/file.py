@@ -12,8 +12,9 @@ from pydantic import ValidationError
 from tomlkit.items import InlineTable
 
 from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.storage.formats import Migration, migrated, stamped
 from oncohort.analytics.storage.releases import current_release
-from oncohort.analytics.storage.workspace import Workspace, check_format
+from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.formats.text import read_text
 from oncohort.orchestration.runtime.files import write_text
 from oncohort.orchestration.settings.base import GENE_REFERENCE, check_study_id
@@ -21,6 +22,7 @@ from oncohort.orchestration.settings.presets import PRESETS
 from oncohort.orchestration.settings.schema import Settings
 
 TEMPLATE = Path(__file__).with_name("template.toml")
+MIGRATIONS: tuple[Migration, ...] = ()
 
 
 def load_settings(workspace: Workspace) -> Settings:
@@ -30,7 +32,7 @@ def load_settings(workspace: Workspace) -> Settings:
             f"{workspace.root} has no {file.name}. Run `oncohort init` there, "
             "or name another folder with --workspace."
         )
-    # Either can be of a newer format, and then nothing must be written.
+    # This refuses a release of a newer format, before any command writes beside it.
     current_release(workspace)
     return _parse(read_text(file), file)
 
@@ -77,6 +79,15 @@ def delete_study(workspace: Workspace, study_id: str) -> None:
             del studies[study_id]
         else:
             raise OncohortError(f"There is no study '{study_id}' here.{did_you_mean(study_id, studies)}")
+
+
+def erase_links_to(workspace: Workspace, study_id: str) -> None:
+    """Take a study's patients out of `persons.links`."""
+    with _editing(workspace) as document:
+        links = document.get("persons", {}).get("links", [])
+        kept = [[str(patient) for patient in link if patient.partition(":")[0] != study_id] for link in links]
+        if kept != links:
+            document["persons"]["links"] = [link for link in kept if len(link) > 1]
 
 
 def _merge(document: tomlkit.TOMLDocument, section: str, name: str, entry: Mapping[str, Any]) -> None:
@@ -130,8 +141,8 @@ def _editing(workspace: Workspace) -> Iterator[tomlkit.TOMLDocument]:
 def _parse(text: str, file: Path) -> Settings:
     try:
         content = tomllib.loads(text)
-        if isinstance(version := content.get("format_version"), int):
-            check_format(version, file)
+        if isinstance(version := content.get("format_version"), int) and version > 0:
+            content = stamped(migrated(content, MIGRATIONS, file), MIGRATIONS)
         return Settings.model_validate(content)
     except tomllib.TOMLDecodeError as error:
         raise OncohortError(f"{file} is not valid TOML: {error}.") from None

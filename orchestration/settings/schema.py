@@ -69,6 +69,10 @@ class Settings(Section):
     warehouse: Warehouse = Warehouse()
 
     @property
+    def enabled_models(self) -> dict[str, ModelSettings]:
+        return {name: model for name, model in self.models.items() if model.enabled}
+
+    @property
     def sources(self) -> dict[str, SourceSettings]:
         """All that is landed: the studies, and the gene reference if there is one."""
         return {**self.studies, **({GENE_REFERENCE: self.gene_reference} if self.gene_reference else {})}

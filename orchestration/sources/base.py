@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.workspace import Workspace
@@ -17,6 +17,9 @@ StudyT = TypeVar("StudyT", bound=SourceSettings)
 
 class Source(ABC, Generic[StudyT]):
     """One study, and how it gets from where it lives to its landing."""
+
+    #: Whether `land` hands out work through joblib itself, and so is not sent to a worker as a whole.
+    distributes_its_work: ClassVar[bool] = False
 
     def __init__(self, workspace: Workspace, settings: Settings, study_id: str, study: StudyT) -> None:
         self.workspace = workspace

@@ -7,9 +7,10 @@ from oncohort.analytics.text.wording import counted, some_of
 from oncohort.orchestration.curation.in_memory import curated
 from oncohort.orchestration.curation.inputs import settings_rows
 from oncohort.orchestration.runtime.console import say, warn
+from oncohort.orchestration.settings.base import GENE_REFERENCE
 from oncohort.orchestration.settings.schema import Settings
 from oncohort.orchestration.sources.base import source_of
-from oncohort.orchestration.sources.landings import LandedStudy, landed_reference
+from oncohort.orchestration.sources.landings import landed_study
 
 #: With a row for each record of each VCF, these would take gigabytes for a few hundred exomes.
 _OF_EVERY_RECORD = ["int_tumor_variants", "int_tumor_snps"]
@@ -38,12 +39,10 @@ _FINDINGS = """
 def preview(workspace: Workspace, settings: Settings, study_id: str) -> list[str]:
     """Lines on which columns are understood and which are not. Findings go to stderr; bad input raises."""
     folder, source = workspace.scratch / f"adding-{os.getpid()}", source_of(workspace, settings, study_id)
-    rows, reference = (
-        settings_rows(settings, [LandedStudy(study_id, folder, "")]),
-        landed_reference(workspace, settings),
-    )
+    reference = landed_study(workspace, GENE_REFERENCE) if settings.gene_reference else None
+    rows, beside = settings_rows(settings, {study_id: ""}), [reference.folder] if reference else []
     with curated(
-        study_id, source.land, rows, beside=reference, views=_OF_EVERY_RECORD, folder=folder
+        study_id, source.land, rows, beside=beside, views=_OF_EVERY_RECORD, folder=folder
     ) as curation:
         for severity, detail in curation.query(_FINDINGS).fetchall():
             (warn if severity == "warning" else say)(detail)

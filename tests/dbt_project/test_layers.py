@@ -1,19 +1,13 @@
 """The shape of the project, as dbt itself parses it."""
 
-import json
-import os
 import re
-import subprocess
 
 import pytest
 
-from oncohort.analytics.storage.workspace import Workspace
-from oncohort.orchestration.curation.build import DBT_EXECUTABLE, dbt_environment, dbt_folder
-from oncohort.orchestration.curation.in_memory import Curation
-from oncohort.orchestration.curation.inputs import settings_rows
-from oncohort.orchestration.models.somatic.trainer import DBT_INPUTS
+from oncohort.orchestration.curation.dbt import Dbt
+from oncohort.orchestration.models.somatic.settings import SomaticModel
 from oncohort.orchestration.settings.file import load_settings
-from oncohort.orchestration.sources.landings import landed_sources
+from tests.support.studies import curation_of
 
 MAY_READ = {
     "staging": {"source", "seed"},
@@ -27,11 +21,13 @@ REFERENCES = {"stg_gene_reference", "int_gene_symbols", "int_gene_ids", "int_nor
 class Project:
     def __init__(self, manifest):
         self._nodes = manifest["nodes"] | manifest["sources"]
-        self.sources = [node for node in manifest["sources"].values() if node["fqn"][1] == "staging"]
+        self.sources = list(manifest["sources"].values())
         self.models = {
             node["name"]: node for node in manifest["nodes"].values() if node["resource_type"] == "model"
         }
-        self.across_studies = {name for name, node in self.models.items() if "across_studies" in node["tags"]}
+        self.across_studies = {
+            name for name, node in self.models.items() if {"across_studies", "lookup"} & set(node["tags"])
+        }
 
     def inputs(self, name):
         return [self._nodes[unique_id] for unique_id in self.models[name]["depends_on"]["nodes"]]
@@ -56,10 +52,8 @@ def layer(node):
 
 
 @pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    workspace = Workspace(tmp_path_factory.mktemp("parsed"))
-    subprocess.run([DBT_EXECUTABLE, "parse"], env=os.environ | dbt_environment(workspace), check=True)
-    return Project(json.loads((dbt_folder(workspace) / "manifest.json").read_text()))
+def project(demo_workspace):
+    return Project(Dbt(demo_workspace).manifest)
 
 
 def test_layers_run_one_way(project):
@@ -97,7 +91,7 @@ def test_a_mart_that_is_published_as_a_view_reads_only_marts(project):
 
 
 def test_the_somatic_model_reads_nothing_that_depends_on_its_scores(project):
-    read = [name for names in DBT_INPUTS.values() for name in names]
+    read = SomaticModel(kind="somatic", starter_from_tcga=True).input_tables()
     assert "stg_somatic_scores" not in project.upstream(*read)
 
 
@@ -117,8 +111,7 @@ def test_what_patient_models_read_does_not_depend_on_the_other_genomic_files(pro
 
 def test_an_untagged_model_gives_a_study_the_same_rows_without_the_other_studies(project, demo_workspace):
     settings = load_settings(demo_workspace)
-    landed = landed_sources(demo_workspace, settings)
-    curation = Curation(landed, settings_rows(settings, landed))
+    curation = curation_of(demo_workspace, settings)
     studies = sorted(settings.studies)
     for name in project.models.keys() - project.across_studies - set(project.of_layer("staging")):
         curation.ref(name)

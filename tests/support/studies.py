@@ -43,6 +43,13 @@ def write_study(folder, sequenced=None, panels=None, **tables):
     return folder
 
 
+def curation_of(workspace, settings):
+    """All of a workspace's landings, curated from nothing."""
+    landed = studies.landed_sources(workspace, settings)
+    rows = settings_rows(settings, {study_id: each.checksum for study_id, each in landed.items()})
+    return Curation([each.folder for each in landed.values()], rows)
+
+
 class Curated:
     """`entries` are the studies' tables in oncohort.toml."""
 
@@ -51,8 +58,7 @@ class Curated:
         settings = Settings.model_validate({"format_version": 1, "studies": entries, **sections})
         for study_id in settings.sources:
             studies.land(source_of(workspace, settings, study_id))
-        landed = studies.landed_sources(workspace, settings)
-        self._curation = Curation(landed, settings_rows(settings, landed))
+        self._curation = curation_of(workspace, settings)
 
     @classmethod
     def of_tiny_studies(cls, root, tiny, **sections):

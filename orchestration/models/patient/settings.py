@@ -16,6 +16,7 @@ from oncohort.analytics.models.patient.specs import (
     ModelSpec,
 )
 from oncohort.orchestration.contracts import vocabulary
+from oncohort.orchestration.contracts.tables import mart_docs
 from oncohort.orchestration.contracts.vocabulary import column_key
 from oncohort.orchestration.models.patient.lung_models import LUNG_MODELS
 from oncohort.orchestration.settings.base import StudyId
@@ -79,6 +80,12 @@ class PatientModel(ModelSettings, ModelSpec):
     """A `ModelSpec` as a user writes it. The fields here hold names, which are checked and respelled."""
 
     built_in = LUNG_MODELS
+    method_packages = (
+        "analytics.cohorts",
+        "analytics.models.patient",
+        "analytics.networks",
+        "orchestration.models.patient",
+    )
 
     kind: KindName
     outcome: Annotated[str, AfterValidator(_outcome)]
@@ -92,6 +99,22 @@ class PatientModel(ModelSettings, ModelSpec):
 
     def spec(self) -> ModelSpec:
         return ModelSpec.model_validate(self.model_dump(include=set(ModelSpec.model_fields)))
+
+    def input_tables(self) -> list[str]:
+        if self.cohort:
+            # A cohort's filters can read any mart.
+            return [mart["name"] for mart in mart_docs()]
+        tables = ["patient_records", "study_overlaps", "gene_status", "genes"]
+        if self.frequent_genes:
+            tables.append("mutations")
+        if LANDMARK.fullmatch(self.outcome):
+            tables.append("survival")
+        if any(name.startswith(ATTRIBUTE) for name in [self.outcome, *self.features]):
+            tables.append("clinical_attributes")
+        return tables
+
+    def saved_cohort(self) -> str | None:
+        return self.cohort
 
     @model_validator(mode="after")
     def _check_features(self) -> Self:

@@ -23,9 +23,6 @@ from oncohort.orchestration.runtime.console import warn
 
 
 class PatientTrainer(Trainer[PatientModel]):
-    settings_class = PatientModel
-    upstream = ("patient_records", "gene_status", "study_overlaps", "survival", "clinical_attributes")
-
     def exclusions(self) -> pd.DataFrame:
         return self._dataset.exclusions
 
@@ -34,13 +31,13 @@ class PatientTrainer(Trainer[PatientModel]):
             raise OncohortError(_too_few(self._spec, self._dataset))
         return self._dataset.fingerprint()
 
-    def train(self, latest: StoredVersion | None) -> Trained:
+    def train(self, latest: StoredVersion | None, may_continue: bool) -> Trained:
         spec, dataset, training = self._spec, self._dataset, self._dataset.training
         self._warn_of_unknown_genes()
         sample = with_chosen_features(spec, dataset.sample(training.index))
         current = CurrentVersion(latest, dataset, self.connection) if latest else None
         prospective = current.prospective(spec) if current else {}
-        updated = current.updated(spec, sample) if current else None
+        updated = current.updated(spec, sample) if current and may_continue else None
         learner, method = updated or (class_of(spec).fit(spec, sample), "trained from nothing")
 
         tables = evaluate(spec, dataset) | learner.tables(spec, sample)

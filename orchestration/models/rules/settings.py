@@ -12,6 +12,8 @@ Strength = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class RulesModel(ModelSettings):
+    method_packages = ("analytics.models.rules", "analytics.rules", "orchestration.models.rules")
+
     kind: Literal["rules"]
     study: StudyId
     outcome: str = "sample_class"
@@ -34,6 +36,17 @@ class RulesModel(ModelSettings):
     n_folds: int = Field(default=10, ge=2, le=20)
     n_repeats: int = Field(default=5, ge=1, le=100)
     seed: int = Field(default=0, ge=0)
+
+    def input_tables(self) -> list[str]:
+        return [
+            "clinical_attributes",
+            "expression",
+            "ici_outcomes",
+            "patients",
+            "probe_expression",
+            "samples",
+            "studies",
+        ]
 
     def input_files(self, root: Path) -> list[Path]:
         return [root / Path(file).expanduser() for file in (self.expected_file, self.unwanted_file) if file]

@@ -16,17 +16,6 @@ from oncohort.orchestration.runtime.console import say, warn
 
 
 class RulesTrainer(Trainer[RulesModel]):
-    settings_class = RulesModel
-    upstream = (
-        "clinical_attributes",
-        "expression",
-        "ici_outcomes",
-        "patients",
-        "probe_expression",
-        "samples",
-        "studies",
-    )
-
     def exclusions(self) -> pd.DataFrame:
         samples = self._data.samples
         left_out = samples[~samples["patient_id"].isin(self._data.training["patient_id"])]
@@ -42,7 +31,7 @@ class RulesTrainer(Trainer[RulesModel]):
         digest.update(data.values.to_numpy().tobytes())
         return digest.hexdigest()
 
-    def train(self, latest: StoredVersion | None) -> Trained:
+    def train(self, latest: StoredVersion | None, may_continue: bool) -> Trained:
         # numba takes a while to load, and most refreshes train no rules.
         from oncohort.orchestration.models.rules.fitting import fit_rules
         from oncohort.orchestration.models.rules.tables import rule_tables

@@ -26,10 +26,6 @@ _OF_SAMPLE = "select {} from {} where study_id = ? and sample_id = ? order by al
 _SAMPLES_WORTH_WORKERS = 100
 
 
-def in_build(model: str) -> str:
-    return f"intermediate.{model}"
-
-
 def read_candidates(
     connection: duckdb.DuckDBPyConnection, ref: Ref, cache: Path | None = None
 ) -> pd.DataFrame:

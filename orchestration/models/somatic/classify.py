@@ -15,7 +15,7 @@ from oncohort.analytics.storage.releases import current_release
 from oncohort.analytics.storage.warehouse import open_read_only
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.curation.in_memory import curated
-from oncohort.orchestration.curation.somatic_scores import write_scores
+from oncohort.orchestration.curation.inputs import write_scores
 from oncohort.orchestration.formats.vcf.fields import AnnotationFields
 from oncohort.orchestration.models.somatic.candidates import read_candidates
 from oncohort.orchestration.models.somatic.starter import starter_model

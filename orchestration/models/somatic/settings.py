@@ -9,6 +9,7 @@ from oncohort.orchestration.settings.model_base import ModelSettings
 
 class SomaticModel(ModelSettings):
     built_in = {"somatic": {"kind": "somatic"}}
+    method_packages = ("analytics.models.somatic", "orchestration.models.somatic")
 
     kind: Literal["somatic"]
     #: The probability is their average.
@@ -20,3 +21,9 @@ class SomaticModel(ModelSettings):
     folds: int = Field(default=5, ge=2, le=20)
     #: Whether the starter model's tumors take their burden and clonality from the TCGA studies.
     starter_from_tcga: bool = False
+
+    def input_tables(self) -> list[str]:
+        """None of them may depend on its scores."""
+        of_tumors = [f"int_tumor_{name}" for name in ("features", "samples", "segments", "snps")]
+        of_tcga = ["stg_mutations", "stg_settings_studies"] if self.starter_from_tcga else []
+        return [*of_tumors, "int_study_rules", "stg_clinical", *of_tcga]

@@ -24,8 +24,8 @@ _STUDY = "simulated"
 _TCGA_VAFS = """
     select study_id, list(vaf order by vaf) from (
         select study_id, sample_id, alternate_reads / nullif(alternate_reads + reference_reads, 0) as vaf
-        from staging.stg_mutations
-        semi join (from staging.stg_settings_studies where source = 'tcga') using (study_id)
+        from stg_mutations
+        semi join (from stg_settings_studies where source = 'tcga') using (study_id)
         where regexp_matches(variant_classification, '^(Missense|Nonsense|Frame_Shift|In_Frame)') and vaf > 0
     ) group by study_id, sample_id having count(*) >= 10 order by study_id, sample_id
 """

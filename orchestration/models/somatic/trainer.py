@@ -18,39 +18,27 @@ from oncohort.analytics.text.wording import counted, with_interval
 from oncohort.orchestration.models.somatic.settings import SomaticModel
 from oncohort.orchestration.models.trainer import Tables, Trained, Trainer
 from oncohort.orchestration.runtime.files import fingerprint
-from oncohort.orchestration.settings.file import load_settings
 
 #: The table of `current_tables` that goes to dbt, and not into the release.
 SCORES = "somatic_scores"
-#: The dbt models that it reads, by schema. None of them may depend on its scores.
-DBT_INPUTS = {
-    "staging": ["stg_clinical", "stg_mutations", "stg_settings_studies"],
-    "intermediate": [
-        *("int_tumor_features", "int_tumor_samples", "int_tumor_segments", "int_tumor_snps"),
-        "int_study_rules",
-    ],
-}
 
 _ATTRIBUTES = """
     select distinct tumors.study_id, tumors.sample_id, lower(attribute) as attribute, value
-    from intermediate.int_tumor_samples as tumors
-    inner join staging.stg_clinical as clinical using (study_id, patient_id)
+    from int_tumor_samples as tumors
+    inner join stg_clinical as clinical using (study_id, patient_id)
     where coalesce(clinical.sample_id, tumors.sample_id) = tumors.sample_id order by all
 """
-_SIMULATED = "select study_id from intermediate.int_study_rules where rule = 'simulated' and value = 'true'"
+_SIMULATED = "select study_id from int_study_rules where rule = 'simulated' and value = 'true'"
 
 
 class SomaticTrainer(Trainer[SomaticModel]):
-    settings_class = SomaticModel
-    upstream = None
-
     @cached_property
     def _candidates(self) -> pd.DataFrame:
-        if all(study.source != "tumors" for study in load_settings(self.workspace).studies.values()):
+        if not self.connection.sql("from int_tumor_samples limit 1").fetchall():
             raise OncohortError("it needs tumors from `oncohort add tumors`")
-        from oncohort.orchestration.models.somatic.candidates import in_build, read_candidates
+        from oncohort.orchestration.models.somatic.candidates import read_candidates
 
-        candidates = read_candidates(self.connection, in_build, self.workspace.scratch / "copy_number_fits")
+        candidates = read_candidates(self.connection, str, self.workspace.scratch / "copy_number_fits")
         if candidates.empty:
             raise OncohortError("no call of any tumor passes the filters")
         return candidates
@@ -80,7 +68,7 @@ class SomaticTrainer(Trainer[SomaticModel]):
         cursor = self.connection.cursor()
         return fingerprint(str(cursor.from_df(rows).aggregate("sum(hash(*columns(*)))").fetchall()))
 
-    def train(self, latest: StoredVersion | None) -> Trained:
+    def train(self, latest: StoredVersion | None, may_continue: bool) -> Trained:
         if (training := self._training) is None:
             return self._train_starter()
         settings = self.settings

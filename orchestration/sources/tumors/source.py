@@ -26,6 +26,8 @@ _MOST_WORKERS = 4
 
 
 class TumorSource(Source[TumorStudy]):
+    distributes_its_work = True
+
     @cached_property
     def _sheet(self) -> SampleSheet:
         return SampleSheet(self.local_path(self.study.path), self.study)

@@ -1,10 +1,10 @@
-import json
-
+import pandas as pd
 import pytest
 
 from oncohort.analytics.models.patient import network
-from oncohort.analytics.storage.releases import RECORD_FILE, kept_releases
-from oncohort.analytics.storage.workspace import FORMAT_VERSION, Workspace
+from oncohort.analytics.storage.releases import RECORD_FILE, Release, release_folders
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.models.output import table_file
 from oncohort.orchestration.models.train import train_model
 from tests.analytics.models.marts import marts, settings_of
 
@@ -15,6 +15,17 @@ def workspace(tmp_path):
 
 
 @pytest.fixture
+def published_rows(workspace):
+    """A model's rows of one table, as its last training left them for the release."""
+
+    def read(table, name="tan_evidence"):
+        file = table_file(workspace, name, table)
+        return pd.read_parquet(file) if file.exists() else pd.DataFrame()
+
+    return read
+
+
+@pytest.fixture
 def refresh(workspace, monkeypatch):
     """Train a model on some studies, and publish a release record that names the result."""
     monkeypatch.setattr(network, "N_NETWORKS", 10)
@@ -22,11 +33,17 @@ def refresh(workspace, monkeypatch):
     def run(*studies, name="tan_evidence", overlaps=(), connection=None, **changes):
         settings = settings_of(name, **{"n_folds": 2} | changes)
         entry = train_model(workspace, connection or marts(*studies, overlaps=overlaps), name, settings)
-        folder = workspace.releases / str(len(kept_releases(workspace)))
+        folder = workspace.releases / f"{len(release_folders(workspace)):05d}-20260101"
         folder.mkdir(parents=True)
-        record = dict.fromkeys(["release_id", "published_at", "code_version", "fingerprint"], folder.name)
-        record |= {"studies": {}, "gene_reference": None, "changes": {}, "models": {name: entry}}
-        (folder / RECORD_FILE).write_text(json.dumps(record | {"format_version": FORMAT_VERSION}))
+        release = Release(
+            **dict.fromkeys(["release_id", "published_at", "code_version", "fingerprint"], folder.name),
+            **dict.fromkeys(["gene_reference", "warehouse_checksum"]),
+            **{field: {} for field in ("studies", "landings", "tables")},
+            folder=folder,
+            models={name: entry},
+            changes={"studies": {}, "models": {}},
+        )
+        (folder / RECORD_FILE).write_text(release.to_json())
         workspace.current.unlink(missing_ok=True)
         workspace.current.symlink_to(folder)
         return entry

@@ -6,15 +6,15 @@ from oncohort.analytics.cohorts.connection import connect
 from oncohort.analytics.models.patient.dataset import load_dataset
 from oncohort.analytics.models.patient.learner import fit_learner
 from oncohort.analytics.models.patient.trained import load_model
+from oncohort.orchestration.models.output import table_file
 from oncohort.orchestration.models.patient.lung_models import LUNG_MODELS
-from oncohort.orchestration.models.tables import model_tables
 from tests.analytics.models.marts import marts, study
 
 NAME = "tan_evidence"
 
 
 def prospective_aucs(workspace, entry):
-    rows = model_tables(workspace, {NAME: entry})["model_metrics"]
+    rows = pd.read_parquet(table_file(workspace, NAME, "model_metrics"))
     return rows.query("scheme == 'prospective' and metric == 'auc'").set_index(["version", "cohort"])
 
 
@@ -76,7 +76,7 @@ def test_a_pinned_version_stays_current_and_scores_todays_patients(workspace, re
     entry = refresh(study("a")[10:], study("b"), pin=1)
     assert (entry["current"], entry["versions"]) == (1, [1, 2])
     assert entry["note"].endswith("(the latest is version 2)")
-    predictions = model_tables(workspace, {NAME: entry})["predictions"]
+    predictions = pd.read_parquet(table_file(workspace, NAME, "predictions"))
     assert predictions.value_counts(["version", "study_id", "is_held_out"]).to_dict() == {
         (1, "a", True): 110,
         (1, "b", False): 120,

@@ -1,46 +1,49 @@
 import json
 import shutil
 
+import grimp
 import pandas as pd
 import pytest
 
 from oncohort.analytics import OncohortError
 from oncohort.analytics.cohorts import Cohort, Field, Prediction, save_cohort
+from oncohort.analytics.errors import MissingLibraryError
+from oncohort.analytics.models.patient import logistic
 from oncohort.analytics.models.patient.trained import load_model
-from oncohort.orchestration.models.tables import model_tables
+from oncohort.orchestration.models import train
+from oncohort.orchestration.models.patient.trainer import PatientTrainer
 from oncohort.orchestration.models.train import train_model
-from oncohort.orchestration.models.versions import current_versions_are_intact, purge_study
+from oncohort.orchestration.models.versions import lost_numbers, purge_study
+from oncohort.orchestration.registry import FAMILIES
 from tests.analytics.models.marts import marts, settings_of, study
 
 NAME = "tan_evidence"
 
 
-def test_a_new_version_comes_only_with_new_training_data_or_settings(workspace, refresh):
+def test_a_new_version_comes_only_with_new_training_data_or_settings(workspace, refresh, published_rows):
     first = refresh(study("a"))
     assert first["note"].startswith("version 1, 120 patients, cross-validated AUC 0.")
     assert refresh(study("a")) == first
     new = study("new", 20, durable_benefit=pd.NA)
     entry = refresh(study("a"), study("skin", cancer_type="melanoma"), new)
     assert entry["versions"] == [1]
-    stored = model_tables(workspace, {NAME: entry})["predictions"].query("not is_held_out")
+    stored = published_rows("predictions").query("not is_held_out")
     predicted = load_model(NAME, workspace=workspace.root).predict(new)
     columns = ["probability", "is_predicted_positive"]
     assert stored[columns].to_numpy().tolist() == predicted[columns].to_numpy().tolist()
     assert refresh(study("a"), seed=1)["versions"] == [1, 2]
 
 
-def test_tables_keep_every_version_and_the_current_predictions(workspace, refresh):
+def test_tables_keep_every_version_and_the_current_predictions(refresh, published_rows):
     refresh(study("a"))
-    tables = model_tables(
-        workspace, {NAME: refresh(study("a"), study("b"), study("c", 5, durable_benefit=pd.NA))}
-    )
-    versions = tables["model_versions"][["version", "is_current", "n_patients", "training_studies"]]
+    refresh(study("a"), study("b"), study("c", 5, durable_benefit=pd.NA))
+    versions = published_rows("model_versions")[["version", "is_current", "n_patients", "training_studies"]]
     assert versions.to_numpy().tolist() == [[1, False, 120, "a"], [2, True, 240, "a, b"]]
-    assert tables["predictions"]["version"].value_counts().to_dict() == {2: 245}
-    assert not tables["model_metrics"].duplicated(["version", "scheme", "cohort", "metric"]).any()
-    assert tables["model_exclusions"].to_numpy().tolist() == [[NAME, "c", "outcome unknown", 5]]
-    assert len(tables["model_edges"].query("version == 2")) == 10 + 9
-    strongest = tables["model_edge_strengths"].query("version == 2").nlargest(1, "bootstrap")
+    assert published_rows("predictions")["version"].value_counts().to_dict() == {2: 245}
+    assert not published_rows("model_metrics").duplicated(["version", "scheme", "cohort", "metric"]).any()
+    assert published_rows("model_exclusions").to_numpy().tolist() == [[NAME, "c", "outcome unknown", 5]]
+    assert len(published_rows("model_edges").query("version == 2")) == 10 + 9
+    strongest = published_rows("model_edge_strengths").query("version == 2").nlargest(1, "bootstrap")
     assert strongest[["a", "b", "is_in_model"]].to_numpy().tolist() == [["TP53", "durable_benefit", True]]
 
 
@@ -53,19 +56,19 @@ def test_tables_keep_every_version_and_the_current_predictions(workspace, refres
         (study("a").head(0), "found 0"),
     ],
 )
-def test_too_few_patients_skip_the_model_with_a_reason(workspace, refresh, records, found):
-    tables = model_tables(workspace, {"tan_frequency": refresh(records, name="tan_frequency")})
-    assert tables["model_status"]["is_trained"].tolist() == [False]
-    assert tables["predictions"].empty
+def test_too_few_patients_skip_the_model_with_a_reason(workspace, refresh, published_rows, records, found):
+    refresh(records, name="tan_frequency")
+    assert published_rows("model_status", "tan_frequency")["is_trained"].tolist() == [False]
+    assert published_rows("predictions", "tan_frequency").empty
     with pytest.raises(OncohortError, match=f"was skipped: it needs 30 .* {found}"):
         load_model("tan_frequency", workspace=workspace.root)
 
 
 @pytest.mark.parametrize("name", ["ici_benefit", "tan_frequency"])
-def test_a_study_without_any_feature_still_trains(workspace, refresh, name):
+def test_a_study_without_any_feature_still_trains(refresh, published_rows, name):
     nothing = dict.fromkeys(["tmb_per_mb", "tmb_assay", "pdl1_percent", "sample_id", "smoking", "histology"])
-    tables = model_tables(workspace, {name: refresh(study("a", **nothing), name=name)})
-    assert tables["predictions"]["probability"].between(0.1, 0.9).sum() == 120
+    refresh(study("a", **nothing), name=name)
+    assert published_rows("predictions", name)["probability"].between(0.1, 0.9).sum() == 120
 
 
 def test_the_note_tells_of_simulated_patients_and_pooled_overlaps(refresh):
@@ -96,22 +99,70 @@ def test_required_edges_that_no_tree_can_hold_skip_the_model(refresh):
     assert "skipped: The required edges form a cycle" in refresh(study("a"), required_edges=triangle)["note"]
 
 
-def test_what_a_killed_refresh_left_never_counts_and_is_replaced(workspace, refresh):
+def test_a_version_that_a_killed_refresh_finished_is_served_only_once_it_is_published(workspace, refresh):
     refresh(study("a"))
-    train_model(workspace, marts(study("a", seed=1)), NAME, settings_of(NAME))
-    (workspace.models / NAME / "2.partial").mkdir()
+    train_model(workspace, marts(study("c")), NAME, settings_of(NAME, n_folds=2))
+    (workspace.models / NAME / "draft").mkdir()
     assert load_model(NAME, workspace=workspace.root).info.version == 1
     assert refresh(study("c"))["versions"] == [1, 2]
     assert load_model(NAME, workspace=workspace.root).info.training_studies == ["c"]
 
 
+def test_a_changed_method_makes_a_version_only_if_it_changes_the_results(workspace, refresh, monkeypatch):
+    refresh(study("a"), name="ici_benefit")
+    refresh(study("a"), study("b"), name="ici_benefit")
+    monkeypatch.setattr(train, "method_of", lambda _: "reworded")
+    assert refresh(study("a"), study("b"), name="ici_benefit")["versions"] == [1, 2]
+    monkeypatch.setattr(train, "method_of", lambda _: "corrected")
+    monkeypatch.setattr(logistic, "STUDY_SD", 0.4)
+    assert refresh(study("a"), study("b"), name="ici_benefit")["versions"] == [1, 2, 3]
+    info = load_model("ici_benefit", workspace=workspace.root).info
+    assert (info.method, info.libraries["pandas"]) == ("corrected", pd.__version__)
+
+
+def test_a_version_is_not_continued_from_one_of_another_method(workspace, refresh, monkeypatch):
+    refresh(study("a"))
+    monkeypatch.setattr(train, "method_of", lambda _: "corrected")
+    refresh(study("a"), study("b"))
+    assert load_model(NAME, workspace=workspace.root).info.training_method == "trained from nothing"
+
+
+def test_a_model_whose_library_is_gone_stops_the_refresh(refresh, monkeypatch):
+    def without_library(*_):
+        raise MissingLibraryError("TabNet is not installed.")
+
+    refresh(study("a"))
+    monkeypatch.setattr(PatientTrainer, "current_tables", without_library)
+    for pin in (None, 1):
+        with pytest.raises(OncohortError, match=f"{NAME} cannot score, so nothing was published. TabNet"):
+            refresh(study("a"), pin=pin)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_method_covers_all_analytics_code_that_its_trainer_imports(family):
+    imports = grimp.build_graph("oncohort.analytics", "oncohort.orchestration", cache_dir=None)
+    used = imports.find_upstream_modules(f"oncohort.orchestration.models.{family}.trainer")
+    packages = [*train.SHARED_PACKAGES, *FAMILIES[family].load("settings").method_packages]
+    # These store or word a model, and do not decide it. Cohorts come in with the list of published tables.
+    packages += [
+        "analytics.errors",
+        "analytics.storage",
+        "analytics.text",
+        "analytics.cohorts",
+        "orchestration",
+    ]
+    assert [
+        module for module in used if not module.startswith(tuple(f"oncohort.{name}" for name in packages))
+    ] == []
+
+
 def test_a_damaged_version_is_named_and_trained_anew(workspace, refresh):
-    entries = {NAME: refresh(study("a"))}
-    for file in sorted((workspace.models / NAME / "1").iterdir()):
-        assert current_versions_are_intact(workspace, entries)
+    refresh(study("a"))
+    for file in sorted((workspace.models / NAME / "1").glob("*.*")):
+        assert lost_numbers(workspace, NAME) == []
         intact = file.read_bytes()
         file.write_bytes(b"\xff{")
-        assert not current_versions_are_intact(workspace, entries)
+        assert lost_numbers(workspace, NAME) == [1]
         file.write_bytes(intact)
     (workspace.models / NAME / "1" / "content.json").unlink()
     with pytest.raises(OncohortError, match=r"content\.json is missing or damaged"):

@@ -1,38 +1,23 @@
 import shutil
 
 from oncohort.analytics import connect
-from oncohort.analytics.storage.releases import current_release, kept_releases
-from oncohort.orchestration.contracts.tables import mart_docs
-from oncohort.orchestration.curation.in_memory import Curation
-from oncohort.orchestration.curation.inputs import settings_rows
-from oncohort.orchestration.curation.somatic_scores import write_scores
-from oncohort.orchestration.models.somatic.trainer import SCORES
-from oncohort.orchestration.models.versions import read_current_tables
-from oncohort.orchestration.settings.file import load_settings
-from oncohort.orchestration.sources.landings import landed_studies
+from oncohort.analytics.storage.releases import current_release
+from oncohort.orchestration.automation.refresh import refresh
+from oncohort.orchestration.settings.file import delete_study, save_entry, save_study
+from oncohort.orchestration.settings.schema import BUILT_IN_MODELS
 from tests.support.cli import oncohort, one_error, rows, succeed
 from tests.support.server import Reply, Server
+from tests.support.small import assert_equals_a_build_from_nothing, edit, query
 
 EXOME, CLINIC, PANEL = "simulated_lung_exome", "simulated_lung_clinic", "simulated_lung_panel"
-
-
-def edit(file, old, new):
-    text = file.read_text()
-    assert old in text
-    file.write_text(text.replace(old, new))
-
-
-def assert_equals_a_build_from_scratch(workspace):
-    settings = load_settings(workspace)
-    landed = landed_studies(workspace, settings)
-    scratch = Curation(landed, settings_rows(settings, landed))
-    write_scores(scratch.connection, read_current_tables(workspace, "somatic")[SCORES])
-    with connect(workspace.root) as published:
-        for mart in mart_docs():
-            columns = ", ".join(column["name"] for column in mart["columns"])
-            query = f"select count(*), sum(hash({columns})) from "
-            expected = scratch.connection.sql(query + scratch.ref(mart["name"])).fetchall()
-            assert published.sql(query + mart["name"]).fetchall() == expected, mart["name"]
+PAIRED_VCF = """\
+##fileformat=VCFv4.2
+##reference=GRCh38
+##INFO=<ID=ANN,Number=.,Type=String,Description="Allele | Annotation | Annotation_Impact | Gene_Name">
+##FORMAT=<ID=AD,Number=R,Type=Integer,Description="Reads">
+#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\tTUMOR\tNORMAL
+12\t25245350\t.\tC\tA\t.\tPASS\tANN=A|missense_variant|MODERATE|KRAS\tAD\t20,10\t{normal_reads}
+"""
 
 
 def test_with_nothing_changed_neither_dagster_nor_dbt_starts(demo_copy):
@@ -66,9 +51,11 @@ def test_a_broken_study_is_stale_until_it_is_mended(demo_copy):
 
 def test_changed_downloaded_removed_and_broken_studies_in_one_refresh(demo_copy):
     before, data = current_release(demo_copy), demo_copy.root / "simulated"
+    for name in BUILT_IN_MODELS.keys() - {"nb_evidence", "somatic"}:
+        save_entry(demo_copy, "models", name, {"enabled": False})
     edit(data / CLINIC / "data_mutations.txt", "\nTP53\t", "\nMLL3\t")
     (data / PANEL / "data_clinical_sample.txt").unlink()
-    succeed(demo_copy, "remove", "simulated_melanoma")
+    delete_study(demo_copy, "simulated_melanoma")
     edit(demo_copy.settings_file, f'path = "simulated/{EXOME}.tar.gz"', "")
     with Server() as server, connect(demo_copy.root) as reader:
         server.serve(f"/{EXOME}.tar.gz", Reply.file((data / f"{EXOME}.tar.gz").read_bytes()))
@@ -84,16 +71,25 @@ def test_changed_downloaded_removed_and_broken_studies_in_one_refresh(demo_copy)
     assert current_release(demo_copy) == after != before
     assert set(after.studies) == set(before.studies) - {"simulated_melanoma"}
     assert after.studies[PANEL] == before.studies[PANEL]
-    assert after.models["tan_evidence"]["versions"] == [1, 2]
-    assert_equals_a_build_from_scratch(demo_copy)
+    assert after.models["nb_evidence"]["versions"] == [1, 2]
+    assert_equals_a_build_from_nothing(demo_copy)
     query = f"select n_mutated > 0 as has from gene_frequencies where study_id = '{CLINIC}' and gene = 'TP53'"
     assert rows(demo_copy, "sql", query) == [{"has": False}]
     assert rows(demo_copy, "sql", query, "--release", before.release_id) == [{"has": True}]
 
 
-def test_purge_leaves_no_trace(demo_copy):
-    succeed(demo_copy, "remove", EXOME, "--purge")
-    assert [EXOME in release.studies for release in kept_releases(demo_copy)] == [False]
-    assert current_release(demo_copy).models["tan_evidence"]["versions"] == [2]
-    written = [file for file in demo_copy.root.rglob("*") if file.is_file() and "simulated" not in file.parts]
-    assert [file for file in written if EXOME in str(file) or EXOME.encode() in file.read_bytes()] == []
+def test_a_new_studys_normals_reach_mutations_with_the_somatic_model_off(small_copy):
+    save_entry(small_copy, "models", "somatic", {"enabled": False})
+
+    def add_tumor(study_id, patients):
+        rows = "".join(f"{name},{name},{study_id}.vcf,NORMAL\n" for name in patients)
+        (small_copy.root / f"{study_id}.csv").write_text("sample,patient,vcf,normal\n" + rows)
+        reads = "30,0" if study_id == "first" else "15,15"
+        (small_copy.root / f"{study_id}.vcf").write_text(PAIRED_VCF.format(normal_reads=reads))
+        save_study(small_copy, study_id, {"source": "tumors", "path": f"{study_id}.csv", "panel": "exome"})
+        assert refresh(small_copy).failures == {}
+        return query(small_copy, "select gene from mutations where study_id = 'first'")
+
+    assert add_tumor("first", ["a"]) == [("KRAS",)]
+    # Two other patients carry the allele in their normals, so it is no longer a candidate.
+    assert add_tumor("second", ["b", "c"]) == []

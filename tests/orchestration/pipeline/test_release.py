@@ -4,13 +4,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import dagster as dg
 import pytest
 
 from oncohort.analytics import connect
 from oncohort.analytics.storage.releases import current_release
-from oncohort.orchestration.contracts.vocabulary import DBT_PROJECT
-from oncohort.orchestration.definitions import BUILD_JOB, LAND_JOB
 from tests.support.cli import rows, succeed
 
 OLD_DUCKDB = Path(sys.prefix) / "duckdb1"
@@ -60,16 +57,3 @@ def test_with_no_patients_the_models_are_skipped_with_a_reason(empty_workspace):
     assert statuses and not any(row["is_trained"] for row in statuses)
     for row in statuses:
         assert ("add tumors" if row["family"] == "somatic" else "found 0") in row["detail"]
-
-
-def test_the_refresh_ran_the_asset_graph(demo_copy):
-    with dg.DagsterInstance.from_config(str(demo_copy.scratch / "dagster")) as instance:
-        runs = instance.get_runs()
-        materialised = {key.path[-1] for key in instance.all_asset_keys()}
-        events = instance.all_logs(runs[0].run_id, dg.DagsterEventType.ASSET_CHECK_EVALUATION)
-    checks = {event.dagster_event.event_specific_data.check_name for event in events}
-    assert [run.job_name for run in runs] == [BUILD_JOB] + [LAND_JOB] * len(
-        current_release(demo_copy).studies
-    )
-    assert materialised >= {file.stem for file in DBT_PROJECT.glob("models/**/*.sql")} | {"release"}
-    assert checks >= {"patients_key", "mutated_are_profiled", "each_patient_has_one_index_sample"}

@@ -1,4 +1,4 @@
-{{ config(tags=['across_studies']) }}
+{{ config(tags=['lookup']) }}
 
 with reference as (
     select * from {{ ref('stg_gene_reference') }}

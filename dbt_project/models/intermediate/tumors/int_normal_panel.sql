@@ -1,4 +1,4 @@
-{{ config(tags=['across_studies']) }}
+{{ config(tags=['lookup']) }}
 
 with carried as (
     select
