@@ -1,11 +1,15 @@
 """Taking a study's patients out of the saved lists of IDs."""
 
+from contextlib import suppress
 from dataclasses import fields, replace
 from typing import Any
+
+import duckdb
 
 from oncohort.analytics.cohorts.checked import Checked
 from oncohort.analytics.cohorts.definition import RECORD_NAMES, Ids
 from oncohort.analytics.cohorts.store import read_cohorts, write_cohort
+from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.releases import kept_releases
 from oncohort.analytics.storage.warehouse import open_read_only
 from oncohort.analytics.storage.workspace import Workspace
@@ -18,7 +22,8 @@ def erase_ids_of_study(workspace: Workspace, study_id: str) -> None:
     own: set[str] = set()
     for release in kept_releases(workspace):
         if study_id in release.studies:
-            with open_read_only(release.warehouse_file) as connection:
+            # A damaged warehouse must not stop a purge, which deletes it.
+            with suppress(OncohortError, duckdb.Error), open_read_only(release.warehouse_file) as connection:
                 own.update(name for (name,) in connection.execute(_OWN_IDS, [study_id]).fetchall())
     prefix = f"{study_id.lower()}:"
 

@@ -59,7 +59,9 @@ def _study_lines(
         if study_id in changed and state.fingerprint and not state.error:
             label = "changed"
         study = published.get(study_id)
-        counts = [study["n_patients"], study["n_samples"], study["n_mutations"]] if study else [None] * 3
+        counts: list[object] = (
+            [study["n_patients"], study["n_samples"], study["n_mutations"]] if study else ["", "", ""]
+        )
         rows.append(
             [
                 study_id,

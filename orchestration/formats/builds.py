@@ -2,12 +2,8 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from oncohort.analytics.errors import OncohortError
-
-if TYPE_CHECKING:
-    from oncohort.orchestration.formats.vcf.file import VcfFile
 
 _CHROMOSOMES = [*map(str, range(1, 23)), "X", "Y"]
 _LENGTHS = {
@@ -39,16 +35,6 @@ def build_named(text: str) -> str | None:
     """The build that a name or path mentions, if it mentions just one."""
     found = [build for build, pattern in _NAMES.items() if pattern.search(text)]
     return found[0] if len(found) == 1 else None
-
-
-def build_of_vcf(vcf: "VcfFile") -> str | None:
-    """By the lengths of its contigs, else by the name of its reference."""
-    contigs = vcf.declared("contig")
-    for name, line in contigs.items():
-        for build, bases in CHROMOSOME_BASES.items():
-            if re.search(rf"length={bases.get(plain_chromosome(name))}\b", line):
-                return build
-    return build_named(" ".join([*vcf.values("reference"), *list(contigs.values())[:1]]))
 
 
 def refuse_other_build(file: Path, found: str | None, build: str | None) -> None:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.orchestration.formats.builds import build_named, build_of_vcf, refuse_other_build
+from oncohort.orchestration.formats.builds import build_named, refuse_other_build
 from oncohort.orchestration.formats.table import Spellings, Table
 from oncohort.orchestration.formats.text import stream_lines
 from oncohort.orchestration.formats.variants import MAF
 from oncohort.orchestration.formats.vcf.alleles import is_bases, minimal
+from oncohort.orchestration.formats.vcf.build import build_of_vcf
 from oncohort.orchestration.formats.vcf.file import VcfFile
 from oncohort.orchestration.formats.vcf.tumor import info_of, somatic_status
 

@@ -11,7 +11,7 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.models.somatic.classifier import MODEL, SomaticClassifier
 from oncohort.analytics.models.somatic.model import MODEL_NAME, SomaticVersion
 from oncohort.analytics.storage.model_versions import find_version
-from oncohort.analytics.storage.releases import current_release
+from oncohort.analytics.storage.releases import find_release
 from oncohort.analytics.storage.warehouse import open_read_only
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.curation.in_memory import curated
@@ -66,9 +66,9 @@ class Classified:
 
 def load_scorer(workspace: Workspace, name: str | None, patient_id: str | None) -> Scorer:
     """The current version of a model. With none named and none trained, the starter model."""
-    release = current_release(workspace)
-    entry = release.models.get(MODEL_NAME, {}) if release else {}
-    if name is None and entry.get("current") is None:
+    release = find_release(workspace) if workspace.current.exists() else None
+    entry = release.models.get(MODEL_NAME) if release else None
+    if name is None and (entry is None or entry["current"] is None):
         return Scorer(starter_model(workspace, []).classifier(), True, "the starter model", True)
     stored = find_version(workspace, name or MODEL_NAME, release=release)
     if release is None or stored.info.family != "somatic":

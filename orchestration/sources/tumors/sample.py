@@ -12,6 +12,7 @@ from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.formats import builds
 from oncohort.orchestration.formats.regions import Targets, read_segments
 from oncohort.orchestration.formats.vcf import sites
+from oncohort.orchestration.formats.vcf.build import build_of_vcf
 from oncohort.orchestration.formats.vcf.columns import choose_columns
 from oncohort.orchestration.formats.vcf.context import Reference
 from oncohort.orchestration.formats.vcf.fields import AnnotationFields
@@ -24,7 +25,7 @@ _BATCH_ROWS = 100_000
 
 def land_tumor(tumor: Tumor, fields: AnnotationFields, fasta: Path | None, landing: Landing) -> None:
     vcf = VcfFile(tumor.vcf)
-    build = builds.build_of_vcf(vcf)
+    build = build_of_vcf(vcf)
     builds.refuse_other_build(Path(f"The sheet's {tumor.sample_id}"), tumor.genome_build, build)
     build = build or tumor.genome_build
     columns = choose_columns(vcf, tumor.sample_id, tumor.tumor_column, tumor.normal_column)

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.orchestration.formats.builds import build_of_vcf
 from oncohort.orchestration.formats.vcf.alleles import minimal
+from oncohort.orchestration.formats.vcf.build import build_of_vcf
 from oncohort.orchestration.formats.vcf.columns import choose_columns
 from oncohort.orchestration.formats.vcf.context import Reference
 from oncohort.orchestration.formats.vcf.counts import read_counts
