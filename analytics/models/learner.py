@@ -55,5 +55,5 @@ def learner_class(path: str) -> Any:
     except ModuleNotFoundError as error:
         remedy = "Install oncohort's `tabnet` extra" if name == "TabNet" else "Install oncohort again"
         raise MissingLibraryError(
-            f"The model's {name} learner needs {error.name}, which is not installed. {remedy}."
+            f"The model needs {error.name}, which is not installed. {remedy}."
         ) from None

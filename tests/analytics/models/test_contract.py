@@ -98,5 +98,5 @@ def test_the_stored_keys_of_a_patient_model_never_change():
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.delitem(sys.modules, "oncohort.analytics.models.somatic.tabnet", raising=False)
     monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(MissingLibraryError, match=r"TabNet learner needs torch.*`tabnet` extra"):
+    with pytest.raises(MissingLibraryError, match=r"needs torch.*`tabnet` extra"):
         somatic.class_of("tabnet")
