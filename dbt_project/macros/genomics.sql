@@ -3,8 +3,11 @@
     regexp_replace(upper({{ name }}), '^C([0-9]+|X|Y)ORF', 'C\1orf')
 {%- endmacro %}
 
+{# 1 to 22, X or Y. pandas writes 1 as `1.0` in a column with gaps. #}
 {% macro chromosome(name) -%}
-    regexp_replace(regexp_replace(regexp_replace(upper({{ name }}), '^CHR', ''), '^23$', 'X'), '^24$', 'Y')
+    regexp_replace(
+        regexp_replace(regexp_replace(upper({{ name }}), '^CHR|\.0$', '', 'g'), '^23$', 'X'), '^24$', 'Y'
+    )
 {%- endmacro %}
 
 {% macro genome_build(name) -%}

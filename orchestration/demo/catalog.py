@@ -91,7 +91,7 @@ def write_demo_studies(
 
 
 def _most_recognizable(lung: Population, persons: list[int], n: int) -> list[int]:
-    """Those with an exact age and the most calls that every panel sees."""
+    """The persons easiest to spot as duplicates: an exact age, and the most calls on every panel."""
     calls = lung.calls[lung.calls["gene"].isin(gene_panels()["SIMPANEL_V1"])]
     n_calls = calls["person"].value_counts().reindex(persons, fill_value=0)
     return list(n_calls[lung.patients.loc[persons, "age_years"] <= 89].nlargest(n).index)

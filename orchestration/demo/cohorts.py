@@ -28,7 +28,7 @@ DEMO_COHORTS = (
 
 
 def save_demo_cohorts(workspace: Workspace) -> None:
-    """Those that the user has changed stay as they are."""
+    """Save the demo's cohorts, except those that the user has changed."""
     taken = {name.casefold() for name in saved_cohorts(workspace)}
     for cohort in DEMO_COHORTS:
         if cohort.name.casefold() not in taken:

@@ -40,7 +40,7 @@ _NOT_ON_PANELS = {*_GIANTS, "CD74", "CXCL9", "EML4", "GZMA", "IFNG", "KIF5B"}
 _ADDED_IN_V2 = {"B2M", "CSF3R", "MGA", "POLD1", "ZFHX3"}
 _ADDED_IN_V3 = {"PREX2", "RAC1", "TERT"}
 
-#: As older pipelines spelled them.
+#: Outdated gene symbols, as older pipelines wrote them.
 OLD_SYMBOLS = {"KMT2A": "MLL", "KMT2C": "MLL3", "KMT2D": "MLL2", "AMER1": "FAM123B"}
 
 _GENE_SPACING = 5_000_000

@@ -94,9 +94,8 @@ def vcf_text(variants: pd.DataFrame, in_database: float, has_normal: bool, rng: 
         np.c_[normal_depth, rng.binomial(normal_depth, np.where(is_somatic, 0.002, 0.49))].tolist(),
         strict=True,
     )
-    lines = [
-        "#CHROM POS ID REF ALT QUAL FILTER INFO FORMAT TUMOR".replace(" ", "\t") + "\tNORMAL" * has_normal
-    ]
+    samples = ["TUMOR", "NORMAL"] if has_normal else ["TUMOR"]
+    lines = ["\t".join(["#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO", "FORMAT", *samples])]
     for (
         chromosome,
         position,
@@ -116,9 +115,12 @@ def vcf_text(variants: pd.DataFrame, in_database: float, has_normal: bool, rng: 
         changed = "GTAC" if is_transition else "CATG" if other in "AC" else "TGCA"
         alternate = base if deleted else changed["ACGT".index(base)]
         info = f"ANN={alternate}|{consequence}|{gene};TNC={before}{base}{after}"
-        info += f";gnomAD_AF={frequency:.3g}" * (frequency > 0) + f";COSMIC_CNT={cosmic}" * (cosmic > 0)
+        if frequency > 0:
+            info += f";gnomAD_AF={frequency:.3g}"
+        if cosmic > 0:
+            info += f";COSMIC_CNT={cosmic}"
         verdict = "PASS" if tumor[1] > 3 else "weak_evidence"
-        reads = [f"./.:{depth - alt},{alt}" for depth, alt in [tumor, normal][: 1 + has_normal]]
+        reads = [f"./.:{depth - alt},{alt}" for depth, alt in [tumor, normal][: len(samples)]]
         cells = [
             f"chr{chromosome}",
             str(position),

@@ -9,12 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from oncohort.orchestration.contracts.landing import BATCH_CELLS
-from oncohort.orchestration.formats.table import DELIMITERS, Table
+from oncohort.orchestration.formats.delimiters import DELIMITERS
+from oncohort.orchestration.formats.table import Table
 
 
 @dataclass(frozen=True)
 class Batch:
-    #: Row after row.
+    #: All cells of the first row, then those of the second, and so on.
     cells: pa.Array
     width: int
 

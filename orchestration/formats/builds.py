@@ -26,8 +26,8 @@ _NAMES = {
 
 
 def plain_chromosome(name: str) -> str:
-    """As the `chromosome` macro spells it."""
-    name = name.strip().upper().removeprefix("CHR")
+    """A chromosome's name as dbt's `chromosome` macro spells it: 1 to 22, X or Y, without chr."""
+    name = name.strip().upper().removeprefix("CHR").removesuffix(".0")
     return {"23": "X", "24": "Y"}.get(name, name)
 
 
@@ -43,7 +43,7 @@ def refuse_other_build(file: Path, found: str | None, build: str | None) -> None
 
 
 def refuse_beyond_build(file: Path, ends: dict[str, int], build: str | None) -> None:
-    """A file of regions names no build, but one of another build runs past the end of some chromosome."""
+    """Refuse regions that run past the end of a chromosome, which shows that they are on another build."""
     for chromosome, bases in CHROMOSOME_BASES.get(build or "", {}).items():
         if ends.get(chromosome, 0) > bases:
             raise OncohortError(

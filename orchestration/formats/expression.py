@@ -33,7 +33,7 @@ class Matrix:
 
 
 def read_values(table: Table, label_at: int, value_positions: Sequence[int]) -> Matrix:
-    """The rest of a table. A cell that is no number is missing."""
+    """Read a table's remaining rows. A cell that is not a number is missing."""
     labels: list[str] = []
     parts = [np.empty((0, len(value_positions)))]
     for batch in batches(table):
@@ -45,7 +45,7 @@ def read_values(table: Table, label_at: int, value_positions: Sequence[int]) -> 
 
 
 def on_log_scale(matrix: Matrix, take_log2: bool | None) -> Matrix:
-    """With log2 taken if so told or, if not told, if the values look unlogged by the rule of GEO2R."""
+    """Take log2 if asked to. With no instruction, take it if GEO2R's rule finds the values unlogged."""
     known = matrix.values[np.isfinite(matrix.values)]
     if not known.size:
         return matrix

@@ -1,12 +1,14 @@
 """Lists of genes: typed by hand, saved from a spreadsheet, a cBioPortal panel file, or a GMT file."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.contracts.vocabulary import column_key
+from oncohort.orchestration.formats.delimiters import Split, best_split, split_line
 from oncohort.orchestration.formats.sheets import sheets
-from oncohort.orchestration.formats.table import DELIMITERS, split_line
 
 _HEADERS = {"GENE", "GENES", "SYMBOL", "GENE_SYMBOL", "HUGO_SYMBOL", "GENE_NAME"}
 
@@ -29,11 +31,22 @@ def read_gene_list(file: Path, gene_set: str | None = None) -> list[str]:
     return distinct
 
 
+def land_panel(file: Path, sample_ids: Iterable[str], landing: Landing) -> None:
+    """Land a gene list as the panel that these samples were sequenced with."""
+    panel_id = file.stem.upper().removeprefix("DATA_GENE_PANEL_")
+    landing.write_rows("panel_genes", ["gene"], zip(read_gene_list(file)), panel_id=panel_id)
+    landing.write_rows("panel_matrix", ["sample_id"], zip(sample_ids), profile="mutations", panel_id=panel_id)
+
+
 def _column_of_genes(lines: list[str]) -> list[str] | None:
+    """The cells below a header such as Gene, if the file has one."""
     for at, line in enumerate(lines):
-        mark = max(DELIMITERS, key=line.count)
-        for column, cell in enumerate(split_line(line, mark)):
-            if column_key(cell) in _HEADERS:
-                rows = [split_line(row, mark) for row in lines[at + 1 :]]
-                return [cells[column].strip('"') for cells in rows if len(cells) > column]
+        header = best_split(line, lambda split: _gene_column(split) is not None)
+        if (column := _gene_column(header)) is not None:
+            rows = [split_line(row, header.delimiter) for row in lines[at + 1 :]]
+            return [cells[column].strip('"') for cells in rows if len(cells) > column]
     return None
+
+
+def _gene_column(header: Split) -> int | None:
+    return next((at for at, cell in enumerate(header.cells) if column_key(cell) in _HEADERS), None)

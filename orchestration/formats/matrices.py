@@ -30,7 +30,7 @@ def land_expression(file: Path, name: str, landing: Landing) -> None:
 
 
 def land_copy_number(file: Path, name: str, landing: Landing) -> None:
-    """Land the cells that are not neutral. Nearly all are, and the sample list stands for those."""
+    """Land only the altered cells. A listed sample is neutral in every gene that has no row."""
     table = _open(file, name)
     if table.position("Sample_Id") is not None and table.position("Value") is not None:
         land_findings("copy_number", table, LONG_COPY_NUMBER, landing)

@@ -6,12 +6,12 @@ import pyarrow.compute as pc
 from oncohort.analytics.errors import OncohortError
 
 _GROUP_MARK = r"[,.'\pZ]"
-#: A comma that cannot be setting off thousands.
+#: A comma that cannot be a thousands separator.
 _DECIMAL_COMMA = r"\d,(\d{1,2}|\d{4,})([eE][-+]?\d+)?$|^-?(0|\d{4,}|\d+[.'\pZ]\d{3}),\d+$"
 
 
 def plain_integers(cells: pa.Array) -> pa.Array:
-    """Without the marks between thousands."""
+    """The cells without their thousands separators."""
     is_grouped = pc.match_substring_regex(cells, rf"^\s*-?[1-9]\d{{0,2}}({_GROUP_MARK}\d{{3}})+\s*$")
     if not pc.any(is_grouped).as_py():
         return cells
@@ -19,7 +19,7 @@ def plain_integers(cells: pa.Array) -> pa.Array:
 
 
 def plain_decimals(cells: pa.Array, name: str) -> pa.Array:
-    """With a decimal point. What a comma means is told from all the cells; `name` is the file's."""
+    """The cells with decimal points. All cells decide what a comma means; `name` is the file's."""
     if not _may_hold(cells, ",", "\N{MINUS SIGN}"):
         return cells
     cells = pc.replace_substring(cells, "\N{MINUS SIGN}", "-")
@@ -37,7 +37,7 @@ def plain_decimals(cells: pa.Array, name: str) -> pa.Array:
 
 
 def _may_hold(cells: pa.Array, *marks: str) -> bool:
-    """A look at the array's bytes as a whole, which is far quicker than one at each cell."""
+    """Search the array's whole buffer, which is far quicker than searching each cell."""
     text = bytes(cells.buffers()[2] or b"")
     return any(mark.encode() in text for mark in marks)
 

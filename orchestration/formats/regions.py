@@ -11,8 +11,9 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.text.wording import some_of
 from oncohort.orchestration.contracts.landing import in_batches
 from oncohort.orchestration.formats import builds
+from oncohort.orchestration.formats.delimiters import Split, best_split, split_line
 from oncohort.orchestration.formats.numbers import plain_decimals, plain_integers
-from oncohort.orchestration.formats.table import Spellings, Table, split_line
+from oncohort.orchestration.formats.table import Spellings, Table
 from oncohort.orchestration.formats.text import read_text, stream_lines
 from oncohort.orchestration.formats.variants import SEG
 
@@ -31,7 +32,7 @@ _BED_LINE = re.compile(r'"?(chr(?!om)[\w.-]+|\d+|[XYM]|MT)"?[\s,;|].*\d', re.IGN
 
 
 def read_segments(file: Path, names: list[str], build: str | None) -> pd.DataFrame:
-    """A CNVkit or SEG file, counted from 1. Of several samples, the one with one of these names."""
+    """The segments of a CNVkit or SEG file, counted from 1. `names` picks the sample if it has several."""
     lines = (
         stream_lines(file, str(file)) if file.suffix == ".gz" else read_text(file).splitlines(keepends=True)
     )
@@ -56,8 +57,9 @@ def read_segments(file: Path, names: list[str], build: str | None) -> pd.DataFra
         )
     if rows["log2_ratio"].isna().all():
         raise OncohortError(f"{file} has no log2 ratio that is a number.")
-    # CNVkit counts from 0, as a BED file does.
-    rows["start_position"] += table.position("log2") is not None
+    # CNVkit, whose files have a column `log2`, counts from 0.
+    if table.position("log2") is not None:
+        rows["start_position"] += 1
     rows = rows.astype({"start_position": int, "end_position": int})
     builds.refuse_beyond_build(file, _ends(rows), build)
     return rows.sort_values(["chromosome", "start_position"]).reset_index(drop=True)
@@ -92,9 +94,10 @@ def _bed_rows(file: Path) -> pd.DataFrame:
     lines = [line.strip() for line in stream_lines(file, str(file)) if _BED_LINE.match(line.lstrip())]
     if not lines:
         raise OncohortError(f"{file} has no line of a chromosome, a start and an end.")
-    mark = next((mark for mark in "\t;|," if lines[0].count(mark) >= 2), None)
-    cells = [[*(split_line(line, mark) if mark else line.split()), "", ""][:3] for line in lines]
-    chromosomes, starts, ends = zip(*cells, strict=True)
+    first = best_split(lines[0], _is_region)
+    is_delimited = _is_region(first)
+    regions = (split_line(line, first.delimiter) if is_delimited else line.split() for line in lines)
+    chromosomes, starts, ends = zip(*([*cells, "", ""][:3] for cells in regions), strict=True)
     rows = pd.DataFrame({"chromosome": map(builds.plain_chromosome, chromosomes)})
     for name, column in {"start": starts, "end_position": ends}.items():
         rows[name] = pd.to_numeric(plain_integers(pa.array(column)).to_pandas().str.strip(), errors="coerce")
@@ -102,6 +105,11 @@ def _bed_rows(file: Path) -> pd.DataFrame:
         line = lines[is_broken.idxmax()][:80]
         raise OncohortError(f"{file}: the line '{line}' has no start and end, or ends before it starts.")
     return rows
+
+
+def _is_region(split: Split) -> bool:
+    """Whether there are three cells or more, of which the first is one word, as a chromosome is."""
+    return len(split.cells) >= 3 and re.fullmatch(r'"?[\w.-]+"?', split.cells[0].strip()) is not None
 
 
 def _ends(rows: pd.DataFrame) -> dict[str, int]:

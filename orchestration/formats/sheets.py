@@ -1,4 +1,4 @@
-"""Tables as people save them: delimited text or a workbook, with no telling where the header is."""
+"""Tables as people save them: delimited text or a workbook, with the header on any line."""
 
 import csv
 import io
@@ -12,7 +12,8 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.text.wording import some_of
 from oncohort.orchestration.formats import limits
-from oncohort.orchestration.formats.table import DELIMITERS, Table, split_line
+from oncohort.orchestration.formats.delimiters import DELIMITERS, best_split, split_line
+from oncohort.orchestration.formats.table import Table
 from oncohort.orchestration.formats.text import read_text, refuse_placeholder, stream_lines
 
 WORKBOOK_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
@@ -57,22 +58,29 @@ class LooseTable(Table):
         if not filled:
             raise OncohortError(f"{self.name} is empty.")
         candidates = [
-            (at, mark, split_line(line, mark), split_line(below, mark))
+            (at, *self._split_with_next(line, below))
             for (at, line), (_, below) in zip(filled, [*filled[1:], (0, "")], strict=True)
-            for mark in [mark for mark in DELIMITERS if mark in line] or ["\t"]
         ]
-        at, mark, cells, below = max(candidates, key=lambda candidate: self._fit(*candidate[2:]))
+        at, delimiter, cells, below = max(candidates, key=lambda candidate: self._fit(*candidate[2:]))
         if not self._fit(cells, below):
             raise OncohortError(f"{self.name} has no {self._wanted}.")
         self.line_number, self._lines = at + 1, chain(head[at + 1 :], self._lines)
         self.comments = [line for line in head[:at] if line.startswith("#")]
         # R writes no header above its row names.
         has_row_names = len(below) == len(cells) + 1 and below[-1].strip() != ""
-        return mark, [""] * has_row_names + [cell.strip() for cell in cells]
+        columns = [cell.strip() for cell in cells]
+        return delimiter, ["", *columns] if has_row_names else columns
+
+    def _split_with_next(self, line: str, below: str) -> tuple[str, list[str], list[str]]:
+        """The delimiter that makes the line the best header, and the cells of both lines."""
+        delimiter, cells = best_split(
+            line, lambda split: self._fit(split.cells, split_line(below, split.delimiter))
+        )
+        return delimiter, cells, split_line(below, delimiter)
 
 
 def fitting_sheets(file: Path, sheet: str | None, fit: Fit, wanted: str) -> dict[str, LooseTable]:
-    """By name, the sheet that is asked for, or else every sheet with a header that fits. Never empty."""
+    """By name, the sheet that is asked for, or else every sheet with a header that fits. Raises if none."""
     tables, names, failure = {}, [], None
     for name, lines in sheets(file):
         names.append(name)

@@ -10,17 +10,16 @@ from typing import TypeVar
 from oncohort.analytics.errors import OncohortError
 from oncohort.orchestration.contracts.vocabulary import column_key
 from oncohort.orchestration.formats import limits
+from oncohort.orchestration.formats.delimiters import best_split, split_line
 
 T = TypeVar("T")
-
-DELIMITERS = "\t,;|"
 
 #: For each landed column, the names that it can have in a file, best first.
 Spellings = Mapping[str, Sequence[str]]
 
 
 class Table:
-    """The header is the first line with every needed column; it also tells the delimiter.
+    """The header is the first line that has every needed column when split by some delimiter.
 
     Args:
         name: What messages call the file.
@@ -58,7 +57,7 @@ class Table:
         return None
 
     def positions(self, spellings: Spellings) -> dict[str, int]:
-        """Of those wanted columns that the table has."""
+        """The position of each wanted column that the table has."""
         found = {column: self.position(*names) for column, names in spellings.items()}
         return {column: position for column, position in found.items() if position is not None}
 
@@ -87,14 +86,14 @@ class Table:
         positions = self.positions(spellings)
         return list(positions), map(itemgetter(*positions.values()), self.rows())
 
-    def take_lines(self, n: int, if_plain: Callable[[list[str]], T | None]) -> T | None:
-        """What `if_plain` makes of the next lines. If it makes nothing of them, they stay for `rows`."""
+    def take_lines(self, n: int, parse: Callable[[list[str]], T | None]) -> T | None:
+        """Parse the next `n` lines at once. If `parse` gives None, they are left for `rows` to read."""
         lines = list(islice(self._lines, n))
-        if not lines or (made := if_plain(lines)) is None:
+        if not lines or (parsed := parse(lines)) is None:
             self._lines = chain(lines, self._lines)
             return None
         self.line_number += len(lines)
-        return made
+        return parsed
 
     def split(self, line: str) -> list[str]:
         return split_line(line, self.delimiter)
@@ -106,19 +105,20 @@ class Table:
         return self.error(f"two columns are named {name}; remove or rename one")
 
     def _find_header(self, needs: Sequence[Sequence[str]]) -> tuple[str, list[str]]:
+        def missing(cells: list[str]) -> list[Sequence[str]]:
+            keys = set(map(column_key, cells))
+            return [names for names in needs if keys.isdisjoint(map(column_key, names))]
+
         fewest_missing = list(needs)
         for line in islice(self._lines, limits.LINES_ABOVE_HEADER):
             self.line_number += 1
             if line.lstrip('"').startswith("#"):
                 self.comments.append(line)
                 continue
-            for delimiter in [mark for mark in DELIMITERS if mark in line] or ["\t"]:
-                cells = [cell.strip() for cell in split_line(line, delimiter)]
-                keys = set(map(column_key, cells))
-                missing = [names for names in needs if keys.isdisjoint(map(column_key, names))]
-                if not missing:
-                    return delimiter, cells
-                fewest_missing = min(fewest_missing, missing, key=len)
+            delimiter, cells = best_split(line, lambda split: -len(missing(split.cells)))
+            fewest_missing = min(fewest_missing, missing(cells), key=len)
+            if not fewest_missing:
+                return delimiter, [cell.strip() for cell in cells]
         if self.line_number == 0:
             raise OncohortError(f"{self.name} is empty.")
         raise OncohortError(f"{self.name} has no column named {' or '.join(fewest_missing[0])}.")
@@ -127,7 +127,7 @@ class Table:
         return self._split_at_tabs() if self.delimiter == "\t" else self._split_quoted(self._lines)
 
     def _split_at_tabs(self) -> Iterator[list[str]]:
-        """An open quote is plain text, unless a short line shows that a spreadsheet's cell runs on."""
+        """An unclosed quote starts a cell of several lines only if this line or the next lacks cells."""
         pairs = pairwise(chain(self._lines, [""]))
         for line, following in pairs:
             cells = split_line(line, "\t")
@@ -148,17 +148,3 @@ class Table:
         except csv.Error as error:
             self.line_number += 1
             raise self.error(f"a quoted cell is broken ({error})") from None
-
-
-def split_line(line: str, delimiter: str) -> list[str]:
-    if delimiter != "\t" and '"' in line and len(line) < csv.field_size_limit():
-        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    # Tab-separated formats have no quoting, so a stray quote must not swallow the lines after it.
-    cells = line.rstrip("\n").split(delimiter)
-    return [_unquote(cell) for cell in cells] if '"' in line else cells
-
-
-def _unquote(cell: str) -> str:
-    """Undo the quotes that spreadsheets and R put around a whole cell."""
-    is_quoted = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1].replace('""', "")
-    return cell[1:-1].replace('""', '"') if is_quoted else cell

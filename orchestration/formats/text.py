@@ -1,9 +1,11 @@
 """Text out of users' files."""
 
 import gzip
+import io
 import zlib
 from collections.abc import Generator
 from pathlib import Path
+from typing import Any
 
 from bs4.dammit import UnicodeDammit
 
@@ -12,7 +14,7 @@ from oncohort.orchestration.formats import limits
 
 
 def refuse_placeholder(file: Path, name: str) -> None:
-    """Name the two things that commonly sit where data should be."""
+    """Refuse a Git LFS pointer or a web page, which a failed download leaves in place of the data."""
     with file.open("rb") as stream:
         start = stream.read(200).lstrip().lower()
     if start.startswith(b"version https://git-lfs"):
@@ -22,15 +24,17 @@ def refuse_placeholder(file: Path, name: str) -> None:
 
 
 def read_text(file: Path, name: str | None = None) -> str:
-    """A file that people write by hand or save from a spreadsheet, whole and with plain line ends."""
+    """The whole of a file that was typed or saved from a spreadsheet: UTF-8, UTF-16 or Windows-1252."""
     name = name or str(file)
     refuse_placeholder(file, name)
     limits.refuse_large_file(file, name)
     if not (content := file.read_bytes()):
         return ""
-    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    found = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
+    # `markup` is the bytes without a byte order mark.
+    text = _decoded(io.BytesIO(found.markup), found.original_encoding or "utf-8").read()
     _refuse_binary(text, name)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text
 
 
 def stream_lines(file: Path, name: str) -> Generator[str]:
@@ -41,7 +45,7 @@ def stream_lines(file: Path, name: str) -> Generator[str]:
     refuse_placeholder(file, name)
     opener = gzip.open if file.suffix.lower() == ".gz" else open
     try:
-        with opener(file, "rt", encoding="utf-8-sig", errors="replace") as stream:
+        with _decoded(opener(file, "rb"), "utf-8-sig") as stream:
             while line := stream.readline(limits.LINE_CHARACTERS + 1):
                 if len(line) > limits.LINE_CHARACTERS:
                     raise OncohortError(f"{name} has a line of over {limits.LINE_CHARACTERS:,} characters.")
@@ -49,6 +53,11 @@ def stream_lines(file: Path, name: str) -> Generator[str]:
                 yield line
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise OncohortError(f"{name} is cut off or damaged ({error}).") from None
+
+
+def _decoded(stream: Any, encoding: str) -> io.TextIOWrapper:
+    """The one place where a user's bytes become text. Every kind of line end becomes a newline."""
+    return io.TextIOWrapper(stream, encoding, errors="replace")
 
 
 def _refuse_binary(text: str, name: str) -> None:

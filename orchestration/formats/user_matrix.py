@@ -30,14 +30,14 @@ class SampleNames:
         self._loose = {column_key(name): sample for name, sample in self._exact.items()}
 
     def find(self, name: str) -> str | None:
-        """Also under R's spelling (`X17`, `P.1`), or with a suffix (`Pt1.baseline`, a TCGA aliquot)."""
+        """The sample with this name, even in R's spelling (`X17`) or with a suffix (`Pt1.baseline`)."""
         key = column_key(name)
         spellings = [key, key.removeprefix("X"), key[:15] if key.startswith("TCGA_") else key]
         stem = column_key(re.split(r"[._]", name)[0])
         return self._exact.get(name) or next(filter(None, map(self._loose.get, [*spellings, stem])), None)
 
     def match(self, names: Iterable[str]) -> dict[str, str]:
-        """The sample of each name that has one. Of two names for a sample, the exact or first one stands."""
+        """The sample of each name that has one. Of two for one sample, the exact or first is kept."""
         by_sample: dict[str, str] = {}
         for name in sorted(names, key=lambda name: name not in self._exact):
             if sample := self.find(name):
@@ -46,7 +46,7 @@ class SampleNames:
 
 
 def read_user_matrix(file: Path, samples: SampleNames, landing: Landing) -> Matrix:
-    """The values of the study's samples. Which way the table lies is told by where their names are."""
+    """The values of the study's samples. Their names show whether they are rows or columns."""
     name, lines = next(sheets(file))
     table = LooseTable(f"{file} {name}".strip(), lines, _above_numbers, "header above rows of numbers")
     label_at = table.position(*_SYMBOL_COLUMNS) or 0

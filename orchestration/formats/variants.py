@@ -40,7 +40,7 @@ SEG: Spellings = {
     "log2_ratio": ["seg.mean", "Segment_Mean"],
 }
 
-# Each second spelling is that of the fusion files which older studies have.
+# The second spelling of each column is that of older studies' fusion files.
 STRUCTURAL_VARIANTS: Spellings = {
     "sample_id": ["Sample_Id", "Tumor_Sample_Barcode"],
     "gene_1": ["Site1_Hugo_Symbol", "Hugo_Symbol"],

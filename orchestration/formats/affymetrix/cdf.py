@@ -24,7 +24,7 @@ class Layout:
     probe_sets: dict[str, list[int]]
 
     def is_named_for(self, chip: str) -> bool:
-        """Also as a custom CDF is: HGU133Plus2_Hs_ENTREZG is for HG-U133_Plus_2."""
+        """Whether its name fits the chip, as the custom HGU133Plus2_Hs_ENTREZG fits HG-U133_Plus_2."""
         words, wanted = _words(self.chip)[:20], "".join(_words(chip))
         return any("".join(words[a:b]) == wanted for b in range(len(words) + 1) for a in range(b))
 

@@ -42,7 +42,7 @@ def _read_text(text: str) -> Scan:
 
 
 def _read_binary(cursor: Cursor) -> Scan:
-    """Biopython finds the cells by looking for a byte 4, and silently misreads any other cell margin."""
+    """Read the binary format. Biopython silently misreads a file whose cell margin is not 4."""
     *_, n_cells = cursor.fields("5I")
     header, _algorithm, _parameters = (cursor.string().decode("latin-1") for _ in range(3))
     cursor.fields("4I")  # The margin, and the numbers of outliers, masks and sub-grids

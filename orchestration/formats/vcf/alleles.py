@@ -6,7 +6,7 @@ is_bases = re.compile("[ACGTN]+").fullmatch
 
 
 def minimal(position: int, reference: str, alternate: str) -> tuple[int, str, str]:
-    """As a MAF has it: without the bases that both alleles share, and an insertion at the base before it."""
+    """A variant in MAF form: shared bases are trimmed, and an insertion is placed at the base before it."""
     if len(reference) == 1 == len(alternate):
         return position, reference, alternate
     # One base stays at the start, so that a left-aligned indel stays where it is.

@@ -22,7 +22,7 @@ _COSMIC_ID = re.compile(r"COS[MV]\d+")
 #: Mutect2 writes these for every record, with at most this much for an allele that its resource lacks.
 _MUTECT2_FIELDS, _MUTECT2_ABSENT = {"POPAF", "POP_AF"}, 1.001e-6
 
-#: Gene, consequence, protein change, population frequency and COSMIC count. None is not given.
+#: Gene, consequence, protein change, population frequency and COSMIC count. Each is None if it is not given.
 Annotation = tuple[str | None, str | None, str | None, float | None, float | None]
 
 

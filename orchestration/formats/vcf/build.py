@@ -7,7 +7,7 @@ from oncohort.orchestration.formats.vcf.file import VcfFile
 
 
 def build_of_vcf(vcf: VcfFile) -> str | None:
-    """By the lengths of its contigs, else by the name of its reference."""
+    """The build that the lengths of its contigs show, or else the name of its reference."""
     contigs = vcf.declared("contig")
     for name, line in contigs.items():
         for build, bases in CHROMOSOME_BASES.items():

@@ -24,7 +24,7 @@ class SampleColumns:
 
 
 def choose_columns(vcf: VcfFile, sample_id: str, tumor: str | None, normal: str | None) -> SampleColumns:
-    """By the names given, else by the header, else by what the columns are called. Never by their order."""
+    """Find tumor and normal by the names given, the header, or the columns' names; never by order."""
     places: dict[str, list[int]] = {}
     for at, name in enumerate(vcf.samples, start=_FIRST_SAMPLE):
         places.setdefault(re.sub(r"^\d+:", "", name), []).append(at)
@@ -57,6 +57,6 @@ def choose_columns(vcf: VcfFile, sample_id: str, tumor: str | None, normal: str 
 
 
 def _only(places: dict[str, list[int]], *guesses: list[str]) -> str | None:
-    """From the first guess that names exactly one column."""
+    """The column of the first guess that matches exactly one."""
     found = (names for guess in guesses if len(names := set(guess) & places.keys()) == 1)
     return next((names.pop() for names in found), None)

@@ -19,7 +19,7 @@ def read_counts(layout: str, cell: str, alleles: list[str]) -> Counts | None:
         try:
             counts = count(values, places, alleles)
         except (KeyError, IndexError, ValueError, OverflowError):
-            # A merged file has every caller's fields, and dots in most.
+            # A merged file has the fields of every caller, and most of them are empty.
             continue
         if len(counts) == len(alleles) and min(counts) >= 0:
             return counts
@@ -51,12 +51,12 @@ def _by_allele(values: list[str], at: Places, alleles: list[str]) -> Counts:
 
 
 def _varscan(values: list[str], at: Places, alleles: list[str]) -> Counts:
-    """Its one AD is for the first ALT."""
+    """VarScan gives a single AD, which is for the first ALT."""
     return [int(values[at["RD"]]), int(values[at["AD"]])] + [0] * (len(alleles) - 2)
 
 
 def _strelka_snv(values: list[str], at: Places, alleles: list[str]) -> Counts:
-    """Tier 1 comes first."""
+    """Strelka gives two counts for each base; the first, tier 1, is used."""
     return [_numbers(values[at[f"{allele}U"]])[0] for allele in alleles]
 
 

@@ -46,7 +46,7 @@ class EffectField:
         return self._at["consequence"] is not None
 
     def entry(self, value: str, alleles: list[str], number: int) -> list[str] | None:
-        """Of those for one ALT: the picked, else the canonical, and among equals the most severe."""
+        """The best entry for one ALT: the picked, else the canonical, and in a tie the most severe."""
         if self.key == "EFF":
             value = value.replace("(", "|").replace(")", "")
         entries = value.split(",")
@@ -56,7 +56,7 @@ class EffectField:
             return self._split(entries[0]) if entries else None
         best, lowest, at = "", None, self._consequence
         for entry in entries:
-            # Entries are long, and most of them are not the one.
+            # For speed: entries are long, and most of them will not be chosen.
             start = (entry + self._blank).split("|", self._n_ranked)
             rank = _most_severe(start[at])[0]
             for mark, penalty in self._marks:

@@ -15,7 +15,7 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.orchestration.formats.text import refuse_placeholder, stream_lines
 
 _SILENT, _ERRORS = 0, 1
-#: Downsampled and mixed samples have such depths, under a header that promises whole ones.
+#: Downsampled and mixed samples have fractional depths, although their header declares integers.
 _FRACTIONAL_DEPTH = "Invalid character '.' in 'DP' FORMAT"
 
 
@@ -47,11 +47,11 @@ class VcfFile:
         return dict(re.findall(rf"^##{kind}=<ID=([^,>]+)(.*)>$", self.header, re.MULTILINE))
 
     def values(self, key: str) -> list[str]:
-        """Of the header lines that read `##key=value`."""
+        """The values of the header lines that read `##key=value`."""
         return re.findall(rf"^##{key}=(.*)$", self.header, re.MULTILINE)
 
     def records(self) -> Iterator[list[str]]:
-        """Can be called once. Cells stay text: htslib's own floats are single, where 0.01 is below 0.01."""
+        """Can be called once. Cells stay text, since htslib's 32-bit 0.01 is below the threshold 0.01."""
         number, has_whole_depths = 0, True
         while True:
             try:
@@ -75,7 +75,7 @@ class VcfFile:
 
 
 def _open(file: Path, has_whole_depths: bool = True) -> cyvcf2.VCF:
-    # An absolute path, which htslib cannot take for an address.
+    # An absolute path, so that htslib cannot mistake it for a URL.
     vcf = cyvcf2.VCF(str(file.absolute()))
     if not has_whole_depths:
         lines = re.findall(r"^##\w+=<ID=DP,.*$", vcf.raw_header, re.MULTILINE)
@@ -87,7 +87,7 @@ def _open(file: Path, has_whole_depths: bool = True) -> cyvcf2.VCF:
 
 
 def _cause(file: Path, has_whole_depths: bool = True) -> str:
-    """htslib tells its reason only to stderr, so read the file again with that caught."""
+    """htslib writes its reason only to stderr, so read the file again while capturing stderr."""
     if file.suffix.lower() != ".bcf":
         first = next(stream_lines(file, str(file)), None)
         if first is None:

@@ -74,7 +74,7 @@ def _land_case_lists(study: StudyFolder, landing: Landing) -> None:
 
 
 def _files_to_load(study: StudyFolder) -> list[DataFile]:
-    """Every file of a known kind, but one each of expression and copy number: a gene has one value."""
+    """Every file of a known kind, but only one of expression and one of copy number."""
     messenger_rna = [data for data in study.present("expression") if "mirna" not in data.stable_id.lower()]
     return [
         *{data.path: data for data in study.data_files if _is_always_loaded(data)}.values(),

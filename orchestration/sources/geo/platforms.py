@@ -54,7 +54,7 @@ def read_probe_map(file: Path, platform: str, name: str | None = None) -> dict[s
 
 
 def _platform_table(lines: Iterator[str], platform: str) -> Iterable[str] | None:
-    """Of a SOFT file, which can hold several platforms, the lines between this one's markers."""
+    """The lines of this platform's table in a SOFT file, which can hold several platforms."""
     head = list(islice(lines, limits.LINES_ABOVE_HEADER))
     if not any(line.startswith(("^", "!platform_table_begin")) for line in head):
         return chain(head, lines)

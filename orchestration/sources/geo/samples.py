@@ -81,7 +81,7 @@ class Samples:
             return self._key(name) if name else None
         key = vocabulary.id_column("patient_id", self._keys.values())
         ids = {values[key] for values in self.kept.values() if key in values}
-        # "subject: healthy" is no ID.
+        # A value such as "subject: healthy" is not an ID.
         looks_like_ids = 2 * sum(bool(re.search(r"\d", value)) for value in ids) > len(ids)
         return key if looks_like_ids and 10 * len(ids) >= len(self.kept) else None
 

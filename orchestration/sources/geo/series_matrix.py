@@ -8,8 +8,9 @@ from pathlib import Path
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.orchestration.contracts.vocabulary import column_key
+from oncohort.orchestration.formats.delimiters import DELIMITERS, best_split
 from oncohort.orchestration.formats.expression import Matrix, read_values
-from oncohort.orchestration.formats.table import DELIMITERS, Table, split_line
+from oncohort.orchestration.formats.table import Table
 from oncohort.orchestration.formats.text import stream_lines
 
 _BEGIN, _END = "!series_matrix_table_begin", "!series_matrix_table_end"
@@ -24,8 +25,8 @@ class SeriesMatrix:
         self._lines = stream_lines(file, self.name)
         self._header: dict[str, list[list[str]]] = defaultdict(list)
         for line in self._header_lines():
-            mark = next((character for character in line if character in DELIMITERS), "\t")
-            key, *cells = split_line(line, mark)
+            # The delimiter is the one that ends the key, and so gives the shortest first cell.
+            key, *cells = best_split(line, lambda split: -len(split.cells[0])).cells
             self._header[key.lower()].append([cell.strip() for cell in cells])
         self.sample_ids = [cell for cell in self._first("!sample_geo_accession") if cell]
         if not self.sample_ids:
@@ -50,7 +51,7 @@ class SeriesMatrix:
         }
 
     def values(self) -> Matrix:
-        """With no features if the table has no rows, as in a series of RNA-seq."""
+        """The matrix. It has no features if the table has no rows, as in an RNA-seq series."""
         table = Table(self.name, self._table_lines(), [["ID_REF"]])
         return read_values(table, 0, [at for at, name in enumerate(table.columns) if at and name])
 

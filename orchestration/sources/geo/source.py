@@ -119,7 +119,7 @@ class GeoSource(Source[GeoStudy]):
         land_matrix(matrix, landing, genes if any(genes) else matrix.features)
 
     def _genes(self, matrix: Matrix, platform: str, candidates: list[Path]) -> list[str | None]:
-        """Each feature's genes, by the user's map or else the first file that knows any."""
+        """Each feature's genes, from the user's map or else from the first file that names any."""
         for file in self.local_paths(self.study.platform) or candidates:
             probe_map = read_probe_map(file, platform)
             if any(genes := [probe_map.get(probe) for probe in matrix.features]):

@@ -1,4 +1,4 @@
-"""An analyst's table of patients or samples: finding it, and telling whose each row is."""
+"""An analyst's table of patients or samples: its header, its rows, and the IDs of each row."""
 
 import re
 from collections import Counter
@@ -42,7 +42,8 @@ class OwnTable:
         self.notes: list[tuple[str, str]] = []
         self._table = self._choose_sheet(file, sheet)
         self._table.refuse_lookalike_columns()
-        self.columns = [name.removeprefix("#") if at == 0 else name for at, name in self._numbered()]
+        first, *others = self._table.columns
+        self.columns = [first.removeprefix("#"), *others]
         for field, name in rules.columns.items():
             if name and self._table.position(name) is None:
                 hint = did_you_mean(name, self.columns) or f" It has {some_of(self.columns, 30)}."
@@ -52,11 +53,8 @@ class OwnTable:
         rows = self._data_rows()
         if not rows:
             raise OncohortError(f"{self._table.name} lists no patients.")
-        self._settle_ids([cells for _, cells in rows])
+        self._find_unnamed_id([cells for _, cells in rows])
         self.records = self._identify(rows)
-
-    def _numbered(self) -> list[tuple[int, str]]:
-        return list(enumerate(self._table.columns))
 
     def _fit(self, cells: list[str], below: list[str]) -> float:
         keys = {column_key(cell) for cell in cells} - {""}
@@ -85,7 +83,7 @@ class OwnTable:
         return None if name is None else self.columns.index(name)
 
     def _data_rows(self) -> list[tuple[int, list[str]]]:
-        """Without the totals and footnotes that people add below a table."""
+        """Each row with its line number, except the totals and footnotes that people add below a table."""
         rows = [(self._table.line_number, [cell.strip() for cell in row]) for row in self._table.rows()]
         kept, left_out = [], []
         for line, cells in rows:
@@ -101,7 +99,7 @@ class OwnTable:
             self.notes.append(("rows_left_out", detail))
         return kept
 
-    def _settle_ids(self, rows: list[list[str]]) -> None:
+    def _find_unnamed_id(self, rows: list[list[str]]) -> None:
         if self.ids.keys() & {"patient_id", "sample_id"}:
             return
         for at in [self.ids.get("study_id"), 0 if not self.columns[0] else None]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.formats.expression import land_matrix, on_log_scale
-from oncohort.orchestration.formats.gene_lists import read_gene_list
+from oncohort.orchestration.formats.gene_lists import land_panel
 from oncohort.orchestration.formats.user_matrix import SampleNames, read_user_matrix
 from oncohort.orchestration.formats.variants import land_maf
 from oncohort.orchestration.settings.rules import EXOME
@@ -51,12 +51,7 @@ class TableSource(Source[TableStudy]):
                 f"{maf.name} is taken to cover all genes. Say so with --panel exome, or give --panel FILE.",
             )
         elif self.study.panel != EXOME:
-            file = self.local_path(self.study.panel)
-            panel_id = file.stem.upper().removeprefix("DATA_GENE_PANEL_")
-            landing.write_rows("panel_genes", ["gene"], zip(read_gene_list(file)), panel_id=panel_id)
-            landing.write_rows(
-                "panel_matrix", ["sample_id"], zip(sample_ids), profile="mutations", panel_id=panel_id
-            )
+            land_panel(self.local_path(self.study.panel), sample_ids, landing)
 
 
 def land_records(table: OwnTable, landing: Landing) -> None:

@@ -10,7 +10,7 @@ _TUMOR_TYPES |= {6: "Metastasis", 7: "Metastasis", 8: "Tumor", 9: "Primary"}
 
 
 def find_barcodes(text: str) -> list[str]:
-    """Those of samples and aliquots, the most specific first."""
+    """The barcodes of samples and aliquots that are found, the most specific first."""
     return sorted({found[0] for found in _BARCODE.finditer(text)}, key=lambda code: (-len(code), code))
 
 

@@ -46,13 +46,13 @@ class GdcClient:
         query = {"filters": {"op": "and", "content": conditions}, "fields": _FILE_FIELDS}
         hits = [hit for hit in self._search("files", "file_id", query) if hit.get("access") != "controlled"]
         for hit in hits:
-            # The ID and the name become a path.
+            # The ID and the name are checked, because they become a path.
             if not all(re.fullmatch(r"\w[\w.+ -]*", str(hit.get(key, ""))) for key in _NAMING_FIELDS):
                 raise DownloadError(f"{self._api}/files lists a file with no usable ID, name or md5.")
         return hits
 
     def fetch(self, hits: list[Hit], folder: Path) -> list[Hit]:
-        """Get those files that `folder` lacks or holds damaged, and give those that are refused to us.
+        """Download the files that are missing or damaged in `folder`. Returns those that the GDC refuses.
 
         Each file is kept as soon as its md5 is right, so a download that stops goes on where it was.
         """
@@ -86,7 +86,7 @@ class GdcClient:
         try:
             self._downloader.receive(url, body, folder / ".batch", lambda got: _keep(got, batch, folder, url))
         except ForbiddenError:
-            # One controlled file spoils its whole batch.
+            # The GDC refuses a whole batch if one of its files is under controlled access.
             halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
             return [hit for half in halves for hit in self._fetch_batch(half, folder)] if ids[1:] else batch
         return []
@@ -108,7 +108,7 @@ def _keep(received: Path, batch: list[Hit], folder: Path, url: str) -> None:
             raise TransientError(str(error).rstrip(".")) from None
         wrong = []
         for hit in batch:
-            # A batch of one comes bare.
+            # A batch of one file comes as that file, not as an archive.
             file = path_of(hit, unpacked) if batch[1:] else received
             if file.is_file() and files.checksum(file, "md5") == hit["md5sum"]:
                 path_of(hit, folder).parent.mkdir(exist_ok=True)

@@ -54,7 +54,7 @@ class GdcFolder:
                     self._barcodes.setdefault(key, find_barcodes(samples))
 
     def barcodes(self, file: Path, *aliquot_ids: str) -> list[str]:
-        """What the metadata says that a file is of: for a MAF, both the tumor and its normal."""
+        """A file's barcodes, according to the metadata. A MAF has those of the tumor and its normal."""
         keys = (*aliquot_ids, plain_name(file.name), file.parent.name)
         return next(filter(None, map(self._barcodes.get, keys)), [])
 
@@ -94,7 +94,7 @@ def _unpacked(inputs: Iterable[Path], scratch: Path) -> Iterator[Path]:
 
 
 def _distinct(inputs: Iterable[Path]) -> list[Path]:
-    """A data file is named by a UUID, so the same name twice is a copy."""
+    """Drop copies. Data files are named by UUID, so two of one name are the same."""
     has_uuid = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}").search
     return list({plain_name(file.name) if has_uuid(file.name) else file: file for file in inputs}.values())
 

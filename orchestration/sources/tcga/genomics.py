@@ -125,7 +125,7 @@ class Genomics:
         self._landing.write_rows("clinical", ["patient_id", "sample_id", "attribute", "value"], values)
 
     def land_samples(self) -> None:
-        """Last of all. A patient with no data gets one sample, in which no gene is profiled."""
+        """Call this last. A patient with no data gets one sample, in which no gene is profiled."""
         ranked = barcodes.best_first([*self._sequenced, *self._sample_ids.values()])
         rows = [(barcodes.patient_of(code), code, str(rank)) for rank, code in enumerate(ranked)]
         without = sorted(set(self._patients) - {patient for patient, _, _ in rows})
@@ -172,7 +172,7 @@ class Genomics:
 
 
 def _read_star(file: Path) -> Matrix:
-    """Without the rows that count unmapped reads, and the Y copies of genes that are also on X."""
+    """Read STAR's counts, skipping unmapped reads and the Y copies of genes that are also on X."""
     lines = (line for line in stream_lines(file, str(file)) if "_PAR_Y" not in line and line[:2] != "N_")
     table = Table(str(file), lines, [["gene_name"], ["tpm_unstranded"]])
     return read_values(table, table.position("gene_name") or 0, [table.position("tpm_unstranded") or 0])

@@ -89,7 +89,7 @@ class SampleSheet:
             for role, found in places.items()
         }
         given = {role: found[0] for role, found in values.items() if found}
-        # Each of these holds a file or else something shorter: a column's name, or a size.
+        # Each of these cells holds either a file's name or a plain value: a VCF column, or a size.
         truth, normal = (
             next((value for value in values[role] if _FILE_NAME.fullmatch(value)), None)
             for role in ("truth", "normal")

@@ -9,7 +9,7 @@ from joblib import Parallel, cpu_count, delayed, effective_n_jobs
 
 from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.contracts.tables import landing_tables
-from oncohort.orchestration.formats.gene_lists import read_gene_list
+from oncohort.orchestration.formats.gene_lists import land_panel
 from oncohort.orchestration.formats.vcf.fields import AnnotationFields
 from oncohort.orchestration.runtime import files
 from oncohort.orchestration.settings.rules import EXOME
@@ -72,21 +72,16 @@ class TumorSource(Source[TumorStudy]):
         return list(folders)
 
     def _land_panel(self, targeted: list[str], landing: Landing) -> None:
-        if self.study.panel == EXOME:
-            return
-        panel_id = "TARGETED"
-        if self.study.panel:
-            file = self.local_path(self.study.panel)
-            panel_id = file.stem.upper().removeprefix("DATA_GENE_PANEL_")
-            landing.write_rows("panel_genes", ["gene"], zip(read_gene_list(file)), panel_id=panel_id)
-            targeted = [tumor.sample_id for tumor in self._sheet.tumors]
-        landing.write_rows(
-            "panel_matrix", ["sample_id"], zip(targeted), profile="mutations", panel_id=panel_id
-        )
+        if not self.study.panel:
+            panel = {"profile": "mutations", "panel_id": "TARGETED"}
+            landing.write_rows("panel_matrix", ["sample_id"], zip(targeted), **panel)
+        elif self.study.panel != EXOME:
+            sample_ids = [tumor.sample_id for tumor in self._sheet.tumors]
+            land_panel(self.local_path(self.study.panel), sample_ids, landing)
 
 
 def worker_count(is_large: bool) -> int | None:
-    """None leaves it to joblib's configuration, which without one means this process alone."""
+    """joblib's `n_jobs`. With None it uses the configured cluster, or else only this process."""
     return min(cpu_count(), _MOST_WORKERS) if is_large and effective_n_jobs(None) == 1 else None
 
 

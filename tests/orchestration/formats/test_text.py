@@ -34,6 +34,10 @@ def test_utf8_with_a_single_rare_character_is_still_utf8(saved):
     assert read_text(*saved(text.encode())) == text
 
 
+def test_a_byte_order_mark_is_dropped_even_before_a_stray_byte(saved, reader):
+    assert reader(*saved("ID\n".encode("utf-8-sig") + b"\xb5\n")).startswith("ID\n")
+
+
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_every_line_end_and_a_byte_order_mark(saved, reader, line_end):
     assert reader(*saved(TEXT.replace("\n", line_end).encode("utf-8-sig"))) == TEXT

@@ -107,3 +107,8 @@ def test_a_broken_target_is_refused_and_not_left_out_of_the_size(tmp_path):
     (file := tmp_path / "kit.bed").write_text("chr1\t10\t20\nchr2\tNA\t50\n")
     with pytest.raises(OncohortError, match=r"chr2.*has no start and end"):
         Targets(file, None)
+
+
+def test_a_chromosome_that_was_saved_as_a_float_keeps_its_name(tmp_path):
+    (tmp_path / "t.cns").write_text("chromosome,start,end,log2\n1.0,0,9,0.5\n23.0,0,9,0\n")
+    assert read_segments(tmp_path / "t.cns", ["t"], None)["chromosome"].tolist() == ["1", "X"]
