@@ -73,7 +73,8 @@ unused_benefit as (
             '{} records benefit, but not from which drug. If it was a checkpoint inhibitor, '
             || 'set `immunotherapy = true` for the study in oncohort.toml.', sources.attribute
         ) as detail,
-        'warning' as severity
+        'warning' as severity,
+        '--immunotherapy' as remedy
     from {{ ref('int_field_sources') }} as sources
     inner join {{ ref('int_studies') }} as studies using (study_id)
     anti join {{ ref('int_ici_outcomes') }} using (study_id)

@@ -12,6 +12,7 @@ select
     detail,
     severity,
     patient_id,
-    cast(n_affected as bigint) as n_affected
+    cast(n_affected as bigint) as n_affected,
+    remedy
 from findings
 order by study_id asc, severity desc, kind asc, detail asc

@@ -23,3 +23,7 @@ models:
         description: The patient, if it is about one.
       - name: n_affected
         description: How many values, calls, samples or patients it is about.
+      - name: remedy
+        description: >
+          The options of `oncohort add` that would settle it, if any would. A word in capitals, such as MEANING,
+          stands for what only the user can know.
