@@ -1,39 +1,43 @@
-"""Whole commands, start-up included, on three lung immunotherapy studies."""
+"""Whole commands, start-up included, on three lung immunotherapy studies, beside release 0.1.0."""
 
 import shutil
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measure import Result, public_data, run_program, seconds
-from oncohort.analytics.storage.workspace import Workspace
-from oncohort.orchestration.models.patient.lung_models import LUNG_MODELS
-from oncohort.orchestration.settings.file import save_entry
+from oncohort.analytics.cohorts import Cohort, Gene, save_cohort
 
+RELEASED_COMMIT = "8485ff4"
 STUDIES = ["nsclc_pd1_msk_2018", "nsclc_mskcc_2018", "lung_msk_mind_2020.tar.gz"]
 QUERY = "select study_id, count(*) from patients group by all"
+#: By task, its target as a share of the released code's first refresh.
+SHARES = {
+    "First refresh": 0.8,
+    "A pin": 0.2,
+    "A newly saved cohort": 0.2,
+    "One edited cell of copy number, which no model reads": 0.4,
+    "One edited cell of a clinical column that no model reads": 0.4,
+}
 
 
 def run(folder: Path) -> Iterator[Result]:
-    data = public_data("cbioportal")
+    data, workspace = public_data("cbioportal"), folder / "today"
+    released = _timed_tasks(folder / "released", data, _released_code(folder / "code"))
+    today = _timed_tasks(workspace, data, {})
+    for task, share in SHARES.items():
+        beside = f"{today[task]:.1f} s; release 0.1.0: {released[task]:.1f} s"
+        yield Result(task, today[task] / released["First refresh"], share, beside, "of its first refresh")
 
-    def oncohort(*arguments: str | Path, repeats: int = 1) -> float:
-        return seconds(lambda: run_program("oncohort", "--workspace", folder, *arguments), repeats)
+    def oncohort(*arguments: str, repeats: int) -> float:
+        return seconds(lambda: run_program("oncohort", "--workspace", workspace, *arguments), repeats)
 
     def python(code: str) -> str:
         return f"{seconds(lambda: run_program('python', '-c', code), repeats=5):.2f} s"
 
-    oncohort("init")
-    for study in STUDIES:
-        oncohort("add", "cbioportal", data / study, "--panels", data / "gene_panels")
-    loading = f"importing Dagster and dbt: {python('import dagster_dbt, dbt.cli.main')}"
-    fewer = Workspace(shutil.copytree(folder, folder / "two models"))
-    for name in LUNG_MODELS.keys() - {"nb_evidence", "tan_evidence"}:
-        save_entry(fewer, "models", name, {"enabled": False})
-    with_two = seconds(lambda: run_program("oncohort", "--workspace", fewer.root, "refresh"))
-    yield Result("First refresh, with `nb_evidence` and `tan_evidence` alone", with_two, 45, loading)
-    yield Result("First refresh, with all default models", oncohort("refresh"), 90, loading)
+    loading = f"importing Dagster and dbt: {python('import dagster, dbt.cli.main')}"
     yield Result("Refresh with nothing changed", oncohort("refresh", repeats=5), 8, loading)
-    file = str(folder / "current" / "warehouse.duckdb")
+    file = str(workspace / "current" / "warehouse.duckdb")
     bare = python(f"import duckdb; duckdb.connect({file!r}, read_only=True).sql({QUERY!r}).fetchall()")
     yield Result(
         "`sql`, a small query", oncohort("sql", QUERY, repeats=11), 0.6, f"DuckDB from Python: {bare}"
@@ -41,3 +45,35 @@ def run(folder: Path) -> Iterator[Result]:
     yield Result(
         "`--help`", oncohort("--help", repeats=11), 0.4, f"importing Typer: {python('import typer')}"
     )
+
+
+def _released_code(folder: Path) -> dict[str, str]:
+    """The environment in which `oncohort` is the released commit."""
+    packages = ["analytics", "dashboards", "dbt_project", "orchestration"]
+    command = ["git", "archive", "--prefix=oncohort/", RELEASED_COMMIT, *packages]
+    folder.mkdir()
+    subprocess.run(["tar", "-x", "-C", folder], input=subprocess.check_output(command), check=True)
+    return {"PYTHONPATH": str(folder)}
+
+
+def _timed_tasks(workspace: Path, data: Path, environment: dict[str, str]) -> dict[str, float]:
+    def oncohort(*arguments: str | Path) -> float:
+        return seconds(lambda: run_program("oncohort", "--workspace", workspace, *arguments, **environment))
+
+    oncohort("init")
+    edited = shutil.copytree(data / STUDIES[0], workspace / STUDIES[0], copy_function=shutil.copyfile)
+    for study in [edited, *(data / name for name in STUDIES[1:])]:
+        oncohort("add", "cbioportal", study, "--panels", data / "gene_panels")
+    # In a copy, so that neither side's first refresh includes compiling Python and numba code.
+    warm_up = shutil.copytree(workspace, workspace.with_suffix(".warm"))
+    run_program("oncohort", "--workspace", warm_up, "refresh", **environment)
+    times = [oncohort("refresh"), oncohort("models", "pin", "ici_benefit", "1")]
+    save_cohort(Cohort([Gene("KRAS")], name="KRAS"), workspace)
+    times.append(oncohort("refresh"))
+    for name, old, new in [
+        ("data_cna.txt", "\t0\t", "\t2\t"),
+        ("data_clinical_patient.txt", "Clinical trial", "Trial"),
+    ]:
+        (edited / name).write_text((edited / name).read_text().replace(old, new, 1))
+        times.append(oncohort("refresh"))
+    return dict(zip(SHARES, times, strict=True))

@@ -55,9 +55,9 @@ def seconds(task: Callable[[], object], repeats: int = 1) -> float:
     return statistics.median(times)
 
 
-def run_program(*command: str | Path) -> float:
+def run_program(*command: str | Path, **variables: str) -> float:
     """Run a program of this environment, offline. Gives the peak memory of it and its children, in GB."""
-    environment = os.environ | {"ONCOHORT_OFFLINE": "1"}
+    environment = os.environ | {"ONCOHORT_OFFLINE": "1"} | variables
     arguments, peak = [SCRIPTS / command[0], *command[1:]], 0
     with (
         psutil.Popen(

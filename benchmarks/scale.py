@@ -31,7 +31,7 @@ def run(folder: Path) -> Iterator[Result]:
 
     add_study(workspace, write_study(workspace / "added", 250))
     added = refresh(workspace)
-    yield Result("Adding 250 patients", added / large, 0.333, f"{added:.0f} s", "of the first refresh")
+    yield Result("Adding 250 patients", added / large, 0.25, f"{added:.0f} s", "of the first refresh")
 
     def ask(query: str) -> float:
         return seconds(lambda: connect(workspace).execute(query).fetchall(), repeats=5)
