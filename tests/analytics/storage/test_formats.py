@@ -31,12 +31,12 @@ class Renamed(StoredFile):
 
 def test_each_format_has_the_keys_of_its_version():
     schemas = [schema for schema in StoredFile.__subclasses__() if schema is not Renamed]
-    assert KEYS == {
+    assert {
         (schema, len(schema.migrations) + 1): " ".join(
             name for name, field in schema.model_fields.items() if not field.exclude
         )
         for schema in schemas
-    }
+    } == KEYS
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def test_the_demo_is_the_same_on_a_cluster(demo_workspace, demo_copy):
         shutil.rmtree(folder)
     tasks = refresh_on_a_cluster_that_loses_a_worker(demo_copy)
     assert len(current_release(demo_copy).studies) >= 6
-    assert all(name in tasks for name in ["_land-", "_land_into", "_fit_into", "_score"]), tasks
+    assert all(name in tasks for name in ["_land_1", "_land_into", "_fit_into", "_score"]), tasks
     assert digests(demo_copy) == digests(demo_workspace)
 
 
