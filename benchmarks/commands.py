@@ -4,6 +4,7 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 from benchmarks.measure import Result, public_data, run_program, seconds
 from oncohort.analytics.cohorts import Cohort, Gene, save_cohort
@@ -23,8 +24,15 @@ SHARES = {
 
 def run(folder: Path) -> Iterator[Result]:
     data, workspace = public_data("cbioportal"), folder / "today"
-    released = _timed_tasks(folder / "released", data, _released_code(folder / "code"))
-    today = _timed_tasks(workspace, data, {})
+    sides = {folder / "released": _released_code(folder / "code"), workspace: {}}
+    for side in sides.items():
+        _set_up(*side, data)
+    # The sides take turns, as a machine's speed drifts. The first round only compiles Python and numba code.
+    rounds = [[_first_refresh(*side) for side in sides.items()] for _ in range(4)]
+    released, today = (
+        dict(zip(SHARES, [median(first), *_later_tasks(*side)], strict=True))
+        for side, first in zip(sides.items(), zip(*rounds[1:], strict=True), strict=True)
+    )
     for task, share in SHARES.items():
         beside = f"{today[task]:.1f} s; release 0.1.0: {released[task]:.1f} s"
         yield Result(task, today[task] / released["First refresh"], share, beside, "of its first refresh")
@@ -56,24 +64,29 @@ def _released_code(folder: Path) -> dict[str, str]:
     return {"PYTHONPATH": str(folder)}
 
 
-def _timed_tasks(workspace: Path, data: Path, environment: dict[str, str]) -> dict[str, float]:
-    def oncohort(*arguments: str | Path) -> float:
-        return seconds(lambda: run_program("oncohort", "--workspace", workspace, *arguments, **environment))
+def _timed(workspace: Path, environment: dict[str, str], *arguments: str | Path) -> float:
+    return seconds(lambda: run_program("oncohort", "--workspace", workspace, *arguments, **environment))
 
-    oncohort("init")
-    edited = shutil.copytree(data / STUDIES[0], workspace / STUDIES[0], copy_function=shutil.copyfile)
-    for study in [edited, *(data / name for name in STUDIES[1:])]:
-        oncohort("add", "cbioportal", study, "--panels", data / "gene_panels")
-    # In a copy, so that neither side's first refresh includes compiling Python and numba code.
-    warm_up = shutil.copytree(workspace, workspace.with_suffix(".warm"))
-    run_program("oncohort", "--workspace", warm_up, "refresh", **environment)
-    times = [oncohort("refresh"), oncohort("models", "pin", "ici_benefit", "1")]
+
+def _set_up(workspace: Path, environment: dict[str, str], data: Path) -> None:
+    _timed(workspace, environment, "init")
+    own_copy = shutil.copytree(data / STUDIES[0], workspace / STUDIES[0], copy_function=shutil.copyfile)
+    for study in [own_copy, *(data / name for name in STUDIES[1:])]:
+        _timed(workspace, environment, "add", "cbioportal", study, "--panels", data / "gene_panels")
+
+
+def _first_refresh(workspace: Path, environment: dict[str, str]) -> float:
+    for name in (".oncohort", "landing", "models", "releases"):
+        shutil.rmtree(workspace / name, ignore_errors=True)
+    return _timed(workspace, environment, "refresh")
+
+
+def _later_tasks(workspace: Path, environment: dict[str, str]) -> Iterator[float]:
+    yield _timed(workspace, environment, "models", "pin", "ici_benefit", "1")
     save_cohort(Cohort([Gene("KRAS")], name="KRAS"), workspace)
-    times.append(oncohort("refresh"))
-    for name, old, new in [
-        ("data_cna.txt", "\t0\t", "\t2\t"),
-        ("data_clinical_patient.txt", "Clinical trial", "Trial"),
-    ]:
-        (edited / name).write_text((edited / name).read_text().replace(old, new, 1))
-        times.append(oncohort("refresh"))
-    return dict(zip(SHARES, times, strict=True))
+    yield _timed(workspace, environment, "refresh")
+    edits = {"data_cna.txt": ("\t0\t", "\t2\t"), "data_clinical_patient.txt": ("Clinical trial", "Trial")}
+    for name, (old, new) in edits.items():
+        file = workspace / STUDIES[0] / name
+        file.write_text(file.read_text().replace(old, new, 1))
+        yield _timed(workspace, environment, "refresh")
