@@ -29,6 +29,7 @@ _MARTS = f"""
             ceil(-900 * ln(1 - draw(patient_id, 3))) / 30.4375 as months, draw(patient_id, 4) < 0.6 as event
         from patient_records;
     create table genes as select 'G' || n as gene, n from range({N_GENES}) as numbers (n);
+    create table unread_genes (study_id text, sample_id text, gene text);
     create table panel_genes as
         select distinct study_id, panel_id, gene from patient_records, genes
         where n < {N_GENES} - 50 * panel_id[-1]::int;

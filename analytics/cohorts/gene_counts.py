@@ -3,7 +3,7 @@
 import duckdb
 
 from oncohort.analytics.cohorts.logic import literals
-from oncohort.analytics.cohorts.profiling import is_profiled
+from oncohort.analytics.cohorts.profiling import is_assayed
 
 
 def most_mutated(
@@ -32,9 +32,12 @@ def most_mutated(
     n_profiled = connection.execute(
         f"""
         with assays as (select study_id, panel_id, is_sequenced, count(*) as n from {persons} group by all)
-        select gene, sum(n)
+        select gene, sum(n) - (
+            select count(*) from unread_genes inner join {persons} using (study_id, sample_id)
+            where unread_genes.gene = genes.gene
+        )
         from (select unnest([{literals(n_mutated)}]) as gene) as genes, assays
-        where {is_profiled("assays", "genes.gene")}
+        where {is_assayed("assays", "genes.gene")}
         group by gene
         """
     ).fetchall()

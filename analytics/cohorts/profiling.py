@@ -9,8 +9,13 @@ from typing import Any
 
 
 def is_profiled(sample: str, gene: str) -> str:
-    """Whether a mutation of the gene would have been seen in the sample."""
-    return str(_macros().is_profiled(sample, gene, "panel_genes"))
+    """Whether a mutation of the gene would have been seen in the sample, which must have a `sample_id`."""
+    return str(_macros().is_profiled(sample, gene, "panel_genes", "unread_genes"))
+
+
+def is_assayed(sample: str, gene: str) -> str:
+    """For counting by assay: the samples profiled are those assayed, less the rows of `unread_genes`."""
+    return str(_macros().is_assayed(sample, gene, "panel_genes"))
 
 
 def assay_covers(sample: str, gene: str) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
-from oncohort.analytics.cohorts.profiling import is_profiled
+from oncohort.analytics.cohorts.profiling import is_assayed
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.variables.reading import query_about
 from oncohort.analytics.variables.recorded import known_gene
@@ -80,11 +80,33 @@ def mutation_matrix(
     query = f"""
         select position, gene_number
         from persons, {columns} as genes
-        where {is_profiled("persons", "genes.gene")}
+        where {is_assayed("persons", "genes.gene")}
         """
     coverage = np.zeros((len(assays), len(genes)), dtype=bool)
     coverage[tuple(query_about(connection, assays, query, [list(genes)]).to_numpy().T)] = True
-    return MutationMatrix(pd.Index(genes, dtype="str"), mutated, by_assay.ngroup().to_numpy(), coverage)
+    query = f"""
+        select position, gene_number
+        from unread_genes join persons using (study_id, sample_id) join {columns} using (gene)
+        """
+    unread = query_about(connection, records, query, [list(genes)])
+    assay, coverage = _without_unread(by_assay.ngroup().to_numpy(copy=True), coverage, unread)
+    return MutationMatrix(pd.Index(genes, dtype="str"), mutated, assay, coverage)
+
+
+def _without_unread(
+    assay: NDArray[np.intp], coverage: NDArray[np.bool_], unread: pd.DataFrame
+) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    """Persons with the same assay and the same unread genes get a row of coverage that lacks those."""
+    rows = list(coverage)
+    numbers: dict[tuple[int, frozenset[int]], int] = {}
+    for position, genes in unread.groupby("position")["gene_number"].agg(frozenset).to_dict().items():
+        key = assay[position], genes
+        if key not in numbers:
+            numbers[key] = len(rows)
+            rows.append(coverage[assay[position]].copy())
+            rows[-1][list(genes)] = False
+        assay[position] = numbers[key]
+    return assay, np.array(rows) if numbers else coverage
 
 
 def chosen_genes(

@@ -20,12 +20,21 @@ def open_read_only(file: Path) -> duckdb.DuckDBPyConnection:
     except duckdb.Error as error:
         connection.close()
         raise OncohortError(f"{file} cannot be opened: {error}") from None
-    return connection
+    return _with_later_tables(connection)
 
 
 def cursor_of(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
     """Another connection to an open warehouse, for another thread."""
-    return connection.cursor().execute("use warehouse")
+    return _with_later_tables(connection.cursor().execute("use warehouse"))
+
+
+def _with_later_tables(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+    """Stand in for a table that the library's SQL names, and that releases of version 0.1.0 lack."""
+    try:
+        connection.table("unread_genes")
+    except duckdb.CatalogException:
+        connection.execute("create temp table unread_genes (study_id text, sample_id text, gene text)")
+    return connection
 
 
 def add_comments(connection: duckdb.DuckDBPyConnection, table: dict[str, Any], is_view: bool) -> None:

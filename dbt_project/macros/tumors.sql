@@ -25,5 +25,9 @@
         when 'nonsense' then 'Nonsense_Mutation'
         when 'inframe' then if(variant_type = 'INS', 'In_Frame_Ins', 'In_Frame_Del')
         when 'frameshift' then if(variant_type = 'INS', 'Frame_Shift_Ins', 'Frame_Shift_Del')
+        when 'splice_site' then 'Splice_Site'
+        when 'start_lost' then 'Translation_Start_Site'
+        when 'stop_lost' then 'Nonstop_Mutation'
+        else consequence_term
     end as variant_classification
 {%- endmacro %}

@@ -40,7 +40,11 @@ seeds:
       Patient IDs that name one person in every study, whose last `length` characters are the `person_id`.
       These patterns are globs, which are far quicker to try on every patient.
   - name: variant_classes
-    description: Which classes of variant change a protein.
+    description: >-
+      The classes of MAFs, VEP, SnpEff, ANNOVAR, Funcotator and Oncotator, with what each does to a protein.
+      Of several, the lowest `rank` stands. A class that is not here ranks just before those that do nothing.
+    data_tests:
+      - key: {name: variant_classes_key, arguments: {columns: [term]}}
   - name: call_statuses
     description: The values of `Mutation_Status` that matter. Any other is taken for a somatic call.
   - name: gene_renames
@@ -49,5 +53,5 @@ seeds:
     description: Genes that `gene_status` answers for even when no loaded study mentions them.
   - name: tumor_terms
     description: >-
-      The coding consequences of SnpEff and VEP, most severe first; the FILTER values that pass, among them
-      those that only guess at germline or rest on the normal; and paired callers' somatic statuses.
+      The FILTER values that pass in a tumor's VCF, among them those that only guess at germline or rest on
+      the normal; those that pass in a MAF; and paired callers' somatic statuses.

@@ -21,6 +21,8 @@ class Landing:
 
     def __init__(self, folder: Path, study_id: str) -> None:
         self.study_id = study_id
+        #: For a sample that the study's files call by two names, the name that is landed.
+        self.sample_names: dict[str, str] = {}
         self._folder = folder
         self._writers: dict[str, pq.ParquetWriter] = {}
 
@@ -30,6 +32,9 @@ class Landing:
         constants["study_id"] = self.study_id
         assert {*columns, *constants} <= set(names), f"not all of these columns are in {table}"
         n_rows = len(next(iter(columns.values())))
+        for other, name in self.sample_names.items() if "sample_id" in columns else ():
+            sample_ids = columns["sample_id"]
+            columns = {**columns, "sample_id": pc.if_else(pc.equal(sample_ids, other), name, sample_ids)}
         batch = pa.table(
             {
                 name: _tidy(columns[name])

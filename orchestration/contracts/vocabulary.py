@@ -29,7 +29,9 @@ READER_SEEDS = (
     "field_terms",
     "fields",
     "null_terms",
+    "study_rules",
     "tumor_terms",
+    "variant_classes",
 )
 
 

@@ -1,6 +1,8 @@
 """Regions of the genome: a tumor's copy-number segments, and the targets of its capture kit."""
 
 import re
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -22,8 +24,8 @@ _SEGMENTS: Spellings = {
     "chromosome": [*SEG["chromosome"], "chr", "contig"],
     "start_position": SEG["start_position"],
     "end_position": SEG["end_position"],
-    "n_markers": [*SEG["n_markers"], "probes"],
-    "log2_ratio": [*SEG["log2_ratio"], "log2", "MEAN_LOG2_COPY_RATIO"],
+    "n_markers": [*SEG["n_markers"], "probes", "NUM_POINTS_COPY_RATIO"],
+    "log2_ratio": [*SEG["log2_ratio"], "log2", "MEAN_LOG2_COPY_RATIO", "LOG2_COPY_RATIO_POSTERIOR_50"],
     "copy_number": ["cn"],
 }
 _NEEDS = [_SEGMENTS[name] for name in ("chromosome", "start_position", "end_position", "log2_ratio")]
@@ -32,12 +34,15 @@ _BED_LINE = re.compile(r'"?(chr(?!om)[\w.-]+|\d+|[XYM]|MT)"?[\s,;|].*\d', re.IGN
 
 
 def read_segments(file: Path, names: list[str], build: str | None) -> pd.DataFrame:
-    """The segments of a CNVkit or SEG file, counted from 1. `names` picks the sample if it has several."""
+    """The segments of a CNVkit, GATK or SEG file, counted from 1. `names` picks one of several samples."""
     lines = (
         stream_lines(file, str(file)) if file.suffix == ".gz" else read_text(file).splitlines(keepends=True)
     )
+    sam_header, lines = _without_sam_header(lines)
     table = Table(str(file), lines, _NEEDS)
-    builds.refuse_other_build(file, builds.build_named(" ".join([file.name, *table.comments])), build)
+    table.line_number += len(sam_header)
+    found = _build_of_sam_header(sam_header) or builds.build_named(" ".join([file.name, *table.comments]))
+    builds.refuse_other_build(file, found, build)
     batches = [pa.table(batch) for batch in in_batches(*table.select(_SEGMENTS))]
     if not batches:
         raise OncohortError(f"{file} has no segments.")
@@ -63,6 +68,23 @@ def read_segments(file: Path, names: list[str], build: str | None) -> pd.DataFra
     rows = rows.astype({"start_position": int, "end_position": int})
     builds.refuse_beyond_build(file, _ends(rows), build)
     return rows.sort_values(["chromosome", "start_position"]).reset_index(drop=True)
+
+
+def _without_sam_header(lines: Iterable[str]) -> tuple[list[str], Iterable[str]]:
+    """GATK starts its tables with a line for every contig of the reference: thousands, for hg38."""
+    header, remaining = [], iter(lines)
+    for line in remaining:
+        if not line.lstrip('"').startswith("@"):
+            return header, chain([line], remaining)
+        header.append(line)
+    return header, []
+
+
+def _build_of_sam_header(header: list[str]) -> str | None:
+    lengths = set(re.findall(r"LN:(\d+)", "".join(header)))
+    return next(
+        (build for build, bases in builds.CHROMOSOME_BASES.items() if str(bases["1"]) in lengths), None
+    )
 
 
 class Targets:

@@ -25,7 +25,8 @@ class Table:
         name: What messages call the file.
         lines: The file's lines, each with its line end.
         needs: For each needed column, the names that it can have.
-        may_repeat_columns: Whether two columns that are never asked for can have one name.
+        may_repeat_columns: Whether two columns that are never asked for can have one name. Of two
+            that differ only in spelling, the one that is spelled as asked is then taken.
     """
 
     def __init__(
@@ -39,6 +40,7 @@ class Table:
         self.line_number = 0
         self.comments: list[str] = []
         self._lines = iter(lines)
+        self._may_repeat_columns = may_repeat_columns
         self.delimiter, self.columns = self._find_header(needs)
         if len(self.columns) > limits.COLUMNS:
             raise self.error(f"there are over {limits.COLUMNS:,} columns")
@@ -49,8 +51,12 @@ class Table:
 
     def position(self, *names: str) -> int | None:
         """Where the first of these columns is, if the table has any of them."""
-        for key in map(column_key, names):
+        for name in names:
+            key = column_key(name)
             if self._keys.count(key) > 1:
+                # Oncotator writes both Entrez_Gene_Id and entrez_gene_id.
+                if self.columns.count(name) == 1 and self._may_repeat_columns:
+                    return self.columns.index(name)
                 raise self._named_twice(self.columns[self._keys.index(key)])
             if key in self._keys:
                 return self._keys.index(key)

@@ -11,21 +11,32 @@ from oncohort.orchestration.formats.numbers import plain_decimals, plain_integer
 from oncohort.orchestration.formats.table import Spellings, Table
 from oncohort.orchestration.formats.text import stream_lines
 
+
+def _of_annovar(field: str) -> list[str]:
+    return [f"{field}.{genes}" for genes in ("refGene", "refGeneWithVer", "ensGene", "knownGene")]
+
+
 MAF: Spellings = {
-    "sample_id": ["Tumor_Sample_Barcode"],
-    "gene": ["Hugo_Symbol"],
+    "sample_id": ["Tumor_Sample_Barcode", "Sample_Id", "Sample", "Patient"],
+    "gene": ["Hugo_Symbol", *_of_annovar("Gene")],
     "entrez_id": ["Entrez_Gene_Id"],
     "genome_build": ["NCBI_Build"],
-    "chromosome": ["Chromosome"],
-    "start_position": ["Start_Position"],
-    "end_position": ["End_Position"],
-    "variant_classification": ["Variant_Classification"],
+    "chromosome": ["Chromosome", "Chr"],
+    "start_position": ["Start_Position", "Start"],
+    "end_position": ["End_Position", "End"],
+    "variant_classification": ["Variant_Classification", "Consequence", *_of_annovar("ExonicFunc")],
+    "gene_region": _of_annovar("Func"),
     "variant_type": ["Variant_Type"],
-    "reference_allele": ["Reference_Allele"],
+    "reference_allele": ["Reference_Allele", "Ref"],
     "tumor_allele_1": ["Tumor_Seq_Allele1"],
-    "tumor_allele_2": ["Tumor_Seq_Allele2"],
-    "protein_change": ["HGVSp_Short", "Amino_Acid_Change", "Protein_Change"],
+    "tumor_allele_2": ["Tumor_Seq_Allele2", "Alt"],
+    "protein_change": [
+        *("HGVSp_Short", "Amino_Acid_Change", "Protein_Change", "HGVSp", "HGVS_p", "AAChange"),
+        *_of_annovar("AAChange"),
+    ],
     "mutation_status": ["Mutation_Status"],
+    # The second is MuTect's.
+    "filters": ["FILTER", "judgement", "i_judgement"],
     "reference_reads": ["t_ref_count"],
     "alternate_reads": ["t_alt_count"],
 }
@@ -69,13 +80,13 @@ _DECIMALS = {"log2_ratio", "value"}
 
 def land_maf(file: Path, name: str, landing: Landing) -> set[str]:
     """Land the calls, and give the samples that the file names."""
-    table = Table(name, stream_lines(file, name), MAF_NEEDS)
+    table = Table(name, stream_lines(file, name), MAF_NEEDS, may_repeat_columns=True)
     sample_ids = land_findings("mutations", table, MAF, landing)
     for comment in table.comments:
         if listed := re.match(r"#\s*sequenced_samples:(.*)", comment):
             landing.write_sample_list("file:mutations", listed[1].split())
             sample_ids |= set(listed[1].split())
-    return sample_ids
+    return sample_ids - {""}
 
 
 def land_segments(file: Path, name: str, landing: Landing, genome_build: str | None) -> None:
@@ -100,6 +111,10 @@ def land_findings(
     for rows in batches(table):
         batch = {column: rows.columns(at) for column, at in positions.items()}
         is_named = pc.not_equal(pc.utf8_trim_whitespace(batch["sample_id"]), "")
+        if "variant_classification" in batch:
+            # A call that names no sample is kept, since it leaves its gene in doubt in all of them.
+            has_class = pc.match_substring_regex(batch["variant_classification"], "[A-Za-z]")
+            is_named = pc.or_(is_named, has_class)
         n_unnamed += is_named.false_count
         named = {column: cells.filter(is_named) for column, cells in batch.items()}
         named |= {column: plain_integers(named[column]) for column in named.keys() & _INTEGERS}

@@ -99,6 +99,7 @@ def test_the_big_tables_need_no_rebuild_when_another_study_changes(project):
     big = project.upstream(
         *("mutations", "samples", "copy_number", "expression", "probe_expression", "clinical_attributes"),
         *("int_patient_fields", "int_endpoints", "int_genomic_issues", "int_clinical_issues"),
+        "int_call_issues",
     )
     assert big & project.across_studies == REFERENCES
 

@@ -9,7 +9,7 @@ RIZVI, HELLMANN, MIND = (
 )
 
 OTHER_STUDIES = {
-    "luad_mskcc_2015": ("luad_mskcc_2015", 35, 34),
+    "luad_mskcc_2015": ("luad_mskcc_2015", 34, 34),
     "tmb_mskcc_2018": ("tmb_mskcc_2018", 1661, 1661),
     "skcm_ucla_2016": ("skcm_ucla_2016.tar.gz", 38, 37),
     "lgg_ucsf_2014": ("lgg_ucsf_2014", 23, 22),

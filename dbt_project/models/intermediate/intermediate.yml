@@ -45,6 +45,8 @@ models:
     description: One row per study and sample, with how it was sequenced and whether it is the index sample.
   - name: int_sample_names
     description: One row per name that a genomic file uses, with the sample that it stands for.
+  - name: int_variant_classes
+    description: One row per study and class that its calls have, with whether it changes a protein.
   - name: int_mutations
     description: One row per call that a study reports, and per somatic call of a tumor.
   - name: int_expression_features
@@ -77,6 +79,8 @@ models:
     description: One row per finding about columns and values.
   - name: int_outcome_issues
     description: One row per finding about endpoints and benefit.
+  - name: int_call_issues
+    description: One row per finding about calls, and about the samples that they are missing from.
   - name: int_genomic_issues
     description: One row per finding about calls, panels and matrices.
   - name: int_person_issues

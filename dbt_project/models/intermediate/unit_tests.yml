@@ -77,9 +77,13 @@ unit_tests:
           a,on_panel,true,WIDE
           a,off_panel,true,NARROW
           a,unsequenced,false,WIDE
+          a,unread,true,
       - input: ref('genes')
         rows:
           - {gene: TP53}
+      - input: ref('unread_genes')
+        rows:
+          - {study_id: a, sample_id: unread, gene: TP53}
       - input: ref('panel_genes')
         rows:
           - {study_id: a, panel_id: WIDE, gene: TP53}
@@ -96,3 +100,4 @@ unit_tests:
         on_panel,wild_type
         off_panel,not_profiled
         unsequenced,not_profiled
+        unread,not_profiled

@@ -100,12 +100,14 @@ sources:
           - name: start_position
           - name: end_position
           - name: variant_classification
+          - name: gene_region
           - name: variant_type
           - name: reference_allele
           - name: tumor_allele_1
           - name: tumor_allele_2
           - name: protein_change
           - name: mutation_status
+          - name: filters
           - name: reference_reads
           - name: alternate_reads
       - name: copy_number

@@ -5,17 +5,22 @@ import re
 from collections.abc import Iterable
 
 from oncohort.analytics.errors import OncohortError, did_you_mean
-from oncohort.orchestration.formats.vcf.effects import effect_fields
+from oncohort.orchestration.formats.vcf.effects import Effect, EffectKeys, effect_fields
 from oncohort.orchestration.formats.vcf.fields import AnnotationFields
 from oncohort.orchestration.formats.vcf.file import VcfFile
 
 _DATABASES = r"(dbNSFP_)?(gnomAD|ExAC|1000G|1KG|ESP|TOPMED|UK10K|TWINSUK|ALSPAC)"
 _FREQUENCY = re.compile(
-    rf"{_DATABASES}(.*[_.])?AF([_.].*)?|(MAX|POP|AFR|AMR|ASN|EAS|EUR|SAS|AA|EA)_AF|POPAF|AF_(POP|GRP)MAX|POP_MAX",
+    rf"{_DATABASES}(.*[_.])?AF([_.].*)?|(MAX|POP|AFR|AMR|ASN|EAS|EUR|SAS|AA|EA)_AF|POPAF|AF_(POP|GRP)MAX|POP_MAX"
+    # ANNOVAR's names
+    r"|(ExAC(_non[a-z]+)?|gnomAD_(exome|genome))_(ALL|AFR|AMR|ASJ|EAS|FIN|NFE|OTH|SAS)"
+    r"|1000g\d{4}[a-z]{3}_[a-z]{3}|esp6500[a-z0-9]*_(all|aa|ea)|PopFreqMax",
     re.IGNORECASE,
 )
 _COSMIC = re.compile(
-    r"(MAX_|dbNSFP_)?COSMIC(_?V?\d+)?(_?(CNT|COUNT|ID))?|CNT|(GENOME_SCREEN_)?SAMPLE_COUNT", re.I
+    r"(MAX_|dbNSFP_)?COSMIC(_?V?\d+)?(_?(CNT|COUNT|ID|CODING|N_OVERLAPPING_MUTATIONS))?"
+    r"|CNT|(GENOME_SCREEN_)?SAMPLE_COUNT",
+    re.I,
 )
 _CONTEXT = re.compile(r"TNC|TRINUC(LEOTIDE)?(_CONTEXT)?|(REF_)?CONTEXT|REF_BASES", re.IGNORECASE)
 _COSMIC_ID = re.compile(r"COS[MV]\d+")
@@ -30,6 +35,7 @@ class Annotator:
     def __init__(self, vcf: VcfFile, names: AnnotationFields) -> None:
         declared = vcf.declared("INFO")
         self._effects = effect_fields(declared)
+        self._effect_keys = EffectKeys.among(declared)
         known = [*declared, *(part for field in self._effects for part in field.parts)]
         for name in [*names.frequency_fields, *names.cosmic_fields, *filter(None, [names.context_field])]:
             if name not in known:
@@ -57,7 +63,7 @@ class Annotator:
         self.has_database = False
 
     def annotate(self, info: dict[str, str], ids: str, alleles: list[str], number: int) -> Annotation:
-        effect: tuple[str | None, str | None, str | None] = None, None, None
+        effect: Effect = None, None, None
         frequencies: list[str] = []
         cosmic, of_mutect2 = [ids] if "COS" in ids else [], None
         for field in self._effects:
@@ -66,6 +72,8 @@ class Annotator:
                 of_frequencies, of_cosmic = self._parts[field.key]
                 frequencies.extend(filter(None, map(entry.__getitem__, of_frequencies)))
                 cosmic.extend(filter(None, map(entry.__getitem__, of_cosmic)))
+        if self._effect_keys and not effect[1]:
+            effect = self._effect_keys.describe(info, len(alleles) - 1, number)
         for key in self._frequencies:
             if key in info:
                 value = self._of_allele(key, info[key], alleles, number)

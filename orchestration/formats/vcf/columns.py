@@ -28,6 +28,8 @@ def choose_columns(vcf: VcfFile, sample_id: str, tumor: str | None, normal: str 
     places: dict[str, list[int]] = {}
     for at, name in enumerate(vcf.samples, start=_FIRST_SAMPLE):
         places.setdefault(re.sub(r"^\d+:", "", name), []).append(at)
+    if not places and "DP4" in vcf.declared("INFO") and not normal:
+        return SampleColumns(sample_id, [], [], None)
     if not places:
         raise OncohortError(f"{vcf.file} has no sample column, and so no read counts.")
     for name in filter(None, [tumor, normal]):

@@ -72,6 +72,18 @@ def _variant_depth(values: list[str], at: Places, alleles: list[str]) -> Counts:
     return [int(values[at["DP"]]) - int(values[at["VD"]]), int(values[at["VD"]])]
 
 
+def _by_base(values: list[str], at: Places, alleles: list[str]) -> Counts:
+    """SomaticSniper counts A, C, G and T, which tells several ALTs apart."""
+    counts = dict(zip("ACGT", _numbers(values[at["BCOUNT"]]), strict=True))
+    return [counts[allele] for allele in alleles]
+
+
+def _by_strand(values: list[str], at: Places, alleles: list[str]) -> Counts:
+    """DP4 has the reference's forward and reverse reads, then those of all ALTs together."""
+    reference_forward, reference_reverse, forward, reverse = _numbers(values[at["DP4"]])
+    return [reference_forward + reference_reverse, forward + reverse]
+
+
 def _from_fraction(values: list[str], at: Places, alleles: list[str]) -> Counts:
     depth = int(values[at["DP"]])
     reads = [round(float(fraction) * depth) for fraction in values[at["AF"]].split(",")]
@@ -85,5 +97,7 @@ _WAYS: list[tuple[str, Way]] = [
     ("TIR", _strelka_indel),
     ("AO", _freebayes),
     ("VD", _variant_depth),
+    ("DP4", _by_strand),
+    ("BCOUNT", _by_base),
     ("AF", _from_fraction),
 ]

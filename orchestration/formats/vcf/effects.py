@@ -1,6 +1,8 @@
-"""The effect of an allele, from SnpEff's ANN or EFF or from VEP's CSQ."""
+"""The effect of an allele, as VEP, SnpEff, Funcotator, ANNOVAR or Oncotator wrote it."""
 
 import re
+from collections.abc import Collection
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from urllib.parse import unquote
 
@@ -11,14 +13,17 @@ from oncohort.orchestration.contracts import vocabulary
 _AMINO_ACIDS = protein_letters_3to1 | {"Ter": "*"}
 _AMINO_ACID = re.compile("|".join(_AMINO_ACIDS))
 _NAMES = {
-    "consequence": ["Consequence", "Annotation", "Effect"],
-    "gene": ["SYMBOL", "Gene_Name"],
-    "protein_change": ["HGVSp", "HGVS.p", "Amino_Acid_change", "Amino_Acid_Change"],
+    "consequence": ["Consequence", "Annotation", "Effect", "variantClassification"],
+    "gene": ["SYMBOL", "Gene_Name", "hugoSymbol"],
+    "protein_change": ["HGVSp", "HGVS.p", "Amino_Acid_change", "Amino_Acid_Change", "proteinChange"],
     "allele": ["Allele", "Genotype"],
     "allele_number": ["ALLELE_NUM", "GenotypeNum", "Genotype_Number"],
     "pick": ["PICK"],
     "canonical": ["CANONICAL"],
 }
+
+#: The gene, the most severe consequence, and the protein change in one-letter codes.
+Effect = tuple[str | None, str | None, str | None]
 
 
 class EffectField:
@@ -26,10 +31,12 @@ class EffectField:
 
     def __init__(self, key: str, declaration: str) -> None:
         self.key = key
-        layout = re.split(r"Format: *|annotations: *(?=')", declaration)[-1]
+        layout = re.split(r"Format: *|fields are: *|annotations: *(?=')", declaration)[-1]
         self.parts = [part.strip(" '\"[])") for part in layout.replace("(", "|", key == "EFF").split("|")]
+        # Funcotator puts its data source's version first, as in Gencode_34_hugoSymbol.
+        plain = [re.sub(r"^Gencode_[^_]+_", "", part) for part in self.parts]
         self._at = {
-            role: next((self.parts.index(name) for name in names if name in self.parts), None)
+            role: next((plain.index(name) for name in names if name in plain), None)
             for role, names in _NAMES.items()
         }
         self._consequence = self._at["consequence"] or 0
@@ -50,7 +57,11 @@ class EffectField:
         if self.key == "EFF":
             value = value.replace("(", "|").replace(")", "")
         entries = value.split(",")
-        if len(alleles) > 2:
+        if self.key == "FUNCOTATION":
+            # In the order of the ALTs, each with its transcripts as [first]#[second].
+            of_allele = entries[number - 1] if len(entries) == len(alleles) - 1 else "."
+            entries = [] if of_allele == "." else of_allele.strip("[]").split("]#[")
+        elif len(alleles) > 2:
             entries = [entry for entry in entries if self._is_for(self._split(entry), alleles, number)]
         if len(entries) < 2:
             return self._split(entries[0]) if entries else None
@@ -65,8 +76,7 @@ class EffectField:
                 best, lowest = entry, rank
         return self._split(best)
 
-    def describe(self, entry: list[str]) -> tuple[str | None, str, str | None]:
-        """The gene, the most severe consequence, and the protein change in one-letter codes."""
+    def describe(self, entry: list[str]) -> Effect:
         gene, change = self._at["gene"], self._at["protein_change"]
         return (
             None if gene is None else entry[gene],
@@ -92,9 +102,53 @@ class EffectField:
         return entry[at] == ((alleles[number][1:] or "-") if is_cut else alleles[number])
 
 
+@dataclass(frozen=True)
+class EffectKeys:
+    """The INFO keys of an annotator that gives each part of an effect a key of its own."""
+
+    gene: str
+    consequence: str
+    protein_change: str
+    #: Stands for the consequence outside exons.
+    region: str = ""
+
+    @classmethod
+    def among(cls, declared: Collection[str]) -> "EffectKeys | None":
+        """ANNOVAR's for its first set of genes, such as refGene, or else Oncotator's."""
+        for key in declared:
+            if found := re.fullmatch(r"ExonicFunc([._].+)", key):
+                return cls(f"Gene{found[1]}", key, f"AAChange{found[1]}", f"Func{found[1]}")
+        if "variant_classification" in declared:
+            return cls("gene", "variant_classification", "protein_change")
+        return None
+
+    def describe(self, info: dict[str, str], n_alternates: int, number: int) -> Effect:
+        def value(key: str) -> str:
+            text = info.get(key, "").replace(r"\x3b", ";")
+            # Oncotator lists the ALTs' values. ANNOVAR's commas are between transcripts.
+            if not self.region and text.count(",") == n_alternates - 1:
+                text = text.split(",")[number - 1]
+            return "" if text == "." else text
+
+        if not (consequences := value(self.consequence) or value(self.region)):
+            return None, None, None
+        change = value(self.protein_change).partition(",")[0]
+        # ANNOVAR lists every gene at the site, and names the one that is changed before its transcript.
+        gene = change.partition(":")[0] if self.region and ":" in change else value(self.gene)
+        return (
+            re.split("[;,]", gene)[0] or None,
+            _most_severe(consequences)[1],
+            _in_one_letter(change) if "p." in change else None,
+        )
+
+
 def effect_fields(declared: dict[str, str]) -> list[EffectField]:
     """Best first. gnomAD and bcftools name VEP's field `vep`."""
-    fields = [EffectField(key, declared[key]) for key in ("CSQ", "vep", "ANN", "EFF") if key in declared]
+    fields = [
+        EffectField(key, declared[key])
+        for key in ("CSQ", "vep", "ANN", "EFF", "FUNCOTATION")
+        if key in declared
+    ]
     return [field for field in fields if field.is_usable]
 
 
@@ -103,12 +157,14 @@ def _in_one_letter(change: str) -> str:
 
 
 @cache
-def _ranks() -> dict[str, int]:
-    terms = [row["term"] for row in vocabulary.seed("tumor_terms") if row["vocabulary"] == "consequence"]
-    return {term: rank for rank, term in enumerate(terms)}
+def _ranks() -> dict[str, float]:
+    return {row["term"].replace(" ", "_"): int(row["rank"]) for row in vocabulary.seed("variant_classes")}
 
 
 @lru_cache(maxsize=4096)
-def _most_severe(consequences: str) -> tuple[int, str]:
+def _most_severe(consequences: str) -> tuple[float, str]:
+    """A term that is not understood outranks only those that leave the protein as it is."""
     ranks = _ranks()
-    return min((ranks.get(term, len(ranks)), term) for term in re.split("[&+]", consequences.lower()))
+    harmless = ranks["silent"]
+    terms = re.split("[&+;]", consequences.lower().replace(" ", "_"))
+    return min((ranks.get(term, harmless - 0.5) if term else harmless + 1, term) for term in terms)

@@ -1,9 +1,11 @@
 """Lists of variants that stand beside a tumor: its matched-normal calls, its normal's, and PureCN's."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from oncohort.analytics.errors import OncohortError
+from oncohort.orchestration.contracts import vocabulary
 from oncohort.orchestration.formats.builds import build_named, refuse_other_build
 from oncohort.orchestration.formats.table import Spellings, Table
 from oncohort.orchestration.formats.text import stream_lines
@@ -26,7 +28,7 @@ _PURECN: Spellings = {
 
 
 def truth_sites(file: Path, sample_id: str, build: str | None) -> Iterator[Site]:
-    """The passing calls of a VCF or the rows of a MAF, each with its somatic status if it has one."""
+    """The passing calls of a VCF or a MAF, each with its somatic status if it has one."""
     if ".maf" in file.name.lower() or file.suffix.lower() in {".txt", ".tsv"}:
         return _maf_sites(file, sample_id, build)
     vcf = _open(file, build)
@@ -73,14 +75,18 @@ def _passing(cells: list[str]) -> Iterator[tuple[int, tuple[str, str, str, str]]
 
 def _maf_sites(file: Path, sample_id: str, build: str | None) -> Iterator[Site]:
     needs = [MAF[name] for name in ("sample_id", *SITE_COLUMNS[:3], "tumor_allele_2")]
-    table = Table(str(file), stream_lines(file, str(file)), needs)
+    table = Table(str(file), stream_lines(file, str(file)), needs, may_repeat_columns=True)
     names, rows = table.select(MAF)
     samples = set()
+    passing = {row["term"] for row in vocabulary.seed("tumor_terms") if row["vocabulary"] == "maf_filter"}
     for row in (dict(zip(names, map(str.strip, cells), strict=True)) for cells in rows):
         samples.add(row["sample_id"])
         if row["sample_id"] == sample_id:
             refuse_other_build(file, build_named(row.get("genome_build", "")), build)
             status = "germline" if row.get("mutation_status", "").lower() == "germline" else None
+            filters = row.get("filters", "").lower()
+            if not (vocabulary.is_null(filters) or passing.issuperset(re.findall("[^;, ]+", filters))):
+                continue
             yield (
                 row["chromosome"],
                 row["start_position"],

@@ -69,7 +69,7 @@ def read_tumor(
     if table.num_rows and table["depth"].null_count == table.num_rows:
         raise OncohortError(
             f"{vcf.file} has no read counts for {columns.tumor_name}: "
-            "no AD, no Strelka counts, and no AF with DP."
+            "no AD, no DP4, no Strelka counts, and no AF with DP."
         )
     if not pc.max(table["population_frequency"]).as_py() and not annotator.has_database:
         # Mutect2 without a germline resource gives every allele its default.
@@ -109,9 +109,13 @@ def _alleles(
     alleles = f"{cells[3]},{cells[4]}".upper().split(",")
     info = info_of(cells[7])
     counts = _first_counts(cells, columns.tumor, alleles)
+    if counts is None and "DP4" in info and len(vcf.samples) < 2:
+        # samtools and LoFreq count in INFO, over all samples together.
+        counts = read_counts("DP4", info["DP4"], alleles)
     normal = _first_counts(cells, columns.normal, alleles) if columns.normal else None
-    if filters == "." and "FT" in (keys := cells[8].split(":")):
+    if filters == "." and columns.tumor and "FT" in (keys := cells[8].split(":")):
         filters = dict(zip(keys, cells[columns.tumor[0]].split(":"), strict=False)).get("FT", ".")
+    of_alleles = _annovar_blocks(cells[7], info) if len(alleles) > 2 else {}
     for number in range(1, len(alleles)):
         if not is_bases(alleles[number]) or alleles[number] == alleles[0]:
             continue
@@ -130,13 +134,19 @@ def _alleles(
             after,
             filters,
             *((sum(counts), counts[0], counts[number], max(counts)) if counts else _NO_COUNTS),
-            *annotator.annotate(info, ids, alleles, number),
+            *annotator.annotate(of_alleles.get(number, info), ids, alleles, number),
             "DB" in info or ids.startswith("rs"),
             context,
             sum(normal) if normal else None,
             normal[number] if normal else None,
             somatic_status(info) if columns.normal else None,
         )
+
+
+def _annovar_blocks(cell: str, info: dict[str, str]) -> dict[int, dict[str, str]]:
+    """ANNOVAR repeats all its keys for each ALT, and ends each run of them with ALLELE_END."""
+    blocks = cell.split("ALLELE_END")[:-1]
+    return {number: info | info_of(block) for number, block in enumerate(blocks, start=1)}
 
 
 def _first_counts(cells: list[str], places: list[int], alleles: list[str]) -> Counts | None:

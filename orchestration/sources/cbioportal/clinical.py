@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from oncohort.orchestration.contracts.landing import Landing
-from oncohort.orchestration.contracts.vocabulary import column_key
+from oncohort.orchestration.contracts.vocabulary import column_key, is_null
 from oncohort.orchestration.formats.table import Table
 from oncohort.orchestration.formats.text import read_text
 from oncohort.orchestration.sources.cbioportal.folder import DataFile
@@ -34,6 +34,7 @@ def land_clinical(data: DataFile, landing: Landing) -> None:
     attributes = {at: name for at, name in enumerate(table.columns) if name and at not in id_positions}
     table.refuse_lookalike_columns()
     records = _distinct_records(table, id_positions, landing)
+    _merge_second_names(records, data.kind == "samples", landing)
     if data.kind == "samples" and not records:
         raise table.error("the file lists no samples")
     landing.write_rows("subjects", id_columns, records)
@@ -86,6 +87,27 @@ def _distinct_records(
             "commented_rows", f"{n_commented} rows of {file} start with # and are left out.", "note"
         )
     return {tuple(cells[at] for at in id_positions): cells for cells in by_own_id.values()}
+
+
+def _merge_second_names(
+    records: dict[tuple[str, ...], list[str]], of_samples: bool, landing: Landing
+) -> None:
+    """A sample's second name has a row of its own, with the values that come from its genomic data.
+
+    It also has a patient of that name, who does not exist.
+    """
+    for other, name in landing.sample_names.items():
+        by_own_id = {ids[-1]: ids for ids in records}
+        if other not in by_own_id:
+            continue
+        if not of_samples:
+            del records[by_own_id[other]]
+        elif name in by_own_id:
+            pairs = zip(records[by_own_id[name]], records.pop(by_own_id[other]), strict=True)
+            records[by_own_id[name]] = [first if is_null(second) else second for first, second in pairs]
+            landing.report(
+                "sample_named_twice", f"The sample {other} is {name}, and is read as that.", "note"
+            )
 
 
 def _labels(table: Table, attributes: dict[int, str]) -> list[tuple[str, str | None]]:

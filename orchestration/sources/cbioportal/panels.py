@@ -38,7 +38,7 @@ def own_panel_files(study: StudyFolder) -> list[Path]:
 def named_panels(study: StudyFolder) -> set[str]:
     """The IDs of the panels that the study's samples were sequenced with."""
     names = {panel for _, _, panel in _assignments(study)}
-    names |= set(_sample_column(study, "GENE_PANEL"))
+    names |= set(_sample_column(study, "GENE_PANEL")) | set(_sample_column(study, "SEQ_ASSAY_ID"))
     not_panels = {row["term"] for name in ("null_terms", "exome_terms") for row in vocabulary.seed(name)}
     return {name.strip() for name in names if name.strip().lower() not in {"", "null", *not_panels}}
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from oncohort.orchestration.contracts import vocabulary
 from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.formats.matrices import land_copy_number, land_expression
 from oncohort.orchestration.formats.text import read_text
@@ -28,6 +29,11 @@ def land_study(study: StudyFolder, landing: Landing, panel_files: list[Path], ve
         licence=_licence(study),
         version=version,
     )
+    landing.sample_names = {
+        row["term"]: row["value"]
+        for row in vocabulary.seed("study_rules")
+        if (row["study_id"], row["rule"]) == (landing.study_id, "same_sample")
+    }
     chosen = _files_to_load(study)
     for data in chosen:
         _land_file(data, landing)

@@ -39,12 +39,6 @@ class TableSource(Source[TableStudy]):
         landing.write_row("profiles", profile="mutations")
         if self.study.sequenced == "in_maf":
             landing.write_sample_list("sequenced", sorted(named))
-        elif n_absent := len(set(sample_ids) - named):
-            landing.report(
-                "samples_without_calls",
-                f"{n_absent} of {len(sample_ids)} samples have no row in {maf.name}, and count as wild type. "
-                'If they were not sequenced, set `sequenced = "in_maf"` for the study in oncohort.toml.',
-            )
         if self.study.panel is None:
             landing.report(
                 "panel_not_stated",

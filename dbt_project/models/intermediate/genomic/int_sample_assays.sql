@@ -26,17 +26,51 @@ matrix as (
 ),
 
 names_in_calls as (
-    select distinct
-        study_id,
-        sample_id
-    from {{ ref('stg_mutations') }}
+    select
+        calls.study_id,
+        calls.sample_id,
+        count(*) filter (classes.is_nonsynonymous is not false) as n_calls,
+        count(*) filter (classes.is_nonsynonymous is not false and coalesce(calls.source_gene, ids.gene) is null)
+            as n_without_gene
+    from {{ ref('stg_mutations') }} as calls
+    left join {{ ref('int_variant_classes') }} as classes using (study_id, variant_classification)
+    left join {{ ref('int_gene_ids') }} as ids on cast(calls.entrez_id as varchar) = ids.gene_id
+    group by all
 ),
 
 with_calls as (
-    select distinct
+    select
         study_id,
-        {{ sample_of('sample_id') }} as short_id
+        {{ sample_of('sample_id') }} as short_id,
+        sum(n_calls) as n_calls,
+        sum(n_without_gene) as n_without_gene
     from names_in_calls
+    group by all
+),
+
+-- Names in the calls that neither the clinical data nor the list of sequenced samples has.
+strangers as (
+    select
+        with_calls.study_id,
+        {{ loose_name('with_calls.short_id') }} as loose_name
+    from with_calls
+    anti join samples using (study_id, short_id)
+    anti join listed using (study_id, short_id)
+    where with_calls.short_id is not null
+),
+
+of_studies as (
+    select
+        with_calls.study_id,
+        count(distinct samples.short_id) as n_matched,
+        sum(with_calls.n_calls) filter (with_calls.short_id is null) as n_unplaced_calls,
+        (
+            select count(*) from strangers
+            where strangers.study_id = with_calls.study_id
+        ) as n_strangers
+    from with_calls
+    left join samples using (study_id, short_id)
+    group by with_calls.study_id
 ),
 
 with_maf as (
@@ -63,7 +97,7 @@ uncalled as (
         sample_id,
         true as is_uncalled
     from {{ ref('int_tumor_burden') }}
-    where coalesce(matched_tmb_per_mb, corrected_tmb_per_mb) is null
+    where not is_called
 ),
 
 assays as (
@@ -76,7 +110,11 @@ assays as (
             -- With no list to decide, a blank in the matrix is an exome only if the sample has calls.
             when matrix.short_id is not null and matrix.panel_id is null then with_calls.short_id is not null
             else true
-        end as is_sequenced
+        end as is_said_sequenced,
+        coalesce(with_maf.has_list, false) as has_list,
+        with_calls.short_id is not null as has_calls,
+        with_calls.n_calls,
+        with_calls.n_without_gene
     from samples
     left join with_maf using (study_id)
     left join uncalled using (study_id, sample_id)
@@ -85,12 +123,35 @@ assays as (
     left join with_calls using (study_id, short_id)
 ),
 
-panels as (
+-- Why a sample's calls cannot be taken for all that it has, in any gene.
+judged as (
     select
-        assays.* exclude (short_id, gene_panel, named_panel),  -- noqa: RF02
-        if(exome_terms.term is null, assays.named_panel, null) as panel_id
+        assays.* exclude (short_id, gene_panel, named_panel, n_calls, n_without_gene),  -- noqa: RF02
+        if(exome_terms.term is null, assays.named_panel, null) as panel_id,
+        case
+            when not assays.is_said_sequenced then null
+            when of_studies.n_unplaced_calls > 100 then 'calls_without_sample'
+            when lookalikes.loose_name is not null then 'sample_not_matched'
+            -- An exome has a few genes with no symbol. A panel has none.
+            when assays.n_without_gene > if(panel_id is null, 0.1 * assays.n_calls, 0) then 'genes_not_read'
+            when assays.has_calls then null
+            -- A sample with no call may be a stranger under another name, unless a list vouches for it.
+            when of_studies.n_strangers >= if(assays.has_list, greatest(of_studies.n_matched, 1), 1)
+                then 'sample_not_matched'
+            when not assays.has_list and coalesce(of_studies.n_matched, 0) = 0 then 'no_calls_at_all'
+        end as withheld_as
     from assays
     left join {{ ref('exome_terms') }} as exome_terms on lower(assays.named_panel) = exome_terms.term
+    left join of_studies on assays.study_id = of_studies.study_id
+    left join (select distinct * from strangers) as lookalikes
+        on assays.study_id = lookalikes.study_id and {{ loose_name('assays.short_id') }} = lookalikes.loose_name
+),
+
+panels as (
+    select
+        * exclude (is_said_sequenced),
+        is_said_sequenced and withheld_as is null as is_sequenced
+    from judged
 )
 
 select

@@ -1,74 +1,4 @@
-with call_findings as (
-    select
-        mutations.study_id,
-        coalesce(mutations.gene, 'Entrez ' || mutations.entrez_id, 'none') as gene,
-        mutations.variant_classification,
-        mutations.mutation_status,
-        mutations.sample_id,
-        case
-            when mutations.gene is null then 'call_without_gene'
-            when {{ is_date('mutations.gene') }} then 'gene_is_a_date'
-            when samples.sample_id is null or not samples.has_known_genes then null
-            when not samples.is_sequenced then 'call_in_unsequenced_sample'
-            when not mutations.is_profiled then 'call_outside_panel'
-            when not mutations.is_called then 'call_not_made'
-            when mutations.is_nonsynonymous is null then 'unknown_variant_class'
-            when mutations.is_germline then 'germline_call'
-        end as kind
-    from {{ ref('int_mutations') }} as mutations
-    left join {{ ref('int_sample_assays') }} as samples using (study_id, sample_id)
-),
-
-wording (kind, severity, sentence) as (
-    values
-    ('call_without_gene', 'note', 'Calls with no gene symbol count for no gene'),
-    ('gene_is_a_date', 'warning', 'Calls whose gene a spreadsheet turned into a date count for no gene'),
-    (
-        'call_in_unsequenced_sample',
-        'warning',
-        'Calls in samples that are not listed as sequenced are not counted'
-    ),
-    ('call_outside_panel', 'note', 'Calls in genes that are not on the sample''s panel are not counted'),
-    ('call_not_made', 'note', 'Calls whose status says that they are no mutation are not counted'),
-    ('unknown_variant_class', 'warning', 'Calls of an unknown class are not counted'),
-    ('germline_call', 'note', 'Germline calls count as mutations, but not in a computed TMB')
-),
-
-calls as (
-    select
-        call_findings.study_id,
-        call_findings.kind,
-        format('{} ({}: {}).', wording.sentence, count(*), {{ examples(
-            "case call_findings.kind
-                when 'call_in_unsequenced_sample' then call_findings.sample_id
-                when 'call_not_made' then call_findings.mutation_status
-                when 'unknown_variant_class' then coalesce(call_findings.variant_classification, 'blank')
-                else call_findings.gene
-            end"
-        ) }}) as detail,
-        wording.severity,
-        count(*) as n_affected
-    from call_findings
-    inner join wording using (kind)
-    group by call_findings.study_id, call_findings.kind, wording.sentence, wording.severity
-),
-
-unknown_panels as (
-    select
-        study_id,
-        'unknown_panel' as kind,
-        format(
-            'The genes of panel {} are unknown, so its {} samples are not_profiled. '
-            || 'Add the study again with --panels DIR or --download-panels.', panel_id, count(*)
-        ) as detail,
-        'warning' as severity,
-        count(*) as n_affected
-    from {{ ref('int_sample_assays') }}
-    where is_sequenced and not has_known_genes
-    group by study_id, panel_id
-),
-
-unlisted_samples as (
+with unlisted_samples as (
     select
         study_id,
         'unknown_sample' as kind,
@@ -182,10 +112,6 @@ unreadable_copy_number as (
     group by study_id
 )
 
-select * from calls
-union all by name
-select * from unknown_panels
-union all by name
 select * from unlisted_samples
 union all by name
 select * from unmapped_rows

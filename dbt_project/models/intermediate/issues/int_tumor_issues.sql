@@ -1,7 +1,7 @@
 {{ config(materialized='view') }}
 
 {% set gaps = {
-    'has_consequences': 'SnpEff or VEP annotation, so all their calls are candidates and they get no TMB',
+    'has_consequences': 'annotated consequences, so all their calls are candidates and they get no TMB',
     'has_frequencies': 'population frequencies, so common variants stay among their candidates',
     'has_cosmic': 'COSMIC annotation, so the model goes without it',
     'has_context': 'sequence context (see --reference), so the model goes without it',

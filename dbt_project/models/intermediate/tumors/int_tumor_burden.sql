@@ -9,6 +9,8 @@ with counts as (
         sum(scores.probability) as n_expected,
         -- The variance adds Poisson sampling of the calls to the uncertainty of each call.
         1.96 * sqrt(1 + sum(scores.probability * (2 - scores.probability))) as margin,
+        bool_or(features.consequence = 'unknown' and coalesce(features.is_somatic, scores.is_predicted_somatic))
+            as has_unread_calls,
         any_value(scores.purity) as purity,
         any_value(scores.ploidy) as ploidy,
         any_value(scores.scheme) as scheme,
@@ -25,8 +27,8 @@ joined as (
         coalesce(counts.n_candidates, 0) as n_candidates,
         if(counts.n_candidates is null, 0, counts.n_predicted) as n_predicted,
         counts.purity as estimated_purity,
-        -- No TMB without consequence annotation: calls outside genes would be counted in it.
-        if(samples.has_consequences, samples.megabases, null) as divisor
+        -- No TMB unless each call's consequence is known: calls outside genes could be counted in it.
+        if(samples.has_consequences and counts.has_unread_calls is not true, samples.megabases, null) as divisor
     from {{ ref('int_tumor_samples') }} as samples
     left join counts using (study_id, sample_id)
 )
@@ -59,5 +61,6 @@ select
     coalesce(purity, estimated_purity) as purity,
     purity is not null as is_purity_given,
     ploidy,
-    is_starter_model
+    is_starter_model,
+    has_consequences and (truth_source is not null or n_predicted is not null) as is_called
 from joined

@@ -46,7 +46,7 @@ select
         'study_id', 'sample_id', 'patient_id', 'record', 'allele', 'genome_build', 'chromosome',
         'start_position', 'reference_allele', 'alternate_allele', 'gene', 'protein_change', 'reference_reads',
         'alternate_reads', 'depth', 'consequence', 'population_frequency', 'cosmic_count', 'segment',
-        'log2_ratio', 'copy_number', 'normal_copies'
+        'log2_ratio', 'copy_number', 'normal_copies', 'consequence_term'
     ] %}
         placed.{{ column }},
     {% endfor %}
@@ -59,7 +59,9 @@ select
     or length(placed.reference_allele) != length(placed.alternate_allele) as is_indel,
     placed.alternate_reads / placed.depth as vaf,
     placed.major_reads / placed.depth as major_allele_fraction,
-    count(*) over (partition by placed.study_id, placed.sample_id) as n_candidates,
+    -- The paper's feature, which stored models were trained on, counts only its four consequences.
+    count(*) filter (coalesce(placed.consequence in ('missense', 'nonsense', 'inframe', 'frameshift'), true))
+        over (partition by placed.study_id, placed.sample_id) as n_candidates,
     case
         when not placed.is_snv then 'none'
         when placed.context similar to '[ACGT]{3}'

@@ -1,14 +1,10 @@
 {{ config(materialized='view') }}
 
-with terms as (
-    select * from {{ ref('tumor_terms') }}
-),
-
-filters as (
+with filters as (
     select
         list(term) filter (where meaning = 'passing') as passing,
         list(term) as of_snps
-    from terms
+    from {{ ref('tumor_terms') }}
     where vocabulary = 'filter'
 ),
 
@@ -21,16 +17,19 @@ judged as (
         variants.filters = 'PASS'
         or list_has_all(filters.of_snps, string_split(lower(variants.filters), ';')) as is_passing_as_snp,
         variants.consequence_term is not null as is_annotated,
-        consequences.meaning as consequence
+        case
+            when variants.consequence_term = 'none' then null
+            when is_annotated then nullif(coalesce(classes.consequence, 'unknown'), 'none')
+        end as consequence
     from {{ ref('stg_tumor_variants') }} as variants
     cross join filters
-    left join terms as consequences
-        on variants.consequence_term = consequences.term and consequences.vocabulary = 'consequence'
+    left join {{ ref('variant_classes') }} as classes
+        on replace(variants.consequence_term, '_', ' ') = classes.term
 )
 
 -- Where the file lacks an annotation, the test that needs it drops no variant.
 select
-    * exclude (filters, consequence_term),
+    * exclude (filters),
     is_snv and is_passing_as_snp and depth >= 10 and coalesce(population_frequency >= 0.01, is_in_dbsnp)
         as is_common_snp,
     case

@@ -2,20 +2,30 @@ with call_counts as (
     select
         study_id,
         sample_id,
-        count(*) as n_calls
+        -- A call that is listed under two overlapping genes is still one.
+        count(distinct call_key) + count(*) filter (call_key is null) as n_calls,
+        bool_or(is_nonsynonymous is null or is_called is null) as has_unread_calls
     from {{ ref('int_mutations') }}
-    where is_nonsynonymous and is_profiled and is_called and not is_germline
+    where may_count and (is_profiled or sample_id is null) and not is_germline
     group by all
+),
+
+with_unplaced_calls as (
+    select study_id from call_counts
+    where sample_id is null
 ),
 
 counted as (
     select
         assays.*,
         coalesce(assays.panel_id, if(assays.is_sequenced, 'exome', null)) as assay,
-        if(assays.is_sequenced and assays.has_known_genes, coalesce(call_counts.n_calls, 0), null)
-            as n_nonsynonymous
+        case
+            when call_counts.has_unread_calls or with_unplaced_calls.study_id is not null then null
+            when assays.is_sequenced and assays.has_known_genes then coalesce(call_counts.n_calls, 0)
+        end as n_nonsynonymous
     from {{ ref('int_sample_assays') }} as assays
     left join call_counts using (study_id, sample_id)
+    left join with_unplaced_calls using (study_id)
 ),
 
 with_tmb as (

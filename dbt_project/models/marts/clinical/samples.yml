@@ -25,13 +25,15 @@ models:
       - name: sample_class
         description: The group that the study or the user puts it in, such as a case or a control.
       - name: is_sequenced
-        description: Whether it has mutation data, even if it has no call.
+        description: Whether it has mutation data that can be used, even if it has no call.
       - name: panel_id
         description: The gene panel, in upper case; null for an exome or genome.
       - name: has_predicted_calls
         description: Whether a model chose its somatic calls, for want of a matched normal.
       - name: n_nonsynonymous
-        description: Its counted calls that are not germline; null if it was not profiled.
+        description: >-
+          Its counted calls that are not germline; null if it was not profiled, or a call that may be one of
+          them is not understood.
       - name: tmb_per_mb
         description: Tumor mutational burden as the study gives it, else nonsynonymous calls per megabase.
       - name: tmb_source

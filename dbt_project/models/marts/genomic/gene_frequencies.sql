@@ -18,17 +18,17 @@ coverage as (
     select
         assays.*,
         genes.gene,
-        {{ is_profiled('assays', 'genes.gene', ref('int_panel_genes')) }} as is_profiled
+        {{ is_assayed('assays', 'genes.gene', ref('int_panel_genes')) }} as is_assayed
     from assays
     cross join {{ ref('genes') }} as genes
 ),
 
-profiled as (
+assayed as (
     select
         study_id,
         gene,
-        cast(sum(if(is_profiled, n_patients, 0)) as bigint) as n_patients,
-        cast(sum(if(is_profiled, n_samples, 0)) as bigint) as n_samples
+        cast(sum(if(is_assayed, n_patients, 0)) as bigint) as n_patients,
+        cast(sum(if(is_assayed, n_samples, 0)) as bigint) as n_samples
     from coverage
     group by all
 ),
@@ -51,15 +51,27 @@ mutated as (
     from calls
     inner join samples using (study_id, sample_id)
     group by all
+),
+
+unread as (
+    select
+        unread_genes.study_id,
+        unread_genes.gene,
+        count(*) filter (samples.is_index_sample) as n_patients,
+        count(*) as n_samples
+    from {{ ref('unread_genes') }} as unread_genes
+    inner join samples using (study_id, sample_id)
+    group by all
 )
 
 select
-    profiled.study_id,
-    profiled.gene,
+    assayed.study_id,
+    assayed.gene,
     coalesce(mutated.n_patients, 0) as n_mutated,
-    profiled.n_patients as n_profiled,
+    assayed.n_patients - coalesce(unread.n_patients, 0) as n_profiled,
     n_mutated / nullif(n_profiled, 0) as frequency,
     coalesce(mutated.n_samples, 0) as n_mutated_samples,
-    profiled.n_samples as n_profiled_samples
-from profiled
+    assayed.n_samples - coalesce(unread.n_samples, 0) as n_profiled_samples
+from assayed
 left join mutated using (study_id, gene)
+left join unread using (study_id, gene)

@@ -17,7 +17,8 @@ statuses as (
         genes.gene,
         case
             when mutated.gene is not null then 'mutated'
-            when {{ is_profiled('samples', 'genes.gene', ref('panel_genes')) }} then 'wild_type'
+            when {{ is_profiled('samples', 'genes.gene', ref('panel_genes'), ref('unread_genes')) }}
+                then 'wild_type'
             else 'not_profiled'
         end as status
     from {{ ref('samples') }} as samples

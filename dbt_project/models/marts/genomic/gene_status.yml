@@ -14,6 +14,7 @@ models:
         description: The gene's current symbol.
       - name: status
         description: >-
-          mutated (a counted call), wild_type, or not_profiled if the sample's assay did not cover the gene.
+          mutated (a counted call), wild_type, or not_profiled if the sample's assay did not cover the gene
+          or it is in unread_genes.
       - name: is_predicted
         description: Whether the status rests on a model's somatic calls, for want of a matched normal.

@@ -22,7 +22,9 @@ select
     is_predicted,
     is_nonsynonymous,
     is_germline,
+    filters,
     is_called,
+    is_repeat,
     is_profiled,
     is_counted
 from {{ ref('int_mutations') }}

@@ -9,7 +9,7 @@ models:
       - name: study_id
         description: The study, by its source's own ID.
       - name: sample_id
-        description: The sample's ID in that study.
+        description: The sample's ID in that study; null if the call names none.
       - name: gene
         description: The gene's current symbol.
       - name: source_gene
@@ -17,7 +17,7 @@ models:
       - name: entrez_id
         description: The Entrez gene ID, where the source has one.
       - name: protein_change
-        description: Such as G12C, without p.
+        description: Such as G12C, in one-letter form and without p.
       - name: variant_classification
         description: The source's class, such as Missense_Mutation.
       - name: variant_type
@@ -50,9 +50,15 @@ models:
           unknown.
       - name: is_germline
         description: Whether the source calls it germline.
+      - name: filters
+        description: The MAF's FILTER.
       - name: is_called
-        description: False if the status is UNCALLED, Wildtype, LOH or None.
+        description: >-
+          False if it failed its FILTER, or its status is UNCALLED, Wildtype, LOH or None. Null if the FILTER
+          is not understood.
+      - name: is_repeat
+        description: Whether another row stands for the same call in the same sample and gene.
       - name: is_profiled
         description: Whether the sample was sequenced with an assay that is known to cover the gene.
       - name: is_counted
-        description: Nonsynonymous, called and profiled, in a named gene.
+        description: Nonsynonymous, called, profiled and no repeat, in a named gene.

@@ -41,7 +41,9 @@ models:
       - name: depth
         description: Tumor reads with any of the record's alleles.
       - name: consequence
-        description: missense, nonsense, inframe or frameshift.
+        description: >-
+          missense, nonsense, inframe, frameshift, splice_site, start_lost, stop_lost, other, or unknown if
+          the annotation's term is not understood.
       - name: population_frequency
         description: The largest in any database; 0 if it is in none.
       - name: cosmic_count
@@ -63,7 +65,7 @@ models:
       - name: major_allele_fraction
         description: The share of reads with the commonest allele.
       - name: n_candidates
-        description: The sample's number of candidates.
+        description: The sample's missense, nonsense, in-frame and frameshift candidates.
       - name: trinucleotide
         description: The base and its neighbours, on the strand where it is C or T; none unless it is an SNV.
       - name: substitution

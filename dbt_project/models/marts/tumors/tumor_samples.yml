@@ -32,7 +32,7 @@ models:
       - name: n_passing
         description: Of those, the ones that pass the caller's filters.
       - name: n_coding
-        description: Of those, the missense, nonsense, in-frame and frameshift ones.
+        description: Of those, the ones that change a protein, or whose consequence is not understood.
       - name: n_rare
         description: Of those, the ones with a population frequency under 0.01.
       - name: n_candidates
