@@ -32,6 +32,7 @@ def unpack(tarball: Path, folder: Path, name: str) -> None:
 
 def _members(tarball: Path, name: str) -> Iterator[tuple[PurePosixPath, IO[bytes]]]:
     refuse_placeholder(tarball, name)
+    limits.refuse_gzip_bomb(tarball, name)
     total_bytes = 0
     try:
         with tarfile.open(tarball) as archive:

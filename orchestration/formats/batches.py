@@ -46,7 +46,7 @@ def _split_if_plain(lines: Sequence[str], table: Table) -> pa.Array | None:
     oddities = [
         pc.not_equal(pc.list_value_length(cells), len(table.columns)),
         pc.match_substring_regex(text, rf"^(#|[\s\pZ{DELIMITERS}]*$)"),
-        pc.equal(text, table.delimiter.join(table.columns)),
+        pc.equal(text, table.delimiter.join(table.header)),
         pc.match_substring(text, '"'),
     ]
     return None if any(flags.true_count for flags in oddities) else cells.flatten()

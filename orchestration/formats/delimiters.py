@@ -1,10 +1,16 @@
 """Finding what separates a line's cells, and splitting lines by it."""
 
 import csv
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 DELIMITERS = "\t,;|"
+#: The most lines that a header's quoted cells are taken to span.
+HEADER_LINES = 200
+
+_QUOTE_OPENS_CELL = re.compile(rf'(^|[{DELIMITERS}]) *"[^"]*$')
+_QUOTE_CLOSES_CELL = re.compile(rf'[^"]*" *([{DELIMITERS}]|$)')
 
 
 class Split(NamedTuple):
@@ -24,6 +30,24 @@ def split_line(line: str, delimiter: str) -> list[str]:
     # Tab-separated formats have no quoting, so a stray quote must not swallow the lines after it.
     cells = line.rstrip("\n").split(delimiter)
     return [_unquote(cell) for cell in cells] if '"' in line else cells
+
+
+def ends_inside_quotes(line: str) -> bool:
+    return line.count('"') % 2 == 1 and _QUOTE_OPENS_CELL.search(line.replace('""', "")) is not None
+
+
+def join_wrapped(lines: Sequence[str]) -> tuple[str, int]:
+    """The first line, joined to those that its quoted cells run on to, and how many lines that makes."""
+    joined = lines[0]
+    if ends_inside_quotes(joined):
+        for n_lines, line in enumerate(lines[1:HEADER_LINES], start=2):
+            bare = line.replace('""', "")
+            if '"' in bare and not _QUOTE_CLOSES_CELL.match(bare):
+                break
+            joined = f"{joined.rstrip()} {line.lstrip(' ')}"
+            if not ends_inside_quotes(joined):
+                return joined, n_lines
+    return lines[0], 1
 
 
 def _unquote(cell: str) -> str:

@@ -10,12 +10,20 @@ from typing import TypeVar
 from oncohort.analytics.errors import OncohortError
 from oncohort.orchestration.contracts.vocabulary import column_key
 from oncohort.orchestration.formats import limits
-from oncohort.orchestration.formats.delimiters import best_split, split_line
+from oncohort.orchestration.formats.delimiters import (
+    HEADER_LINES,
+    best_split,
+    ends_inside_quotes,
+    join_wrapped,
+    split_line,
+)
 
 T = TypeVar("T")
 
 #: For each landed column, the names that it can have in a file, best first.
 Spellings = Mapping[str, Sequence[str]]
+
+_HUGE_CELL = f"a cell is over the limit of {limits.CELL_CHARACTERS:,} characters"
 
 
 class Table:
@@ -41,9 +49,14 @@ class Table:
         self.comments: list[str] = []
         self._lines = iter(lines)
         self._may_repeat_columns = may_repeat_columns
-        self.delimiter, self.columns = self._find_header(needs)
-        if len(self.columns) > limits.COLUMNS:
+        #: `header` is as the file has it, and `columns` are the names to go by.
+        self.delimiter, self.header = self._find_header(needs)
+        if len(self.header) > limits.COLUMNS:
             raise self.error(f"there are over {limits.COLUMNS:,} columns")
+        self.name_columns(self.header, may_repeat_columns)
+
+    def name_columns(self, columns: list[str], may_repeat_columns: bool = False) -> None:
+        self.columns = columns
         twice = [name for name, count in Counter(self.columns).items() if name and count > 1]
         if twice and not may_repeat_columns:
             raise self._named_twice(twice[0])
@@ -79,12 +92,19 @@ class Table:
             if not (cells and cells[0].strip()) and not any(map(str.strip, cells)):
                 continue
             # A row with data is kept even if it starts with '#': that may be an ID, or a spreadsheet's #N/A.
-            if (cells[0].startswith("#") and not any(cells[1:])) or cells == self.columns:
+            if (cells[0].startswith("#") and not any(cells[1:])) or cells == self.header:
                 continue
             if len(cells) != width:
                 if any(map(str.strip, cells[width:])):
                     raise self.error(f"the row has {len(cells)} cells and the header {width}")
                 cells = (cells + [""] * width)[:width]
+            yield cells
+
+    def kept_rows(self) -> Iterator[list[str]]:
+        """`rows`, for a table whose every cell is kept, and so must be of a size that can be worked with."""
+        for cells in self.rows():
+            if len(max(cells, key=len)) > limits.CELL_CHARACTERS:
+                raise self.error(_HUGE_CELL)
             yield cells
 
     def select(self, spellings: Spellings) -> tuple[list[str], Iterator[tuple[str, ...]]]:
@@ -116,8 +136,7 @@ class Table:
             return [names for names in needs if keys.isdisjoint(map(column_key, names))]
 
         fewest_missing = list(needs)
-        for line in islice(self._lines, limits.LINES_ABOVE_HEADER):
-            self.line_number += 1
+        while self.line_number < limits.LINES_ABOVE_HEADER and (line := self._next_header_line()) is not None:
             if line.lstrip('"').startswith("#"):
                 self.comments.append(line)
                 continue
@@ -127,7 +146,20 @@ class Table:
                 return delimiter, [cell.strip() for cell in cells]
         if self.line_number == 0:
             raise OncohortError(f"{self.name} is empty.")
-        raise OncohortError(f"{self.name} has no column named {' or '.join(fewest_missing[0])}.")
+        lacking = ", and none named ".join(" or ".join(names) for names in fewest_missing)
+        raise OncohortError(f"{self.name} has no column named {lacking}.")
+
+    def _next_header_line(self) -> str | None:
+        """The next line. A line break inside quotes becomes a space."""
+        if (line := next(self._lines, None)) is None:
+            return None
+        n_lines = 1
+        if ends_inside_quotes(line):
+            lines = [line, *islice(self._lines, HEADER_LINES)]
+            line, n_lines = join_wrapped(lines)
+            self._lines = chain(lines[n_lines:], self._lines)
+        self.line_number += n_lines
+        return line
 
     def _split_lines(self) -> Iterator[list[str]]:
         return self._split_at_tabs() if self.delimiter == "\t" else self._split_quoted(self._lines)
@@ -153,4 +185,7 @@ class Table:
                 yield cells
         except csv.Error as error:
             self.line_number += 1
-            raise self.error(f"a quoted cell is broken ({error})") from None
+            if "field limit" not in str(error):
+                raise self.error(f"a quoted cell is broken ({error})") from None
+            is_one_line = self.line_number == lines_above + reader.line_num
+            raise self.error(_HUGE_CELL + ("" if is_one_line else ", or its quote is never closed")) from None

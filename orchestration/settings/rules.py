@@ -1,15 +1,14 @@
 """What the user can say about a study of any source."""
 
-import re
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
-import duckdb
 from pydantic import AfterValidator, model_validator
 
 from oncohort.orchestration.contracts import vocabulary
 from oncohort.orchestration.contracts.vocabulary import ID_FIELDS
 from oncohort.orchestration.settings.base import SourceSettings, StudyId
+from oncohort.orchestration.settings.patterns import check_regex, compiled_for_re2, search
 
 #: As a study's `panel`: every gene was sequenced.
 EXOME = "exome"
@@ -17,13 +16,9 @@ EXOME = "exome"
 
 def _check_pattern(pattern: str) -> str:
     """Readers match it in Python and dbt in DuckDB, so it must suit both."""
-    try:
-        n_groups = re.compile(pattern).groups
-        with duckdb.connect() as connection:
-            connection.execute("select regexp_matches('', ?)", [pattern]).fetchall()
-    except (re.error, duckdb.Error) as error:
-        raise ValueError(f"'{pattern}' is not a usable regular expression ({error}).") from None
-    if n_groups != 1:
+    if not (compiled := compiled_for_re2(check_regex(pattern))):
+        raise ValueError(f"'{pattern}' is not a usable regular expression: RE2's syntax is needed.")
+    if compiled.groups != 1:
         raise ValueError(f"'{pattern}' needs one pair of brackets, around the part to keep.")
     return pattern
 
@@ -60,7 +55,7 @@ class StudyRules(SourceSettings):
 
     def identifier(self, field: str, value: str) -> str:
         """An ID as it is landed: the part of the value that the field's pattern keeps, if it matches."""
-        found = re.search(self.patterns[field], value) if field in self.patterns else None
+        found = search(self.patterns[field], value) if field in self.patterns else None
         return found[1] if found and found[1] else value
 
     def reader_settings(self) -> dict[str, Any]:

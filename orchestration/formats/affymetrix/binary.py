@@ -22,13 +22,10 @@ MAX_CELLS = 50_000_000
 def content_of(file: Path, kind: str) -> Iterator[bytes]:
     """The bytes of a file, gzipped or not. What goes wrong in parsing them is reported as damage."""
     refuse_placeholder(file, str(file))
+    limits.refuse_large_file(file, str(file))
     try:
         with gzip.open(file) if file.suffix.lower() == ".gz" else file.open("rb") as stream:
-            content = stream.read(limits.WHOLE_FILE_BYTES + 1)
-        if len(content) > limits.WHOLE_FILE_BYTES:
-            raise OncohortError(
-                f"{file} is over the limit of {limits.WHOLE_FILE_BYTES // limits.GIGABYTE} GB."
-            )
+            content = stream.read()
         yield content
     except (EOFError, LookupError, ValueError, gzip.BadGzipFile, struct.error, zlib.error) as error:
         raise OncohortError(f"{file} is cut off, damaged, or not a {kind} file ({error}).") from None

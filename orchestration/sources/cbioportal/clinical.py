@@ -1,6 +1,5 @@
 """Clinical files and timelines."""
 
-import io
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.contracts.vocabulary import column_key, is_null
 from oncohort.orchestration.formats.table import Table
-from oncohort.orchestration.formats.text import read_text
+from oncohort.orchestration.formats.text import limited_lines
 from oncohort.orchestration.sources.cbioportal.folder import DataFile
 
 PATIENT_ID = ["PATIENT_ID", "Patient Identifier"]
@@ -22,7 +21,7 @@ _EVENT_COLUMNS = {
 
 
 def open_table(data: DataFile, *needs: Sequence[str]) -> Table:
-    return Table(data.name, io.StringIO(read_text(data.path, data.name)), needs)
+    return Table(data.name, limited_lines(data.path, data.name), needs)
 
 
 def land_clinical(data: DataFile, landing: Landing) -> None:

@@ -9,6 +9,7 @@ from oncohort.orchestration.contracts import vocabulary
 from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.contracts.vocabulary import column_key
 from oncohort.orchestration.formats.user_matrix import SampleNames
+from oncohort.orchestration.settings.patterns import search
 from oncohort.orchestration.sources.geo.series_matrix import SeriesMatrix
 from oncohort.orchestration.sources.geo.settings import GeoStudy
 
@@ -69,7 +70,7 @@ class Samples:
     def _passes(self, values: dict[str, str]) -> bool:
         def matches(filters: dict[str, str]) -> list[bool]:
             return [
-                re.search(pattern, values.get(self._key(name), ""), re.IGNORECASE) is not None
+                search(pattern, values.get(self._key(name), ""), ignore_case=True) is not None
                 for name, pattern in filters.items()
             ]
 

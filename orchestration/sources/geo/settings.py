@@ -1,23 +1,14 @@
 """The settings of a GEO series."""
 
-import re
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, model_validator
 
+from oncohort.orchestration.settings.patterns import check_regex
 from oncohort.orchestration.settings.rules import StudyRules
 
-
-def _check_filter(pattern: str) -> str:
-    try:
-        re.compile(pattern)
-    except re.error as error:
-        raise ValueError(f"'{pattern}' is not a usable regular expression ({error}).") from None
-    return pattern
-
-
 #: By characteristic, a regular expression that is looked for in its value.
-Filters = dict[str, Annotated[str, AfterValidator(_check_filter)]]
+Filters = dict[str, Annotated[str, AfterValidator(check_regex)]]
 
 
 class GeoStudy(StudyRules):

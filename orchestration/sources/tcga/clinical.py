@@ -12,7 +12,7 @@ from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.contracts.vocabulary import column_key
 from oncohort.orchestration.formats.sheets import sheets
 from oncohort.orchestration.formats.table import Table
-from oncohort.orchestration.formats.text import stream_lines
+from oncohort.orchestration.formats.text import limited_lines
 
 _PATIENT = ["cases.submitter_id", "case_submitter_id", "submitter_id"]
 _BOOKKEEPING = re.compile(r"(.*_)?ids?|state|.*_datetime")
@@ -41,7 +41,7 @@ class Cases:
                 self._add(named[0], entity, record)
 
     def add_table(self, file: Path) -> None:
-        table = Table(str(file), stream_lines(file, str(file)), [_PATIENT])
+        table = Table(str(file), limited_lines(file, str(file)), [_PATIENT])
         patient_at = table.position(*_PATIENT) or 0
         project_at = table.position("project.project_id", "project_id")
         is_follow_up = table.position("days_to_follow_up") is not None

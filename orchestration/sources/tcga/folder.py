@@ -12,9 +12,9 @@ from typing import Any
 from oncohort.analytics.errors import OncohortError
 from oncohort.orchestration.contracts.vocabulary import column_key
 from oncohort.orchestration.formats.archives import unpack
-from oncohort.orchestration.formats.sheets import WORKBOOK_SUFFIXES
 from oncohort.orchestration.formats.table import Table
-from oncohort.orchestration.formats.text import stream_lines
+from oncohort.orchestration.formats.text import read_text, stream_lines
+from oncohort.orchestration.formats.workbooks import WORKBOOK_SUFFIXES
 from oncohort.orchestration.runtime.files import visible_files
 from oncohort.orchestration.sources.tcga.barcodes import find_barcodes
 
@@ -59,7 +59,7 @@ class GdcFolder:
         return next(filter(None, map(self._barcodes.get, keys)), [])
 
     def _read_json(self, file: Path) -> None:
-        text = "".join(stream_lines(file, str(file)))
+        text = read_text(file)
         try:
             is_lines = ".ndjson" in file.suffixes
             content = (
