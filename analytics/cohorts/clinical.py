@@ -6,6 +6,7 @@ from oncohort.analytics.cohorts.fields import FIELDS, value_label
 from oncohort.analytics.cohorts.limits import Limited
 from oncohort.analytics.cohorts.logic import Filter, bracketed, literal, literals
 from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.storage.bounds import BOUND_COLUMNS
 from oncohort.analytics.text.wording import mid_sentence
 
 #: Each record's values of an attribute: the patient's own, and the index sample's.
@@ -81,12 +82,14 @@ class Field(_Valued):
         return "true" in FIELDS[self.name].order
 
     def condition(self) -> str:
+        bound = BOUND_COLUMNS.get(self.name)
         if self.limits:
-            return self.within_limits(self.name, FIELDS[self.name].bound)
+            return self.within_limits(self.name, bound)
         if not self.one_of:
             return f"{self.name} is not null"
         if FIELDS[self.name].is_number:
-            return f"{self.name} in ({', '.join(repr(float(value)) for value in self.one_of)})"
+            exact = f"if({bound} is null, {self.name}, null)" if bound else self.name
+            return f"{exact} in ({', '.join(repr(float(value)) for value in self.one_of)})"
         if self._is_yes_or_no:
             return f"{self.name} in ({', '.join(self.one_of)})"
         return self._is_one_of(self.name)

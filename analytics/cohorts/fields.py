@@ -9,8 +9,6 @@ class Column(NamedTuple):
     label: str
     #: Where the bars of a number are cut; none for a category.
     edges: tuple[float, ...] = ()
-    #: The column that marks a number as only a bound.
-    bound: str | None = None
     #: The order of a category's values, if it has one.
     order: tuple[str, ...] = ()
     #: A number with so few values that each has its own bar.
@@ -29,7 +27,7 @@ FIELDS = {
     "histology": Column("Histology"),
     "is_immunotherapy": Column("Known immunotherapy", order=_YES_NO),
     "sex": Column("Sex", order=("female", "male")),
-    "age_years": Column("Age (years)", (40, 50, 60, 70, 80), bound="age_bound"),
+    "age_years": Column("Age (years)", (40, 50, 60, 70, 80)),
     "smoking": Column("Smoking", order=("never", "former", "current", "ever")),
     "pack_years": Column("Smoking (pack-years)", (1, 10, 20, 40, 60)),
     "ecog": Column("ECOG performance status", is_grade=True),

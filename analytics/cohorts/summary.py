@@ -16,6 +16,7 @@ from oncohort.analytics.cohorts.gene_counts import most_mutated
 from oncohort.analytics.cohorts.genomic import Gene
 from oncohort.analytics.cohorts.logic import Filter, literal
 from oncohort.analytics.overview import studies
+from oncohort.analytics.storage.bounds import BOUND_COLUMNS
 
 MOST_BARS = 8
 #: Stands for the chart of the most often mutated genes.
@@ -27,7 +28,7 @@ DEFAULT_CHARTS = (
 
 _ALWAYS_READ = (
     *("study_id", "patient_id", "person_id", "split_group", "sample_id", "is_sequenced", "panel_id"),
-    *("is_simulated", "tmb_assay", "age_bound", "durable_benefit", "follow_up_months"),
+    *("is_simulated", "tmb_assay", "durable_benefit", "follow_up_months"),
 )
 # What `Cohort.sql` does, but ranking only the few persons who have several records.
 _KEEP_ONE_RECORD = f"""
@@ -79,7 +80,9 @@ def summarize_cohort(
 ) -> CohortSummary:
     """Count the cohort's persons by each chart: a curated field, 'mutated_genes', or a study's attribute."""
     names = list(charts)
-    columns = ", ".join(dict.fromkeys([*_ALWAYS_READ, *(name for name in names if name in FIELDS)]))
+    fields = [name for name in names if name in FIELDS]
+    bounds = [BOUND_COLUMNS[name] for name in fields if name in BOUND_COLUMNS]
+    columns = ", ".join(dict.fromkeys([*_ALWAYS_READ, *fields, *bounds]))
     connection.execute(f"create or replace temp table cohort_persons as {cohort.records_sql(columns)}")
     try:
         connection.execute(_KEEP_ONE_RECORD)
@@ -117,15 +120,15 @@ def _distribution(connection: duckdb.DuckDBPyConnection, name: str, n_persons: i
 
 
 def _of_field(connection: duckdb.DuckDBPyConnection, name: str) -> tuple[str, list[Bar]]:
-    column = FIELDS[name]
+    column, bound = FIELDS[name], BOUND_COLUMNS.get(name)
     if column.edges:
-        return column.label, _binned(
-            connection, Field(name), "cohort_persons", name, column.bound, column.edges
-        )
-    value = f"{name}::int::text" if column.is_number else f"{name}::text"
+        return column.label, _binned(connection, Field(name), "cohort_persons", name, bound, column.edges)
+    value = f"if({bound} is null, {name}::int::text, null)" if column.is_grade else f"{name}::text"
     bars = _counted(connection, Field(name), f"(select {value} as value from cohort_persons)")
-    if column.is_number:
-        bars.sort(key=lambda bar: int(bar.label))
+    if column.is_grade:
+        # A bound such as >=2 has no bar, but counts among the known.
+        ((n_known,),) = connection.execute(f"select count({name}) from cohort_persons").fetchall()
+        bars = sorted((bar._replace(n_known=n_known) for bar in bars), key=lambda bar: int(bar.label))
     elif column.order:
         bars.sort(key=lambda bar: [*column.order, bar.label].index(bar.label))
     names = studies(connection)["label"] if name == "study_id" else {}

@@ -17,13 +17,17 @@ from oncohort.analytics.variables.grouping import in_groups
 from oncohort.analytics.variables.reading import Reading, Variable
 
 MEDIAN, UNKNOWN = "Median (IQR)", "Unknown"
+QUANTILES = {"median": 0.5, "first_quartile": 0.25, "third_quartile": 0.75}
 MAX_LEVELS = 20
 N_DRAWS = 9999
+#: By whether the true figure may be lower, and whether it may be higher.
+_SIGNS = {(False, False): "", (False, True): "≥", (True, False): "≤", (True, True): "~"}
 
 
 class Baseline(NamedTuple):
     #: A row per `characteristic`, `level` and `group`, with `n`. A category has its `share` of those whose
     #: value is known, and a number its `median` and quartiles. `test`, `p` and `q` are the characteristic's.
+    #: Where a figure rests on a value such as '>=50', `median_bound` and its like say '≥', '≤' or '~'.
     rows: pd.DataFrame
     warnings: list[str]
 
@@ -41,7 +45,7 @@ def baseline_table(
     }
     members = {name: (groups.persons["group"] == name).to_numpy() for name in groups.sizes}
     cells = [{"characteristic": name, **row} for name, each in shown.items() for row in _rows(each, members)]
-    figures = ["n", "share", "median", "first_quartile", "third_quartile"]
+    figures = ["n", "share", *QUANTILES, *(f"{name}_bound" for name in QUANTILES)]
     rows = pd.DataFrame(cells, columns=["characteristic", "level", "group", *figures])
     tests = pd.DataFrame(
         [(name, *_test(reading, members)) for name, reading in shown.items()],
@@ -55,8 +59,7 @@ def _rows(reading: Reading, members: dict[str, np.ndarray]) -> Iterator[dict[str
     by_group = {group: reading.values[is_member] for group, is_member in members.items()}
     if reading.is_number:
         for group, values in by_group.items():
-            first, median, third = values.quantile([0.25, 0.5, 0.75])
-            figures = {"median": median, "first_quartile": first, "third_quartile": third}
+            figures = _quantiles(values, reading.bounds)
             yield {"level": MEDIAN, "group": group, "n": values.count(), **figures}
     else:
         counts = _counts(reading, members)
@@ -65,6 +68,18 @@ def _rows(reading: Reading, members: dict[str, np.ndarray]) -> Iterator[dict[str
             yield {"level": cell[0], "group": cell[1], "n": counts.at[cell], "share": shares.at[cell]}
     if reading.values.isna().any():
         yield from ({"level": UNKNOWN, "group": group, "n": v.isna().sum()} for group, v in by_group.items())
+
+
+def _quantiles(values: pd.Series, bounds: pd.Series | None) -> dict[str, object]:
+    """A bound counts at its limit. A quantile that would move if it lay far beyond is itself a bound."""
+    signs = pd.Series(bounds, index=values.index, dtype="str")
+    lowest = values.mask(signs.isin(["<", "<="]), values.min() - 1)
+    highest = values.mask(signs.isin([">", ">="]), values.max() + 1)
+    figures: dict[str, object] = {}
+    for name, share in QUANTILES.items():
+        low, figure, high = (each.quantile(share) for each in (lowest, values, highest))
+        figures |= {name: figure, f"{name}_bound": _SIGNS[low < figure, high > figure]}
+    return figures
 
 
 def _counts(reading: Reading, members: dict[str, np.ndarray]) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from oncohort.analytics.comparison.baseline import MEDIAN, UNKNOWN, Baseline
+from oncohort.analytics.comparison.baseline import MEDIAN, QUANTILES, UNKNOWN, Baseline
 from oncohort.analytics.comparison.groups import Groups
 from oncohort.analytics.text.wording import percent, small_p
 
@@ -31,9 +31,7 @@ def worded_baseline(groups: Groups, baseline: Baseline) -> pd.DataFrame:
 
 def _cell(cell: dict) -> str:
     if cell["level"] == MEDIAN and not np.isnan(cell["median"]):
-        median, first, third = (
-            _number(cell[name]) for name in ["median", "first_quartile", "third_quartile"]
-        )
+        median, first, third = (cell[f"{name}_bound"] + _number(cell[name]) for name in QUANTILES)
         return f"{median} ({first} to {third})"
     if np.isnan(cell["share"]):
         return f"{cell['n']:,}" if cell["level"] == UNKNOWN else ""

@@ -1,11 +1,13 @@
 """Read-only access to a published warehouse."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
 from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.storage.bounds import BOUND_COLUMNS
 
 #: DuckDB would otherwise fetch an extension from the network when a query names one.
 DUCKDB_CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False}
@@ -20,20 +22,26 @@ def open_read_only(file: Path) -> duckdb.DuckDBPyConnection:
     except duckdb.Error as error:
         connection.close()
         raise OncohortError(f"{file} cannot be opened: {error}") from None
-    return _with_later_tables(connection)
+    return _as_of_today(connection)
 
 
 def cursor_of(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
     """Another connection to an open warehouse, for another thread."""
-    return _with_later_tables(connection.cursor().execute("use warehouse"))
+    return _as_of_today(connection.cursor().execute("use warehouse"))
 
 
-def _with_later_tables(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
-    """Stand in for a table that the library's SQL names, and that releases of version 0.1.0 lack."""
+def _as_of_today(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+    """Stand in for what the library's SQL names, and releases of version 0.1.0 lack."""
     try:
         connection.table("unread_genes")
     except duckdb.CatalogException:
         connection.execute("create temp table unread_genes (study_id text, sample_id text, gene text)")
+    # Those releases kept only the bounds of ages. Their other numbers are exact.
+    with suppress(duckdb.CatalogException):
+        present = connection.table("patient_records").columns
+        if absent := [f"null::text as {name}" for name in BOUND_COLUMNS.values() if name not in present]:
+            records = f"select *, {', '.join(absent)} from warehouse.patient_records"
+            connection.execute(f"create temp view patient_records as {records}")
     return connection
 
 

@@ -17,9 +17,9 @@ class Field:
     #: From the field's column of `patient_records` to categories. None for a number.
     to_groups: Callable[[pd.Series], pd.Series] | None = None
     unit: str = ""
-    #: The column that says whether a number is only a bound.
-    bound: str = ""
     is_outcome: bool = False
+    #: The number from which all are in the last group.
+    cap: int | None = None
 
 
 def _labelled(label: str, labels: dict[object, str], is_outcome: bool = False) -> Field:
@@ -33,7 +33,7 @@ def _coded(label: str) -> Field:
 
 
 def _capped(label: str, labels: dict[object, str], cap: int) -> Field:
-    return Field(label, lambda values: by_label(values.astype(float).clip(upper=cap), labels))
+    return Field(label, lambda values: by_label(values.astype(float).clip(upper=cap), labels), cap=cap)
 
 
 #: The fields by column of `patient_records`. Groups are coarse enough for every study to fill them.
@@ -41,7 +41,7 @@ FIELDS = {
     "tmb_per_mb": Field("Tumor mutational burden", unit="per Mb"),
     "pdl1_category": _labelled("PD-L1", {"negative": "Negative", "low": "Low", "high": "High"}),
     "pdl1_percent": Field("PD-L1 score", unit="%"),
-    "age_years": Field("Age", unit="years", bound="age_bound"),
+    "age_years": Field("Age", unit="years"),
     "sex": _labelled("Sex", {"female": "Female", "male": "Male"}),
     "smoking": _labelled(
         "Smoking", {"never": "Never smoked", **dict.fromkeys(["former", "current", "ever"], "Ever smoked")}

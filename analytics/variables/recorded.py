@@ -6,10 +6,16 @@ import duckdb
 import pandas as pd
 
 from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.storage.bounds import BOUND_COLUMNS
 from oncohort.analytics.text.wording import plain
 from oncohort.analytics.variables.fields import FIELDS
 from oncohort.analytics.variables.grouping import MAX_GROUPS, by_label, by_value
 from oncohort.analytics.variables.reading import Reading, look_up
+
+_BOUNDED = (
+    "{label} is only a bound for {n:,} of the records. They count at that bound, but are in no group that it "
+    "leaves in doubt. A median or quartile that depends on it is marked ≥, ≤ or ~."
+)
 
 
 def known_gene(connection: duckdb.DuckDBPyConnection, name: str) -> str:
@@ -51,16 +57,23 @@ class ByField:
         if self.column not in FIELDS:
             raise OncohortError(f"There is no field '{self.column}'.{did_you_mean(self.column, FIELDS)}")
         field, column = FIELDS[self.column], records[self.column]
+        bounds = records.get(BOUND_COLUMNS.get(self.column, ""))
+        if field.cap and bounds is not None:
+            column = column.where(bounds.isna() | (bounds.isin([">", ">="]) & (column >= field.cap)))
         values = field.to_groups(column) if field.to_groups else column.astype(float)
         is_tmb = self.column == "tmb_per_mb"
         assays = sorted(records["tmb_assay"][values.notna()].dropna().unique()) if is_tmb else []
         pooled = f"TMB comes from {len(assays)} assays, whose scales differ: {', '.join(assays)}."
+        warnings = [pooled] if len(assays) > 1 else []
+        # An age of '>89' is so usual, and so near the truth, that it needs no warning.
+        if not field.to_groups and self.column != "age_years" and bounds is not None and bounds.count():
+            warnings.append(_BOUNDED.format(label=field.label, n=bounds.count()))
         return Reading(
             field.label,
             values,
             field.unit,
-            records.get(field.bound),
-            warnings=(pooled,) if len(assays) > 1 else (),
+            None if field.to_groups else bounds,
+            warnings=tuple(warnings),
             is_outcome=field.is_outcome,
         )
 

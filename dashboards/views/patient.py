@@ -9,6 +9,7 @@ from oncohort.analytics.charts.timeline import timeline_chart
 from oncohort.analytics.cohorts.fields import FIELDS, value_label
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.patient import Patient, load_patient, patient_names
+from oncohort.analytics.storage.bounds import BOUND_COLUMNS
 from oncohort.analytics.text.wording import plain
 from oncohort.dashboards import controls, current_cohort, elements
 from oncohort.dashboards.elements import Badge, Captioned, Columns
@@ -63,7 +64,7 @@ def _record(patient: Patient) -> None:
         if name in _SHOWN_ELSEWHERE or (value := patient.record[name]) is None:
             continue
         if column.is_number:
-            known[column.label] = f"{patient.record.get(column.bound or '') or ''}{value:.4g}"
+            known[column.label] = f"{patient.record.get(BOUND_COLUMNS.get(name, '')) or ''}{value:.4g}"
         else:
             known[column.label] = value_label(name, str(value).lower() if isinstance(value, bool) else value)
     elements.table("Clinical record", {"Clinical record": known, "Value": known.values()})
@@ -100,8 +101,8 @@ def _findings(patient: Patient) -> None:
     if not samples.empty:
         assays = samples["panel_id"].astype("str").fillna("Exome or genome")
         numbers = {
-            "TMB (mutations per Mb)": _decimals(samples["tmb_per_mb"], 1),
-            "PD-L1 score (%)": samples["pdl1_percent"],
+            "TMB (mutations per Mb)": _with_bounds(samples, "tmb_per_mb", "{:.1f}"),
+            "PD-L1 score (%)": _with_bounds(samples, "pdl1_percent", "{:g}"),
         }
         columns: Columns = {
             "Sample": samples["sample_id"],
@@ -167,6 +168,11 @@ def _findings(patient: Patient) -> None:
         for tab, (name, (rows, columns)) in zip(tabs, filled.items(), strict=True):
             with tab:
                 elements.table(name, columns, numeric=["Allele fraction", "First day", "Last day"], data=rows)
+
+
+def _with_bounds(samples: pd.DataFrame, field: str, template: str) -> pd.Series:
+    signs = pd.Series(samples.get(BOUND_COLUMNS[field]), index=samples.index, dtype="str").fillna("")
+    return signs + samples[field].map(template.format, na_action="ignore").astype("str")
 
 
 def _decimals(numbers: pd.Series, digits: int) -> list[str | None]:

@@ -19,3 +19,17 @@
     array_to_string(list_sort(list(distinct left({{ value }}, 40)))[:5], ', ')
     || if(count(distinct left({{ value }}, 40)) > 5, ', ...', '')
 {%- endmacro %}
+
+{# A seed's pattern for a column's name, in which words may run together, as in CamelCase. #}
+{% macro name_pattern(pattern) -%}
+    replace({{ pattern }}, '_', '_?')
+{%- endmacro %}
+
+{# A command-line argument, quoted if a shell would otherwise change it. #}
+{% macro shell_word(text) -%}
+    if(
+        regexp_full_match({{ text }}, '[\w:=.,+/@%-]+'),
+        {{ text }},
+        '''' || replace({{ text }}, '''', '''\''''') || ''''
+    )
+{%- endmacro %}

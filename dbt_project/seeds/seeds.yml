@@ -2,6 +2,7 @@ version: 2
 
 # A pattern is a regular expression that must match the whole text, and the lowest priority that matches wins.
 # Column names are matched as `column_key` writes them, and values as `term` does: see macros/text.sql.
+# In a pattern for a name, `_` may be absent, as in CamelCase, and `[[:punct:]]` may not.
 seeds:
   - name: fields
     description: >
@@ -16,11 +17,19 @@ seeds:
   - name: field_terms
     description: >
       What a value means, by field. A term with no meaning is a known way of saying "unknown".
-      The vocabulary `any` holds for every field.
+      The vocabulary `any` holds for every field. A meaning may repeat a bracket of its pattern, as `\1`.
+  - name: drugs
+    description: >
+      One row per cancer drug, or word for a class of them, with its `class` and a checkpoint inhibitor's
+      `target`. `synonyms` are brand names, short names and trial codes, in lower case and without punctuation.
+    data_tests:
+      - key: {name: drugs_key, arguments: {columns: [drug]}}
   - name: endpoints
     description: The usual endpoints, and how their columns begin. Any other needs `X_MONTHS` and `X_STATUS`.
   - name: endpoint_parts
-    description: The columns that make up an endpoint, and how their names end. A month is 30.4375 days.
+    description: >
+      The columns that make up an endpoint, and how their names end. A month is 30.4375 days. A time of the
+      kind `no_unit` is only reported.
   - name: time_origins
     description: What the name of an endpoint's start column says of its time origin.
   - name: study_rules

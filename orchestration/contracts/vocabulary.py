@@ -20,6 +20,7 @@ _ID_COLUMNS = {
     "study_id": [r"(CANCER_)?STUDY_?(ID|IDENTIFIER)"],
 }
 ID_FIELDS = tuple(_ID_COLUMNS)
+_NOTE = re.compile(r"[(\[][^()\[\]]*[)\]]")
 #: The seeds that decide what a reader lands. When one changes, every study is landed again.
 READER_SEEDS = (
     "endpoint_parts",
@@ -49,7 +50,8 @@ def seed(name: str) -> list[dict[str, str]]:
 
 def field_names() -> list[str]:
     """The fixed fields, and those of the two commonest endpoints."""
-    endpoints = [f"{endpoint}_{row['part']}" for endpoint in ("os", "pfs") for row in seed("endpoint_parts")]
+    parts = [row for row in seed("endpoint_parts") if row["kind"] != "no_unit"]
+    endpoints = [f"{endpoint}_{row['part']}" for endpoint in ("os", "pfs") for row in parts]
     return list(dict.fromkeys([row["field"] for row in seed("fields")] + endpoints))
 
 
@@ -83,7 +85,15 @@ def id_column(field: str, columns: Iterable[str]) -> str | None:
 
 def fields_of(column: str) -> list[dict[str, str]]:
     """The rows of the `field_columns` seed that a column's name fits, with those for IDs and endpoints."""
-    return [row for row, pattern in _column_patterns() if pattern.fullmatch(column_key(column))]
+    names = {column, _NOTE.sub(" ", column)}
+    keys = [key for name in names if _any_column().fullmatch(key := column_key(name))]
+    return [row for row, pattern in _column_patterns() if any(map(pattern.fullmatch, keys))] if keys else []
+
+
+@cache
+def _any_column() -> re.Pattern[str]:
+    """Rules most names out in one step: a wide table has thousands."""
+    return re.compile("|".join(pattern.pattern.replace("(", "(?:") for _, pattern in _column_patterns()))
 
 
 @cache
@@ -95,6 +105,11 @@ def _column_patterns() -> list[tuple[dict[str, str], re.Pattern[str]]]:
         part | {"field": f"{row['endpoint'].lower()}_{part['part']}", "pattern": pattern}
         for row in seed("endpoints")
         for part in seed("endpoint_parts")
-        for pattern in [f"({row['pattern']})_({part['suffix']})"]
+        for pattern in ["({0})({1})|({1})_({0})".format(row["pattern"], part["suffix"])]
     ]
-    return [(row, re.compile(row["pattern"])) for row in rows]
+    return [(row, _name_pattern(row["pattern"])) for row in rows]
+
+
+def _name_pattern(pattern: str) -> re.Pattern[str]:
+    """As the macro `name_pattern`: words may run together, except where the seed asks for punctuation."""
+    return re.compile(re.sub(r"_\??", "_?", pattern).replace("[[:punct:]]", "_"))

@@ -6,7 +6,7 @@ TINY = {
     "spellings": {
         "patients": [
             "PATIENT_ID|Gender|AGE|Smoking History|PACK_YEARS|HISTOLOGY|PDL1_TPS|NOTE",
-            "a|F|>89|Former smoker|10PY|Non-Squamous|<1%|cycle #2",
+            "a|F|>89|Former smoker|cigars|Non-Squamous|<1%|cycle #2",
             "b|F|<18|never|20|Squamous cell carcinoma|50%|None",
             "c|F|61,5|[Not Available]|NA|LUAD|12|[Pending]",
             "d|F|400|Current/Former|0|Mucoepidermoid|unknown|",
@@ -27,8 +27,8 @@ TINY = {
             "PATIENT_ID|OS_MONTHS|OS_STATUS|DFS_MONTHS|DFS_STATUS|PFS_DAYS|PFS_EVENT|MFS_MONTHS|MFS_STATUS",
             "a|10|1:DECEASED|-12.2|1:Recurred|60.875|1|3|1:Spread",
             "b|20|DECEASED|5|DiseaseFree|0|0|4|0:Local",
-            "c|[Not Available]|DECEASED|6|1",
-            "d|30|living|7|0",
+            "c|[Not Available]|DECEASED|6|",
+            "d|30|living|7|",
         ]
     },
     "only_the_dead": {"patients": ["PATIENT_ID|OS_MONTHS|OS_STATUS", "a|3|1:DECEASED", "b||0:LIVING"]},
@@ -87,7 +87,7 @@ def test_bounds_are_kept_and_other_non_numbers_are_reported(curated):
         ("d", None, None, 0),
     ]
     report = curated.issue("spellings", "unrecognised_values")
-    assert "10PY" in report and "400" in report and "unknown." not in report
+    assert "cigars" in report and "400" in report and "unknown." not in report
 
 
 def test_values_are_kept_whole(curated):
@@ -123,12 +123,7 @@ def test_endpoints_keep_only_what_is_usable(curated):
         ("PFS", "b", 0, False),
     ]
     counts = curated.rows("data_issues", "statuses", "kind, n_affected")
-    assert counts == [
-        ("missing_status", 2),
-        ("missing_time", 1),
-        ("negative_time", 1),
-        ("unrecognised_values", 2),
-    ]
+    assert counts == [("missing_status", 2), ("missing_time", 1), ("negative_time", 1)]
 
 
 def test_an_endpoint_with_times_only_for_events_is_refused(curated):
@@ -151,7 +146,10 @@ def test_benefit_is_the_studys_word_else_from_pfs(curated):
         ("c", False, "pfs"),
         ("d", None, None),
     ]
-    assert curated.rows("data_issues", "benefit", "kind, patient_id") == [("benefit_disagrees_with_pfs", "a")]
+    assert curated.rows("data_issues", "benefit", "kind, patient_id") == [
+        ("benefit_disagrees_with_pfs", "a"),
+        ("values_left_unknown", None),
+    ]
 
 
 def test_a_benefit_column_alone_is_no_immunotherapy(curated):

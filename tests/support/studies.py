@@ -12,6 +12,7 @@ _KINDS = {
     "samples": ("CLINICAL", "SAMPLE_ATTRIBUTES"),
     "mutations": ("MUTATION_EXTENDED", "MAF"),
     "matrix": ("GENE_PANEL_MATRIX", "GENE_PANEL_MATRIX"),
+    "timeline": ("CLINICAL", "TIMELINE"),
     "cna": ("COPY_NUMBER_ALTERATION", "DISCRETE"),
     "expression": ("MRNA_EXPRESSION", "CONTINUOUS"),
 }

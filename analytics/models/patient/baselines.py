@@ -3,7 +3,7 @@
 import pandas as pd
 from scipy.special import expit
 
-from oncohort.analytics.models.patient.features import MOST_NLR, MOST_TMB, derive_features
+from oncohort.analytics.models.patient.features import MOST_NLR, MOST_TMB, derive_features, exact_values
 
 #: Labels, in the order shown. LightGBM is the exception: it is fitted in each of the model's own splits.
 BASELINES = {"tmb": "TMB alone", "pdl1": "PD-L1 alone", "loris": "LORIS", "lightgbm": "LightGBM"}
@@ -20,7 +20,7 @@ BASELINE_FIELDS = [
 
 def baseline_scores(records: pd.DataFrame) -> pd.DataFrame:
     """A column per baseline, missing where one of its inputs is."""
-    given = records.reindex(columns=BASELINE_FIELDS)
+    given = exact_values(records, BASELINE_FIELDS)
     values = derive_features(given, BASELINE_FIELDS)
     is_lung = given["cancer_type"].isna() | given["cancer_type"].isin(["nsclc"])
     return pd.DataFrame(

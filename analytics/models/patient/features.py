@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from oncohort.analytics.models.patient.specs import ATTRIBUTE, is_gene
+from oncohort.analytics.storage.bounds import BOUND_COLUMNS
 from oncohort.analytics.variables.fields import NON_SQUAMOUS
 
 AGE_CUT_YEARS = 65
@@ -116,11 +117,20 @@ def input_fields(names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(field for name in names for field in feature(name).fields))
 
 
+def exact_values(records: pd.DataFrame, fields: list[str]) -> pd.DataFrame:
+    """These columns, in which a bound such as '>=50' is unknown. An age of '>89' is near enough to keep."""
+    values = records.reindex(columns=fields)
+    for field, bound in BOUND_COLUMNS.items():
+        if field in values and bound in records and field != "age_years":
+            values[field] = values[field].where(records[bound].isna())
+    return values
+
+
 def derive_features(
     records: pd.DataFrame, names: list[str], unprofiled_as_wild_type: bool = False
 ) -> pd.DataFrame:
     """One column per name. A column that the records lack is unknown."""
-    inputs = records.reindex(columns=input_fields(names))
+    inputs = exact_values(records, input_fields(names))
     columns = {
         name: feature(name).derive(*(inputs[field] for field in feature(name).fields)) for name in names
     }

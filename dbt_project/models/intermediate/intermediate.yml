@@ -7,16 +7,24 @@ models:
     description: One row per clinical value, with the ways of writing "no value" moved to `missing_as`.
   - name: int_clinical_readings
     description: One row per study, column and distinct value, with the number that it holds.
+  - name: int_column_names
+    description: One row per study and column, with its name apart from any note, and the codes that it explains.
   - name: int_field_candidates
     description: One row per study, field and column whose name fits the field.
     data_tests:
       - key: {name: int_field_candidates_key, arguments: {columns: [study_id, field, attribute]}}
   - name: int_date_readings
     description: One row per study and distinct value that should be a date, with its day.
+  - name: int_field_texts
+    description: One row per candidate column and distinct value, after the study's pattern and the header's codes.
+  - name: int_timeline_drugs
+    description: One row per drug or regimen that a treatment on a timeline names.
+  - name: int_drug_readings
+    description: One row per study and distinct text that should name drugs, with whether one is a checkpoint inhibitor.
   - name: int_field_readings
     description: One row per candidate column and distinct value, with what it means as that field.
   - name: int_field_sources
-    description: One row per study and field, with the column that was chosen for it.
+    description: One row per study and field, with the column that was chosen for it, and whether it is withheld.
   - name: int_field_values
     description: One row per understood value in the column that was chosen for a field.
   - name: int_sample_fields
@@ -29,6 +37,8 @@ models:
     description: One row per study, with its cancer type and whether it is of immunotherapy.
   - name: int_endpoints
     description: One row per study, patient and endpoint, with the reason if it cannot be used.
+  - name: int_checked_endpoints
+    description: One row per study, patient and usable endpoint, after it is checked against the patient's death.
   - name: int_survival
     description: One row per study, patient and usable endpoint, with its time origin.
   - name: int_ici_outcomes

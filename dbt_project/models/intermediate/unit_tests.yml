@@ -50,6 +50,10 @@ unit_tests:
       - input: ref('int_studies')
         rows:
           - {study_id: a, is_declared_immunotherapy: true}
+      - input: ref('int_timeline_drugs')
+        rows: []
+      - input: ref('int_drug_readings')
+        rows: []
       - input: ref('int_survival')
         format: csv
         rows: |

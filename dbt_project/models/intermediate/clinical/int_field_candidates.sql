@@ -1,9 +1,5 @@
 with attributes as (
-    select distinct
-        study_id,
-        attribute,
-        {{ column_key('attribute') }} as column_key
-    from {{ ref('int_clinical') }}
+    select * from {{ ref('int_column_names') }}
 ),
 
 column_rules as (
@@ -36,12 +32,11 @@ known_names as (
 
 -- A study's own endpoint is any X that has both X_MONTHS and X_STATUS.
 endpoint_names as (
-    select distinct
-        attributes.study_id,
-        endpoints.endpoint,
-        endpoints.pattern
-    from attributes
-    cross join {{ ref('endpoints') }} as endpoints
+    select
+        cast(null as varchar) as study_id,
+        endpoint,
+        pattern
+    from {{ ref('endpoints') }}
     union all
     select
         times.study_id,
@@ -52,35 +47,64 @@ endpoint_names as (
         on times.study_id = statuses.study_id and times.column_key[:-8] || '_STATUS' = statuses.column_key
     anti join
         {{ ref('endpoints') }} as endpoints
-        on regexp_full_match(times.column_key[:-8], endpoints.pattern)
+        on regexp_full_match(times.column_key[:-8], {{ name_pattern('endpoints.pattern') }})
     where ends_with(times.column_key, '_MONTHS')
+),
+
+patterns as (
+    select
+        null as study_id,
+        *
+    from known_names
+    union all by name
+    select
+        endpoint_names.study_id,
+        lower(endpoint_names.endpoint) || '_' || parts.part as field,
+        parts.priority,
+        -- The part may come first, as in censOS.
+        format('({0})({1})|({1})_({0})', endpoint_names.pattern, parts.suffix) as pattern,
+        parts.yes_means,
+        parts.no_means
+    from endpoint_names
+    cross join {{ ref('endpoint_parts') }} as parts
+),
+
+-- Each pattern is compiled once, and tried on all names together: a table can have thousands.
+all_keys as (
+    select string_agg(distinct column_key || chr(10) || short_key, chr(10)) as lines from attributes
+),
+
+fitting_keys as (
+    select distinct
+        patterns.* exclude (pattern),  -- noqa: RF02
+        unnest(regexp_extract_all(
+            all_keys.lines, '(?m)^(?:' || {{ name_pattern('patterns.pattern') }} || ')$'
+        )) as fitting_key
+    from patterns
+    cross join all_keys
 ),
 
 by_name as (
     select
         attributes.study_id,
         attributes.attribute,
-        known_names.field,
-        known_names.priority,
-        known_names.yes_means,
-        known_names.no_means
+        fitting_keys.field,
+        fitting_keys.priority,
+        fitting_keys.yes_means,
+        fitting_keys.no_means,
+        fitting_keys.fitting_key = attributes.column_key as fits_whole_name
     from attributes
-    inner join known_names on regexp_full_match(attributes.column_key, known_names.pattern)
-    union all
+    inner join fitting_keys on fitting_keys.fitting_key in (attributes.column_key, attributes.short_key)
+    where coalesce(fitting_keys.study_id = attributes.study_id, true)
+),
+
+named_by_rule as (
     select
         attributes.study_id,
         attributes.attribute,
-        lower(endpoint_names.endpoint) || '_' || parts.part as field,
-        parts.priority,
-        parts.yes_means,
-        parts.no_means
+        column_rules.field
     from attributes
-    inner join endpoint_names using (study_id)
-    inner join {{ ref('endpoint_parts') }} as parts
-        on
-            regexp_full_match(
-                attributes.column_key, '(' || endpoint_names.pattern || ')_(' || parts.suffix || ')'
-            )
+    inner join column_rules using (study_id, column_key)
 ),
 
 -- A column that a rule names is its field's only candidate. For a yes-or-no field, its 1 then means yes.
@@ -89,17 +113,24 @@ candidates as (
     from by_name
     anti join column_rules using (study_id, field)
     union all
+    -- Other vital statuses stay, to be checked against the named one.
+    select by_name.*
+    from by_name
+    semi join named_by_rule using (study_id, field)
+    anti join named_by_rule as same using (study_id, field, attribute)
+    where by_name.field = 'os_status'
+    union all
     select
-        attributes.study_id,
-        attributes.attribute,
-        column_rules.field,
+        named_by_rule.study_id,
+        named_by_rule.attribute,
+        named_by_rule.field,
         -1 as priority,
         coalesce(by_name.yes_means, own_name.yes_means) as yes_means,
-        coalesce(by_name.no_means, own_name.no_means) as no_means
-    from attributes
-    inner join column_rules using (study_id, column_key)
+        coalesce(by_name.no_means, own_name.no_means) as no_means,
+        coalesce(by_name.fits_whole_name, false) as fits_whole_name
+    from named_by_rule
     left join by_name using (study_id, attribute, field)
-    left join known_names as own_name on column_rules.field = own_name.field and own_name.priority = 0
+    left join known_names as own_name on named_by_rule.field = own_name.field and own_name.priority = 0
 )
 
 select
@@ -109,12 +140,15 @@ select
     min(candidates.priority) as priority,
     min(candidates.yes_means) as yes_means,
     min(candidates.no_means) as no_means,
+    -- A header's own legend outranks what its name says of 1 and 0.
+    bool_or(candidates.fits_whole_name or attributes.legend is null) as name_tells_codes,
     coalesce(fields.kind, parts.kind) as kind,
     coalesce(fields.field, parts.part) as vocabulary,
     fields.minimum,
     fields.maximum,
     fields.other_unit
 from candidates
+inner join attributes using (study_id, attribute)
 left join {{ ref('fields') }} as fields using (field)
 left join {{ ref('endpoint_parts') }} as parts
     on fields.field is null and ends_with(candidates.field, '_' || parts.part)

@@ -1,27 +1,18 @@
 with readings as (
     select
-        candidates.*,
-        clinical.value,
-        clinical.n_values,
-        nullif(regexp_extract(clinical.value, patterns.value, 1), '') as kept_part,
-        coalesce(kept_part, clinical.value) as text,
+        *,
+        -- Beside a 2 and no 0, a 1 is as likely to mean no as yes.
+        name_tells_codes and (
+            bool_or(numeric_value = 0) over own_column
+            or not coalesce(bool_or(numeric_value = 2) over own_column, false)
+        ) as has_yes_no_digits,
         case
-            when candidates.kind = 'day' and dates.day is not null then dates.day
-            when kept_part is null then clinical.numeric_value
-            else {{ number_in('kept_part') }}
-        end as numeric_value,
-        if(kept_part is null, clinical.bound, {{ bound_in('kept_part') }}) as bound,
-        {{ term('text') }} as term
-    from {{ ref('int_field_candidates') }} as candidates
-    inner join {{ ref('int_clinical_readings') }} as clinical
-        on candidates.study_id = clinical.study_id and candidates.attribute = clinical.attribute
-    left join {{ ref('int_date_readings') }} as dates
-        on clinical.study_id = dates.study_id and clinical.value = dates.value
-    left join {{ ref('int_study_rules') }} as patterns
-        on
-            candidates.study_id = patterns.study_id
-            and candidates.field = patterns.field
-            and patterns.rule = 'pattern'
+            when vocabulary != 'status' then [vocabulary]
+            when field in ('os_status', 'dss_status') then ['status', 'death_status', field]
+            else ['status', 'progression_status']
+        end as vocabularies
+    from {{ ref('int_field_texts') }}
+    window own_column as (partition by study_id, field, attribute)
 ),
 
 matches as (
@@ -37,8 +28,9 @@ matches as (
     where
         rules.rule = 'value'
         and (
-            lower(rules.term) = lower(readings.text)
-            or try_cast(rules.term as double) = readings.numeric_value
+            lower(rules.term) in (lower(readings.written), lower(readings.text))
+            or try_cast(rules.term as double)
+            = coalesce(try_cast(readings.written as double), if(readings.bound is null, readings.numeric_value, null))
         )
     union all
     select
@@ -50,7 +42,21 @@ matches as (
         if(terms.meaning = 'yes', readings.yes_means, readings.no_means) as meaning
     from readings
     inner join {{ ref('field_terms') }} as terms on terms.vocabulary = 'yes_no'
-    where readings.yes_means is not null and regexp_full_match(lower(readings.text), terms.pattern)
+    where
+        readings.yes_means is not null
+        and (readings.numeric_value is null or readings.has_yes_no_digits)
+        and regexp_full_match(lower(readings.text), terms.pattern)
+    union all
+    select
+        readings.study_id,
+        readings.field,
+        readings.attribute,
+        readings.value,
+        5 as priority,
+        if(readings.field = 'regimen', drugs.regimen, drugs.had_immunotherapy) as meaning
+    from readings
+    inner join {{ ref('int_drug_readings') }} as drugs using (study_id, text)
+    where readings.field in ('had_immunotherapy', 'regimen') and drugs.had_immunotherapy is not null
     union all
     select
         readings.study_id,
@@ -58,9 +64,14 @@ matches as (
         readings.attribute,
         readings.value,
         terms.priority,
-        terms.meaning
+        if(
+            contains(terms.meaning, chr(92)),
+            regexp_replace(readings.term, '^(?:' || terms.pattern || ')$', terms.meaning),
+            terms.meaning
+        ) as meaning
     from readings
-    inner join {{ ref('field_terms') }} as terms on terms.vocabulary in (readings.vocabulary, 'any')
+    inner join {{ ref('field_terms') }} as terms
+        on terms.vocabulary = 'any' or list_contains(readings.vocabularies, terms.vocabulary)
     -- For speed, plain numbers in a number field are not matched against the terms.
     where
         (readings.kind like '%category' or readings.numeric_value is null or readings.bound is not null)
@@ -129,8 +140,9 @@ understood as (
             when kind like '%category' or kind = 'text' then meaning
         end as text_value,
         case
-            when kind like '%category' or kind = 'text' then null
-            when number_bound is not null and kind != 'bounded_number' then null
+            when kind like '%category' or kind in ('text', 'no_unit') then null
+            when number_bound is not null and kind not in ('bounded_number', 'percent') then null
+            when field in ('ecog', 'line_of_therapy', 'prior_lines') and number != floor(number) then null
             when number between coalesce(minimum, number) and coalesce(maximum, number) then number
         end as number_value
     from scaled
@@ -141,12 +153,23 @@ select
     field,
     attribute,
     priority,
+    kind,
+    vocabulary,
     value,
+    written,
     n_values,
     text_value,
     number_value,
     divisor,
     if(number_value is null, null, number_bound) as bound,
     text_value is not null or number_value is not null as is_understood,
-    is_matched and meaning is null as means_unknown
+    (is_matched and meaning is null)
+    -- A plain score reaches the category by way of pdl1_percent.
+    or (field = 'pdl1_category' and not is_matched and numeric_value is not null) as means_unknown,
+    -- Whether those who have this value would be a selected group, if it were left unknown.
+    not is_understood and not means_unknown and case
+        when field in ('sample_type', 'sample_timing', 'had_immunotherapy', 'regimen') then false
+        when kind in ('category', 'day') or vocabulary != field then true
+        else regexp_matches(lower(text), '[0-9]\s*%?\s*(-|–|to|/)\s*[0-9]|^[<>≤≥]|^(pos|low|high|weak|strong)')
+    end as could_bias
 from understood

@@ -4,17 +4,24 @@ with candidates as (
         field,
         attribute,
         priority,
+        vocabulary = 'status' as is_status,
         sum(n_values) as n_values,
         coalesce(sum(n_values) filter (is_understood), 0) as n_understood,
-        coalesce(sum(n_values) filter (means_unknown), 0) as n_unknown
+        coalesce(sum(n_values) filter (means_unknown), 0) as n_unknown,
+        coalesce(sum(n_values) filter (could_bias), 0) as n_biasing,
+        bool_and(value in ('0', '1', '2', '0.0', '1.0')) as is_all_codes
     from {{ ref('int_field_readings') }}
+    where kind != 'no_unit'
     group by all
 ),
 
 judged as (
     select
         *,
-        n_understood > 0 and 2 * n_understood >= n_values - n_unknown as is_good,
+        -- A few stray values are left unknown, but not in a status: they could be its events.
+        n_biasing > if(is_status, 0, 0.02 * (n_values - n_unknown)) as is_withheld,
+        n_understood > 0 and 2 * n_understood >= n_values - n_unknown as is_mostly_understood,
+        is_mostly_understood and not is_withheld as is_good,
         bool_or(is_good) over (partition by study_id, attribute) as is_good_for_a_field
     from candidates
 )
@@ -24,14 +31,22 @@ select
     field,
     attribute,
     cast(n_values as bigint) as n_values,
-    cast(n_understood as bigint) as n_understood
+    cast(if(is_withheld, 0, n_understood) as bigint) as n_understood,
+    is_withheld
 from judged
 -- A column such as RESPONSE can be either of two fields, and is read only as the one that it fits.
 -- A name of priority 9, such as TISSUE, often holds something else.
-where is_good or priority < 0 or (priority < 9 and not is_good_for_a_field and n_unknown < n_values)
+where
+    is_good
+    or priority < 0
+    or (
+        not is_good_for_a_field and n_unknown < n_values
+        and (priority < 9 or is_mostly_understood or (is_status and is_all_codes))
+    )
 qualify
-    row_number()
-        over (
-            partition by study_id, field order by not is_good, priority asc, n_understood desc, attribute asc
-        )
-    = 1
+    row_number() over (
+        partition by study_id, field
+        -- A lesser column does not stand in for one that is withheld over some of its values.
+        order by
+            priority >= 0, not is_mostly_understood, priority asc, is_withheld, n_understood desc, attribute asc
+    ) = 1

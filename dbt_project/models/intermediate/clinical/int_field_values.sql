@@ -8,5 +8,5 @@ select
     readings.bound
 from {{ ref('int_clinical') }} as clinical
 inner join {{ ref('int_field_readings') }} as readings using (study_id, attribute, value)
-inner join {{ ref('int_field_sources') }} using (study_id, attribute, field)
-where readings.is_understood
+inner join {{ ref('int_field_sources') }} as sources using (study_id, attribute, field)
+where readings.is_understood and not sources.is_withheld

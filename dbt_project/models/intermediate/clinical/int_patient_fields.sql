@@ -1,3 +1,8 @@
+{% set numbers = {
+    'age_years': 'age_bound', 'pack_years': 'pack_years_bound', 'ecog': 'ecog_bound', 'nlr': 'nlr_bound',
+    'albumin_g_per_dl': 'albumin_bound', 'line_of_therapy': 'line_bound', 'prior_lines': 'prior_lines_bound'
+} %}
+
 with patients as (
     select distinct
         study_id,
@@ -14,10 +19,11 @@ select
     ] %}
         any_value(patient_values.text_value) filter (patient_values.field = '{{ field }}') as {{ field }},
     {% endfor %}
-    {% for field in ['age_years', 'pack_years', 'ecog', 'albumin_g_per_dl', 'nlr', 'line_of_therapy'] %}
+    {% for field, bound in numbers.items() %}
         any_value(patient_values.number_value) filter (patient_values.field = '{{ field }}') as {{ field }},
+        any_value(patient_values.bound) filter (patient_values.field = '{{ field }}') as {{ bound }}
+        {%- if not loop.last %},{% endif %}
     {% endfor %}
-    any_value(patient_values.bound) filter (patient_values.field = 'age_years') as age_bound
 from patients
 left join {{ ref('int_patient_values') }} as patient_values using (study_id, patient_id)
 group by all

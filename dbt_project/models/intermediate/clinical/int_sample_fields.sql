@@ -1,5 +1,6 @@
 {% set texts = ['sample_type', 'sample_timing', 'sample_class', 'gene_panel', 'pdl1_category'] %}
 {% set numbers = ['tmb_per_mb', 'pdl1_percent', 'purity'] %}
+{% set bounds = {'tmb_per_mb': 'tmb_bound', 'pdl1_percent': 'pdl1_bound'} %}
 
 with subjects as (
     select distinct * from {{ ref('stg_subjects') }}
@@ -14,6 +15,9 @@ given as (
             min({{ 'text' if field in texts else 'number' }}_value) filter (field = '{{ field }}')
                 as {{ field }},
         {% endfor %}
+        {% for field, bound in bounds.items() %}
+            first(bound order by number_value, bound) filter (field = '{{ field }}') as {{ bound }},
+        {% endfor %}
         sample_id
     from {{ ref('int_field_values') }}
     where field in {{ texts + numbers }}
@@ -26,6 +30,9 @@ select
     subjects.sample_id,
     {% for field in texts + numbers %}
         coalesce(own.{{ field }}, of_patient.{{ field }}) as {{ field }},
+    {% endfor %}
+    {% for field, bound in bounds.items() %}
+        if(own.{{ field }} is null, of_patient.{{ bound }}, own.{{ bound }}) as {{ bound }},
     {% endfor %}
     subjects.preference,
     subjects.patient_id

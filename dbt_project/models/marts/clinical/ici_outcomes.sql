@@ -9,5 +9,6 @@ select
     objective_response,
     best_response,
     regimen,
-    line_of_therapy
+    line_of_therapy,
+    line_bound
 from {{ ref('int_ici_outcomes') }}

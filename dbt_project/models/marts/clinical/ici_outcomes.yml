@@ -25,3 +25,5 @@ models:
         description: monotherapy or combination.
       - name: line_of_therapy
         description: 1 for first-line treatment, and so on.
+      - name: line_bound
+        description: "<, <=, > or >= where the source gives only a bound for line_of_therapy."

@@ -35,7 +35,14 @@ select
     outcomes.regimen,
     outcomes.line_of_therapy,
     follow_up.follow_up_months,
-    studies.is_simulated
+    studies.is_simulated,
+    patients.pack_years_bound,
+    patients.ecog_bound,
+    patients.albumin_bound,
+    patients.nlr_bound,
+    index_samples.tmb_bound,
+    index_samples.pdl1_bound,
+    outcomes.line_bound
 from {{ ref('patients') }} as patients
 inner join {{ ref('int_studies') }} as studies using (study_id)
 left join index_samples using (study_id, patient_id)

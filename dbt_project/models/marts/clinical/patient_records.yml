@@ -76,3 +76,17 @@ models:
         description: The longest time of any endpoint.
       - name: is_simulated
         description: True for invented patients.
+      - name: pack_years_bound
+        description: "<, <=, > or >= where the source gives only a bound for pack_years."
+      - name: ecog_bound
+        description: "<, <=, > or >= where the source gives only a bound for ecog."
+      - name: albumin_bound
+        description: "<, <=, > or >= where the source gives only a bound for albumin_g_per_dl."
+      - name: nlr_bound
+        description: "<, <=, > or >= where the source gives only a bound for nlr."
+      - name: tmb_bound
+        description: "<, <=, > or >= where the source gives only a bound for tmb_per_mb."
+      - name: pdl1_bound
+        description: "<, <=, > or >= where the source gives only a bound for pdl1_percent."
+      - name: line_bound
+        description: "<, <=, > or >= where the source gives only a bound for line_of_therapy."

@@ -13,7 +13,15 @@ select
     fields.histology,
     fields.albumin_g_per_dl,
     fields.nlr,
-    coalesce(fields.has_prior_therapy = 'yes', fields.line_of_therapy > 1) as has_prior_therapy
+    coalesce(
+        fields.has_prior_therapy = 'yes',
+        {{ is_at_least('fields.line_of_therapy', 'fields.line_bound', 2) }},
+        {{ is_at_least('fields.prior_lines', 'fields.prior_lines_bound', 1) }}
+    ) as has_prior_therapy,
+    fields.pack_years_bound,
+    fields.ecog_bound,
+    fields.albumin_bound,
+    fields.nlr_bound
 from {{ ref('int_patient_fields') }} as fields
 inner join {{ ref('int_persons') }} as persons using (study_id, patient_id)
 inner join {{ ref('int_studies') }} as studies using (study_id)

@@ -49,3 +49,11 @@ models:
         description: Neutrophil-to-lymphocyte ratio; never the derived one.
       - name: has_prior_therapy
         description: Whether there was earlier systemic therapy, as given, else from the line of therapy.
+      - name: pack_years_bound
+        description: "<, <=, > or >= where the source gives only a bound for pack_years."
+      - name: ecog_bound
+        description: "<, <=, > or >= where the source gives only a bound for ecog."
+      - name: albumin_bound
+        description: "<, <=, > or >= where the source gives only a bound for albumin_g_per_dl."
+      - name: nlr_bound
+        description: "<, <=, > or >= where the source gives only a bound for nlr."

@@ -62,12 +62,14 @@ select
     if(with_tmb.tmb is null, null, coalesce(rules.value, with_tmb.assay, 'unspecified')) as tmb_assay,
     with_tmb.pdl1_percent,
     case
-        when with_tmb.pdl1_percent < 1 then 'negative'
-        when with_tmb.pdl1_percent < 50 then 'low'
-        when with_tmb.pdl1_percent >= 50 then 'high'
+        when {{ is_at_least('with_tmb.pdl1_percent', 'with_tmb.pdl1_bound', 50) }} then 'high'
+        when not {{ is_at_least('with_tmb.pdl1_percent', 'with_tmb.pdl1_bound', 1) }} then 'negative'
+        when with_tmb.pdl1_percent is not null and with_tmb.pdl1_bound is null then 'low'
         else with_tmb.pdl1_category
     end as pdl1_category,
-    with_tmb.purity
+    with_tmb.purity,
+    with_tmb.tmb_bound,
+    with_tmb.pdl1_bound
 from with_tmb
 left join
     {{ ref('int_study_rules') }} as rules

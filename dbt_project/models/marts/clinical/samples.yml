@@ -46,3 +46,7 @@ models:
         description: negative (under 1%), low (1 to 49%) or high (50% or more).
       - name: purity
         description: The share of tumor cells, 0 to 1.
+      - name: tmb_bound
+        description: "<, <=, > or >= where the source gives only a bound for tmb_per_mb."
+      - name: pdl1_bound
+        description: "<, <=, > or >= where the source gives only a bound for pdl1_percent."

@@ -17,4 +17,4 @@ models:
       - name: n_values
         description: Values in that column.
       - name: n_understood
-        description: Those of them that gave the field a value.
+        description: Those of them that gave the field a value; 0 if the field is withheld.
