@@ -4,6 +4,7 @@ import duckdb
 import pandas as pd
 
 from oncohort.analytics.cohorts import Cohort, Field
+from oncohort.analytics.storage.bounds import BOUND_COLUMNS
 from oncohort.analytics.variables.fields import FIELDS
 
 GENES = ["KRAS", "STK11", "TP53"]
@@ -16,7 +17,7 @@ def study(study_id, months, **columns):
     """
     ids = [f"{study_id}-{number}" for number in range(len(months))]
     defaults = {
-        **dict.fromkeys([*FIELDS, "age_bound", "tmb_assay", "CD8A", "ENTRY"]),
+        **dict.fromkeys([*FIELDS, *BOUND_COLUMNS.values(), "tmb_assay", "CD8A", "ENTRY"]),
         "study_id": study_id,
         **dict.fromkeys(["patient_id", "person_id", "sample_id"], ids),
         "split_group": columns.get("person_id", ids),
@@ -40,12 +41,15 @@ def marts(*studies):
     """A record that is not profiled for a gene is on a panel without it."""
     records = pd.concat(studies, ignore_index=True)
     panels = [str(is_profiled) for is_profiled in (records[GENES] != "not_profiled").to_numpy()]
+    bounds = ", ".join(f"{name}::text as {name}" for name in BOUND_COLUMNS.values())
     connection = duckdb.connect()
     connection.register("records", records.assign(panel_id=panels, follow_up_months=records["months"]))
     connection.execute(
         f"""
         create table patient_records as
-            select * exclude (months, event, time_origin, CD8A, ENTRY, {", ".join(GENES)}) from records;
+            select * exclude (months, event, time_origin, CD8A, ENTRY, {", ".join(GENES)})
+                replace ({bounds})
+            from records;
         create view patients as select study_id, patient_id, person_id from patient_records;
         create view samples as select study_id, patient_id, sample_id from patient_records;
         create table survival as

@@ -123,7 +123,12 @@ def test_endpoints_keep_only_what_is_usable(curated):
         ("PFS", "b", 0, False),
     ]
     counts = curated.rows("data_issues", "statuses", "kind, n_affected")
-    assert counts == [("missing_status", 2), ("missing_time", 1), ("negative_time", 1)]
+    assert counts == [
+        ("censored_despite_death", 1),
+        ("missing_status", 2),
+        ("missing_time", 1),
+        ("negative_time", 1),
+    ]
 
 
 def test_an_endpoint_with_times_only_for_events_is_refused(curated):

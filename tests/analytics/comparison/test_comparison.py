@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 
 from oncohort.analytics import OncohortError, connect
+from oncohort.analytics.cohorts import Cohort, Field
 from oncohort.analytics.comparison import (
     baseline_table,
     co_occurrence,
@@ -49,6 +50,24 @@ def test_the_baseline_gives_shares_of_the_known_and_counts_the_unknown():
         ["", "Ever smoked", "0 (0%)", "2 (67%)", "", "", ""],
         ["", "Unknown", "1", "0", "", "", ""],
     ]
+
+
+def test_a_median_that_rests_on_a_bound_is_marked():
+    scores = {"pdl1_percent": [0, 10, 50, 0, 50, 50], "pdl1_bound": [None, None, ">=", None, ">=", ">="]}
+    grades = {"ecog": [0, 2, 1, 1, 1, 1], "ecog_bound": [None, ">=", "<=", None, None, None]}
+    connection, groups = by_sex(study("a", **sexes(3, 3), **scores, **grades))
+    baseline = baseline_table(connection, groups, [ByField("pdl1_percent"), ByField("ecog")])
+    assert worded_baseline(groups, baseline).iloc[:, 1:4].values.tolist() == [
+        ["Median (IQR)", "10 (5 to ≥30)", "≥50 (≥25 to ≥50)"],
+        ["ECOG 0", "1 (50%)", "0 (0%)"],
+        ["ECOG 1", "0 (0%)", "3 (100%)"],
+        ["ECOG 2 or worse", "1 (50%)", "0 (0%)"],
+        ["Unknown", "1", "0"],
+    ]
+    assert "only a bound for 3" in baseline.warnings[0]
+    assert Cohort([Field("pdl1_percent", at_least=50)]).count(connection) == 3
+    assert Cohort([Field("pdl1_percent", below=75)]).count(connection) == 3
+    assert Cohort([Field("ecog", 1)]).count(connection) == 3
 
 
 @pytest.mark.parametrize(("n", "test"), [(30, "Chi-square"), (2, "Chi-square, simulated")])

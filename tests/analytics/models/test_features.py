@@ -37,3 +37,8 @@ def test_the_settings_load_without_the_heavy_libraries():
         "import sys, oncohort.orchestration.settings.schema; print({'pandas', 'sklearn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_a_bound_is_not_taken_for_the_score():
+    scores = {"pdl1_percent": [1, 1], "pdl1_bound": [">=", None], "pdl1_category": "low"}
+    assert derive_features(pd.DataFrame(scores), ["pdl1_percent"])["pdl1_percent"].to_list() == [15, 1]
