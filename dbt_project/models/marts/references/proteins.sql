@@ -1,0 +1,16 @@
+{{ config(tags=['lookup']) }}
+
+with entries as (
+    {{ with_current_gene(ref('stg_proteins')) }}
+    union all by name
+    select * from {{ ref('known_proteins') }}
+    where not {{ is_loaded('domains') }}
+)
+
+-- Of a gene with several proteins, such as CDKN2A, the longest.
+select
+    gene,
+    accession,
+    length
+from entries
+qualify row_number() over (partition by gene order by length desc, accession asc) = 1

@@ -1,0 +1,7 @@
+{{ config(tags=['across_studies']) }}
+
+select
+    {{ symbol('gene') }} as source_gene,
+    accession,
+    cast(length as integer) as length
+from {{ source('landing', 'proteins') }}
