@@ -54,26 +54,3 @@
 {% macro loose_name(name) -%}
     regexp_replace(regexp_replace(upper({{ name }}), '(^|[^0-9])0+([0-9])', '\1\2', 'g'), '[^A-Z0-9]', '', 'g')
 {%- endmacro %}
-
-{# G12C, from `p.G12C`, `ENSP00000256078.4:p.(Gly12Cys)` or the first of ANNOVAR's `KRAS:NM_004985:...:p.G12C`. #}
-{% macro short_protein_change(text) -%}
-    {%- set letters = {
-        'Ala': 'A', 'Arg': 'R', 'Asn': 'N', 'Asp': 'D', 'Cys': 'C', 'Gln': 'Q', 'Glu': 'E', 'Gly': 'G',
-        'His': 'H', 'Ile': 'I', 'Leu': 'L', 'Lys': 'K', 'Met': 'M', 'Phe': 'F', 'Pro': 'P', 'Ser': 'S',
-        'Thr': 'T', 'Trp': 'W', 'Tyr': 'Y', 'Val': 'V', 'Sec': 'U', 'Xaa': 'X', 'Ter': '*', '%3D': '=',
-    } -%}
-    case
-        -- The usual form needs none of the slow replacements.
-        when regexp_full_match({{ text }}, 'p\.[A-Z][0-9]+[A-Z*=]') then {{ text }}[3:]
-        when upper({{ text }}) != 'UNKNOWN' then nullif(
-            {{ 'replace(' * letters | length }}
-            if(
-                contains({{ text }}, ':'),
-                regexp_extract({{ text }}, ':p\.\(?([^,;)]*)', 1),
-                regexp_replace({{ text }}, '^p\.|[()]', '', 'g')
-            )
-            {%- for long, short in letters.items() %}, '{{ long }}', '{{ short }}'){% endfor %},
-            ''
-        )
-    end
-{%- endmacro %}

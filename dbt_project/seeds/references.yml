@@ -16,3 +16,7 @@ seeds:
     description: Common OncoTree codes with their ancestors. A blank `main_type` is the parent's.
   - name: known_proteins
     description: The UniProt accession and length of common cancer genes' proteins.
+  - name: driver_sites
+    description: >
+      Drivers that change no codon. A call must overlap the site, replace at least `min_bases`, and hold the
+      `alternate_base` if there is one.

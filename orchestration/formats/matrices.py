@@ -13,10 +13,10 @@ from oncohort.orchestration.formats.batches import batches
 from oncohort.orchestration.formats.numbers import plain_decimals
 from oncohort.orchestration.formats.table import Spellings, Table
 from oncohort.orchestration.formats.text import stream_lines
-from oncohort.orchestration.formats.variants import land_findings
+from oncohort.orchestration.formats.variants import DRIVER_FLAG, land_findings
 
 GENE: Spellings = {"gene": ["Hugo_Symbol"], "entrez_id": ["Entrez_Gene_Id"]}
-LONG_COPY_NUMBER: Spellings = {**GENE, "sample_id": ["Sample_Id"], "value": ["Value"]}
+LONG_COPY_NUMBER: Spellings = {**GENE, "sample_id": ["Sample_Id"], "value": ["Value"], **DRIVER_FLAG}
 _NOT_SAMPLES = {"HUGO_SYMBOL", "ENTREZ_GENE_ID", "CYTOBAND", "LOCUS_ID", "GENE_ID", ""}
 
 
@@ -41,6 +41,13 @@ def land_copy_number(file: Path, name: str, landing: Landing) -> None:
         rows = pc.index_in(altered["feature_id"], features.pop("feature_id"))
         genes = {column: labels.take(rows) for column, labels in features.items()}
         landing.write_columns("copy_number", genes | {name: altered[name] for name in ("sample_id", "value")})
+
+
+def land_copy_number_drivers(file: Path, name: str, landing: Landing) -> None:
+    """Land a study's verdicts on the cells of its matrix, as neutral rows that change no call."""
+    spellings = {**GENE, "sample_id": ["Sample_Id"], **DRIVER_FLAG}
+    needs = [spellings["sample_id"], [*GENE["gene"], *GENE["entrez_id"]]]
+    land_findings("copy_number", Table(name, stream_lines(file, name), needs), spellings, landing, value="0")
 
 
 def _open(file: Path, name: str) -> Table:

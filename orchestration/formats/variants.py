@@ -1,10 +1,12 @@
 """Tables with one row per finding: mutations (MAF), segments (SEG) and structural variants."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import pyarrow.compute as pc
 
+from oncohort.analytics.errors import OncohortError
 from oncohort.orchestration.contracts.landing import Cell, Landing
 from oncohort.orchestration.formats.batches import batches
 from oncohort.orchestration.formats.numbers import plain_decimals, plain_integers
@@ -40,6 +42,17 @@ MAF: Spellings = {
     "reference_reads": ["t_ref_count"],
     "alternate_reads": ["t_alt_count"],
 }
+#: A study's own verdict: cBioPortal's column, that of OncoKB's annotator, and plain names.
+DRIVER_FLAG: Spellings = {"driver_flag": ["cbp_driver", "ONCOGENIC", "is_driver", "driver"]}
+MAF_ANNOTATIONS: Spellings = {
+    "coding_change": ["HGVSc", "cDNA_Change", "HGVS_c"],
+    "exon": ["Exon_Number", "EXON", "Transcript_Exon"],
+    "sift": ["SIFT", "SIFT_pred"],
+    "polyphen": ["PolyPhen", "Polyphen2_HDIV_pred"],
+    "context": ["CONTEXT", "ref_context", "flanking_bps", "Ref_Tri"],
+    "hotspot_flag": ["Hotspot", "is_hotspot", "is-a-hotspot"],
+    **DRIVER_FLAG,
+}
 MAF_NEEDS = [MAF["sample_id"], [*MAF["gene"], *MAF["entrez_id"]], MAF["variant_classification"]]
 
 SEG: Spellings = {
@@ -64,6 +77,7 @@ STRUCTURAL_VARIANTS: Spellings = {
     "frame_effect": ["Site2_Effect_On_Frame", "Frame"],
     "description": ["Event_Info", "Fusion"],
     "status": ["SV_Status"],
+    **DRIVER_FLAG,
 }
 
 _INTEGERS = {
@@ -81,7 +95,7 @@ _DECIMALS = {"log2_ratio", "value"}
 def land_maf(file: Path, name: str, landing: Landing) -> set[str]:
     """Land the calls, and give the samples that the file names."""
     table = Table(name, stream_lines(file, name), MAF_NEEDS, may_repeat_columns=True)
-    sample_ids = land_findings("mutations", table, MAF, landing)
+    sample_ids = land_findings("mutations", table, maf_spellings(table), landing)
     for comment in table.comments:
         if listed := re.match(r"#\s*sequenced_samples:(.*)", comment):
             landing.write_sample_list("file:mutations", listed[1].split())
@@ -127,3 +141,13 @@ def land_findings(
             f"{n_unnamed} rows of {Path(table.name).name} name no sample and are left out.",
         )
     return sample_ids
+
+
+def maf_spellings(table: Table) -> Spellings:
+    """Annotators repeat each other's columns. That costs the annotation, and not the calls."""
+    usable = dict(MAF)
+    for column, names in MAF_ANNOTATIONS.items():
+        with suppress(OncohortError):
+            table.position(*names)
+            usable[column] = names
+    return usable

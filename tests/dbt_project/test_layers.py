@@ -15,7 +15,10 @@ MAY_READ = {
     "marts": {"seed", "staging", "intermediate", "marts"},
 }
 #: Cross-study models that adding or editing a study seldom changes.
-REFERENCES = {"stg_gene_reference", "int_gene_symbols", "int_gene_ids", "int_normal_panel"}
+REFERENCES = {
+    *("stg_gene_reference", "int_gene_symbols", "int_gene_ids", "int_normal_panel"),
+    *("stg_hotspots", "int_hotspots", "stg_gene_roles", "int_gene_roles"),
+}
 
 
 class Project:

@@ -14,6 +14,7 @@ _KINDS = {
     "matrix": ("GENE_PANEL_MATRIX", "GENE_PANEL_MATRIX"),
     "timeline": ("CLINICAL", "TIMELINE"),
     "cna": ("COPY_NUMBER_ALTERATION", "DISCRETE"),
+    "sv": ("STRUCTURAL_VARIANT", "SV"),
     "expression": ("MRNA_EXPRESSION", "CONTINUOUS"),
 }
 MAF = "Tumor_Sample_Barcode|Hugo_Symbol|Variant_Classification|HGVSp_Short|Mutation_Status"

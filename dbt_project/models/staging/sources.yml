@@ -106,6 +106,13 @@ sources:
           - name: tumor_allele_1
           - name: tumor_allele_2
           - name: protein_change
+          - name: coding_change
+          - name: exon
+          - name: sift
+          - name: polyphen
+          - name: context
+          - name: hotspot_flag
+          - name: driver_flag
           - name: mutation_status
           - name: filters
           - name: reference_reads
@@ -118,6 +125,7 @@ sources:
           - name: gene
           - name: entrez_id
           - name: value
+          - name: driver_flag
       - name: segments
         description: One row per copy-number segment.
         columns:
@@ -144,6 +152,7 @@ sources:
           - name: frame_effect
           - name: description
           - name: status
+          - name: driver_flag
       - name: expression_features
         description: One row per row of a matrix. `gene` holds symbols joined by `///`, or an Entrez or Ensembl ID.
         columns:

@@ -2,5 +2,7 @@ select
     study_id,
     sample_id,
     {{ symbol(known('gene')) }} as source_gene,
-    {{ finite('value') }} as value
+    entrez_id,
+    {{ finite('value') }} as value,
+    driver_flag
 from {{ source('landing', 'copy_number') }}

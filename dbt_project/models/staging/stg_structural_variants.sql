@@ -9,5 +9,6 @@ select
     {{ known('variant_class') }} as variant_class,
     {{ known('frame_effect') }} as frame_effect,
     {{ known('description') }} as description,
-    {{ known('status') }} as status
+    {{ known('status') }} as status,
+    driver_flag
 from {{ source('landing', 'structural_variants') }}

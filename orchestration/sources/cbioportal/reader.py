@@ -4,7 +4,11 @@ from pathlib import Path
 
 from oncohort.orchestration.contracts import vocabulary
 from oncohort.orchestration.contracts.landing import Landing
-from oncohort.orchestration.formats.matrices import land_copy_number, land_expression
+from oncohort.orchestration.formats.matrices import (
+    land_copy_number,
+    land_copy_number_drivers,
+    land_expression,
+)
 from oncohort.orchestration.formats.text import read_text
 from oncohort.orchestration.formats.variants import land_maf, land_segments, land_structural_variants
 from oncohort.orchestration.sources.cbioportal.clinical import land_clinical, land_timeline
@@ -53,6 +57,9 @@ def _land_file(data: DataFile, landing: Landing) -> None:
             land_maf(data.path, data.name, landing)
         case "copy_number":
             land_copy_number(data.path, data.name, landing)
+            drivers = data.path.parent / Path(data.meta.get("pd_annotations_filename", "")).name
+            if drivers.is_file():
+                land_copy_number_drivers(drivers, drivers.name, landing)
         case "segments":
             land_segments(data.path, data.name, landing, data.meta.get("reference_genome_id"))
         case "structural_variants":

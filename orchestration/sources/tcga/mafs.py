@@ -13,7 +13,9 @@ import pyarrow.csv
 from oncohort.analytics.errors import OncohortError
 from oncohort.orchestration.formats.table import Table
 from oncohort.orchestration.formats.text import stream_lines
-from oncohort.orchestration.formats.variants import MAF, MAF_NEEDS
+from oncohort.orchestration.formats.variants import MAF, MAF_ANNOTATIONS, MAF_NEEDS, maf_spellings
+
+_COLUMNS = [*MAF, *MAF_ANNOTATIONS]
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,7 @@ def read_mafs(files: Sequence[Path]) -> Iterator[Maf]:
 def _read(file: Path) -> Maf:
     with closing(stream_lines(file, str(file))) as lines:
         header = Table(str(file), lines, MAF_NEEDS)
-    positions = {column: header.position(*names) for column, names in MAF.items()}
-    names = {at: column for column, at in positions.items() if at is not None}
+    names = {at: column for column, at in header.positions(maf_spellings(header)).items()}
     try:
         calls = pyarrow.csv.read_csv(
             file,
@@ -45,9 +46,9 @@ def _read(file: Path) -> Maf:
             ),
             pyarrow.csv.ParseOptions(delimiter=header.delimiter),
             pyarrow.csv.ConvertOptions(
-                include_columns=list(MAF),
+                include_columns=_COLUMNS,
                 include_missing_columns=True,
-                column_types=dict.fromkeys(MAF, pa.string()),
+                column_types=dict.fromkeys(_COLUMNS, pa.string()),
             ),
         )
     except (OSError, pa.ArrowInvalid) as error:

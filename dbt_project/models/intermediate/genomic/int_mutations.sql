@@ -46,7 +46,8 @@ reported as (
             )") }},
             calls.source_gene
         ) as source_gene,
-        {{ short_protein_change('calls.protein_change') }} as protein_change,
+        {{ one_letter_protein_change('calls.protein_change') }} as protein_change,
+        calls.protein_change as source_protein_change,
         if(verdicts.is_understood, verdicts.is_passing, null) as is_passing,
         -- Older MAFs have the variant in the first tumor allele.
         if(
@@ -73,7 +74,8 @@ of_tumors as (
         {{ maf_columns() }},
         calls.reference_allele,
         calls.alternate_allele,
-        calls.protein_change,
+        {{ one_letter_protein_change('calls.protein_change') }} as protein_change,
+        calls.protein_change as source_protein_change,
         'Somatic' as mutation_status,
         true as is_passing,
         calls.reference_reads,

@@ -30,7 +30,8 @@ select
     case
         when bool_or(classes.consequence != 'none') then true
         when count(classes.term) = count(*) then false
-    end as is_nonsynonymous
+    end as is_nonsynonymous,
+    arg_min(classes.consequence, classes.rank) filter (classes.consequence != 'none') as consequence
 from parts
 left join {{ ref('variant_classes') }} as classes on {{ term('parts.part') }} = classes.term
 group by all

@@ -62,3 +62,36 @@ models:
         description: Whether the sample was sequenced with an assay that is known to cover the gene.
       - name: is_counted
         description: Nonsynonymous, called, profiled and no repeat, in a named gene.
+      - name: source_protein_change
+        description: The protein change as the source wrote it.
+      - name: protein_start
+        description: The number of the first residue that is changed.
+      - name: protein_end
+        description: That of the last.
+      - name: coding_change
+        description: The source's change in the transcript, such as c.35G>T.
+      - name: variant_class
+        description: >-
+          missense, nonsense, frameshift, inframe, splice_site, start_lost, stop_lost or other, if it is
+          nonsynonymous.
+      - name: exon
+        description: The source's exon, such as 19/28.
+      - name: sift
+        description: The source's SIFT prediction.
+      - name: polyphen
+        description: The source's PolyPhen prediction.
+      - name: context
+        description: The reference bases around the call, as the source gave them.
+      - name: source_is_hotspot
+        description: The source's own hotspot flag.
+      - name: source_is_driver
+        description: The source's own driver annotation.
+      - name: is_hotspot
+        description: >-
+          Whether it is at a site in hotspots, or the source flags it. Null if that cannot be told.
+      - name: is_driver
+        description: >-
+          Whether it is a putative driver, by a rule that is no clinical annotation. False means of unknown
+          significance, and null that the call is not understood.
+      - name: driver_reason
+        description: Why it is a driver, such as hotspot or truncated suppressor.

@@ -11,6 +11,6 @@ with entries as (
 select
     gene,
     accession,
-    length
+    cast(length as integer) as length
 from entries
 qualify row_number() over (partition by gene order by length desc, accession asc) = 1
