@@ -22,7 +22,7 @@ def predict(
     values: adding.Values = None,
     patterns: adding.Patterns = None,
     sheet: Annotated[str | None, typer.Option(help="Of a workbook with several.")] = None,
-    date_order: Annotated[str | None, typer.Option(help="day_first or month_first.")] = None,
+    date_order: adding.DateOrder = None,
     version: Annotated[int | None, typer.Option(help="An earlier version of the model.")] = None,
     explain: Annotated[
         bool,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,6 +14,14 @@ from oncohort.orchestration.contracts.tables import landing_tables
 BATCH_CELLS = 1_000_000
 
 Cell = str | None
+
+
+class Note(NamedTuple):
+    """What a reader has to say before there is a landing to say it to."""
+
+    kind: str
+    detail: str
+    remedy: str | None = None
 
 
 class Landing:
@@ -64,9 +72,11 @@ class Landing:
         rows: list[Sequence[Cell]] = [(sample_id,) for sample_id in sample_ids]
         self.write_rows("sample_lists", ["sample_id"], rows or [(None,)], list_id=list_id, name=name)
 
-    def report(self, kind: str, detail: str, severity: Literal["warning", "note"] = "warning") -> None:
-        """Record a finding for `data_issues`."""
-        self.write_row("issues", kind=kind, detail=detail, severity=severity)
+    def report(
+        self, kind: str, detail: str, severity: Literal["warning", "note"] = "warning", remedy: Cell = None
+    ) -> None:
+        """Record a finding for `data_issues`, with the options of `add` that would settle it."""
+        self.write_row("issues", kind=kind, detail=detail, severity=severity, remedy=remedy)
 
     def close(self) -> None:
         for writer in self._writers.values():

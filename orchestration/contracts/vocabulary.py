@@ -72,8 +72,14 @@ def meanings(field: str) -> list[str]:
     return sorted({row["meaning"] for row in seed("field_terms") if row["vocabulary"] == vocabulary} - {""})
 
 
+@cache
+def null_terms() -> frozenset[str]:
+    """The ways of writing that there is no value, in lower case."""
+    return frozenset({"", "null", *(row["term"] for row in seed("null_terms"))})
+
+
 def is_null(value: str) -> bool:
-    return value.strip().lower() in {"", "null", *(row["term"] for row in seed("null_terms"))}
+    return value.strip().lower() in null_terms()
 
 
 def id_column(field: str, columns: Iterable[str]) -> str | None:

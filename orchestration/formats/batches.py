@@ -1,6 +1,6 @@
 """A big table's rows as Arrow arrays, a bounded number at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -27,6 +27,25 @@ class Batch:
         starts = np.arange(0, len(self.cells), self.width)
         return self.cells.take((starts[:, None] + np.asarray(positions, int)).ravel())
 
+    def row(self, at: int) -> list[str]:
+        return list(self.cells.slice(at * self.width, self.width).to_pylist())
+
+    def of_rows(self, rows: np.ndarray) -> "Batch":
+        return Batch(
+            self.cells.take((rows[:, None] * self.width + np.arange(self.width)).ravel()), self.width
+        )
+
+    def parts(self) -> Iterator[tuple[int, "Batch"]]:
+        """A bounded number of rows at a time, each with the number of rows before it."""
+        size = max(1, BATCH_CELLS // self.width)
+        for start in range(0, len(self), size):
+            yield start, Batch(self.cells.slice(start * self.width, size * self.width), self.width)
+
+
+def gathered(rows: Iterable[list[str]], width: int) -> Batch:
+    """All rows in one batch, in a tenth of the memory that lists would take."""
+    return Batch(pa.array(chain.from_iterable(rows), pa.string()), width)
+
 
 def batches(table: Table) -> Iterator[Batch]:
     """The same cells as `table.rows()` gives."""
@@ -36,7 +55,7 @@ def batches(table: Table) -> Iterator[Batch]:
         yield Batch(cells, width)
     rows = table.rows()
     while batch := list(islice(rows, size)):
-        yield Batch(pa.array(chain.from_iterable(batch), pa.string()), width)
+        yield gathered(batch, width)
 
 
 def _split_if_plain(lines: Sequence[str], table: Table) -> pa.Array | None:
@@ -45,7 +64,7 @@ def _split_if_plain(lines: Sequence[str], table: Table) -> pa.Array | None:
     cells = pc.split_pattern(text, table.delimiter)
     oddities = [
         pc.not_equal(pc.list_value_length(cells), len(table.columns)),
-        pc.match_substring_regex(text, rf"^(#|[\s\pZ{DELIMITERS}]*$)"),
+        pc.match_substring_regex(text, rf"^(#|```|~~~|[\s\pZ{DELIMITERS}]*$|[ |:-]*$)"),
         pc.equal(text, table.delimiter.join(table.header)),
         pc.match_substring(text, '"'),
     ]

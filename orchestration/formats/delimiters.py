@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 DELIMITERS = "\t,;|"
+#: How a line without data starts: a comment, or the fence that Markdown puts around pasted text.
+COMMENT_STARTS = ("#", "```", "~~~")
 #: The most lines that a header's quoted cells are taken to span.
 HEADER_LINES = 200
 

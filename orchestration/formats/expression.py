@@ -5,14 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from oncohort.orchestration.contracts.landing import BATCH_CELLS, Landing
 from oncohort.orchestration.formats.batches import batches
-from oncohort.orchestration.formats.numbers import plain_decimals
+from oncohort.orchestration.formats.numbers import UnreadNumbers, as_numbers, plain_decimals
 from oncohort.orchestration.formats.table import Table
-
-NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 
 
 @dataclass(frozen=True)
@@ -32,15 +29,29 @@ class Matrix:
         return replace(self, samples=[sample_ids[self.samples[at]] for at in kept], values=values)
 
 
-def read_values(table: Table, label_at: int, value_positions: Sequence[int]) -> Matrix:
-    """Read a table's remaining rows. A cell that is not a number is missing."""
+def read_values(
+    table: Table,
+    label_at: int,
+    value_positions: Sequence[int],
+    unread: UnreadNumbers,
+    skip_text_columns: bool = False,
+) -> Matrix:
+    """Read a table's remaining rows. A cell that is not a number is missing, and counted in `unread`.
+
+    Args:
+        skip_text_columns: Whether a column with no number, such as the genes' names, goes uncounted.
+    """
     labels: list[str] = []
     parts = [np.empty((0, len(value_positions)))]
+    has_numbers = np.full(len(value_positions), not skip_text_columns)
     for batch in batches(table):
         labels += map(str.strip, batch.columns(label_at).to_pylist())
-        cells = pc.utf8_trim_whitespace(plain_decimals(batch.columns(*value_positions), table.name))
-        numbers = pc.if_else(pc.match_substring_regex(cells, NUMBER), cells, None).cast(pa.float64())
-        parts.append(numbers.to_numpy(zero_copy_only=False).reshape(len(batch), len(value_positions)))
+        cells = plain_decimals(batch.columns(*value_positions), table.name)
+        values = as_numbers(cells).reshape(len(batch), len(value_positions))
+        is_missing = np.isnan(values)
+        has_numbers |= ~is_missing.all(axis=0)
+        unread.check(cells.filter((is_missing & has_numbers).ravel()))
+        parts.append(values)
     return Matrix(labels, [table.columns[at] for at in value_positions], np.concatenate(parts))
 
 

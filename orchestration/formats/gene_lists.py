@@ -7,15 +7,17 @@ from pathlib import Path
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.contracts.vocabulary import column_key
-from oncohort.orchestration.formats.delimiters import Split, best_split, split_line
+from oncohort.orchestration.formats.delimiters import COMMENT_STARTS, Split, best_split, split_line
 from oncohort.orchestration.formats.sheets import sheets
+from oncohort.orchestration.formats.totals import is_total
 
 _HEADERS = {"GENE", "GENES", "SYMBOL", "GENE_SYMBOL", "HUGO_SYMBOL", "GENE_NAME"}
 
 
 def read_gene_list(file: Path, gene_set: str | None = None) -> list[str]:
     """The genes, each once. Of a GMT file, those of `gene_set`, or else of all its sets."""
-    lines = [line.strip() for line in next(sheets(file))[1] if line.strip() and not line.startswith("#")]
+    stripped = map(str.strip, next(sheets(file))[1])
+    lines = [line for line in stripped if line and not line.startswith(COMMENT_STARTS)]
     if file.suffix.lower() == ".gmt":
         sets = {cells[0]: cells[2:] for cells in (line.split("\t") for line in lines)}
         if gene_set is not None and gene_set not in sets:
@@ -26,7 +28,8 @@ def read_gene_list(file: Path, gene_set: str | None = None) -> list[str]:
     else:
         column = _column_of_genes(lines)
         genes = re.split(r"[\s,;|\"]+", " ".join(lines)) if column is None else column
-    if not (distinct := list(dict.fromkeys(filter(None, map(str.strip, genes))))):
+    named = (gene for gene in map(str.strip, genes) if gene.strip(":-") and not is_total(gene))
+    if not (distinct := list(dict.fromkeys(named))):
         raise OncohortError(f"{file} lists no genes.")
     return distinct
 

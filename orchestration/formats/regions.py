@@ -11,10 +11,10 @@ import pyarrow as pa
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.text.wording import some_of
-from oncohort.orchestration.contracts.landing import in_batches
+from oncohort.orchestration.contracts.landing import Landing, in_batches
 from oncohort.orchestration.formats import builds
 from oncohort.orchestration.formats.delimiters import Split, best_split, split_line
-from oncohort.orchestration.formats.numbers import plain_decimals, plain_integers
+from oncohort.orchestration.formats.numbers import UnreadNumbers, plain_decimals, plain_integers
 from oncohort.orchestration.formats.table import Spellings, Table
 from oncohort.orchestration.formats.text import read_text, stream_lines
 from oncohort.orchestration.formats.variants import SEG
@@ -33,7 +33,9 @@ _NEEDS = [_SEGMENTS[name] for name in ("chromosome", "start_position", "end_posi
 _BED_LINE = re.compile(r'"?(chr(?!om)[\w.-]+|\d+|[XYM]|MT)"?[\s,;|].*\d', re.IGNORECASE)
 
 
-def read_segments(file: Path, names: list[str], build: str | None) -> pd.DataFrame:
+def read_segments(
+    file: Path, names: list[str], build: str | None, landing: Landing | None = None
+) -> pd.DataFrame:
     """The segments of a CNVkit, GATK or SEG file, counted from 1. `names` picks one of several samples."""
     lines = (
         stream_lines(file, str(file)) if file.suffix == ".gz" else read_text(file).splitlines(keepends=True)
@@ -48,9 +50,11 @@ def read_segments(file: Path, names: list[str], build: str | None) -> pd.DataFra
         raise OncohortError(f"{file} has no segments.")
     cells = pa.concat_tables(batches).combine_chunks()
     rows = pd.DataFrame({"chromosome": map(builds.plain_chromosome, cells["chromosome"].to_pylist())})
+    unread = UnreadNumbers(str(file))
     for name in ("start_position", "end_position", "n_markers", "log2_ratio", "copy_number"):
         column = cells[name].chunk(0) if name in cells.column_names else pa.nulls(len(rows), pa.string())
         plain = plain_decimals(column, str(file)) if name == "log2_ratio" else plain_integers(column)
+        unread.check(plain.drop_null(), name)
         rows[name] = pd.to_numeric(plain.to_pandas().str.strip(), errors="coerce").replace(
             [np.inf, -np.inf], np.nan
         )
@@ -62,6 +66,8 @@ def read_segments(file: Path, names: list[str], build: str | None) -> pd.DataFra
         )
     if rows["log2_ratio"].isna().all():
         raise OncohortError(f"{file} has no log2 ratio that is a number.")
+    if landing:
+        unread.report(landing)
     # CNVkit, whose files have a column `log2`, counts from 0.
     if table.position("log2") is not None:
         rows["start_position"] += 1

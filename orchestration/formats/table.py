@@ -1,6 +1,7 @@
 """A delimited table, found by the columns that it must have."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, pairwise
@@ -11,6 +12,7 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.orchestration.contracts.vocabulary import column_key
 from oncohort.orchestration.formats import limits
 from oncohort.orchestration.formats.delimiters import (
+    COMMENT_STARTS,
     HEADER_LINES,
     best_split,
     ends_inside_quotes,
@@ -23,6 +25,7 @@ T = TypeVar("T")
 #: For each landed column, the names that it can have in a file, best first.
 Spellings = Mapping[str, Sequence[str]]
 
+_MARKDOWN_RULE = re.compile(r"[ :]*---[ :-]*")
 _HUGE_CELL = f"a cell is over the limit of {limits.CELL_CHARACTERS:,} characters"
 
 
@@ -92,7 +95,9 @@ class Table:
             if not (cells and cells[0].strip()) and not any(map(str.strip, cells)):
                 continue
             # A row with data is kept even if it starts with '#': that may be an ID, or a spreadsheet's #N/A.
-            if (cells[0].startswith("#") and not any(cells[1:])) or cells == self.header:
+            if (cells[0].startswith(COMMENT_STARTS) and not any(cells[1:])) or cells == self.header:
+                continue
+            if self.delimiter == "|" and _MARKDOWN_RULE.fullmatch("".join(cells)):
                 continue
             if len(cells) != width:
                 if any(map(str.strip, cells[width:])):

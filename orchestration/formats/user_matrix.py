@@ -12,7 +12,11 @@ from oncohort.analytics.text.wording import some_of
 from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.contracts.vocabulary import column_key
 from oncohort.orchestration.formats.expression import Matrix, read_values
-from oncohort.orchestration.formats.sheets import LooseTable, sheets
+from oncohort.orchestration.formats.numbers import UnreadNumbers
+from oncohort.orchestration.formats.sheets import LooseTable
+from oncohort.orchestration.formats.text import stream_lines
+from oncohort.orchestration.formats.totals import is_total, report_totals
+from oncohort.orchestration.formats.workbooks import WORKBOOK_SUFFIXES, workbook_sheets
 
 _SYMBOL_COLUMNS = ["Hugo_Symbol", "Gene_Symbol", "Symbol", "gene_name", "Gene"]
 _NOT_VALUES = r"(ENTREZ|ENSEMBL|GENE)(_GENE)?_?ID|(GENE_)?LENGTH|CHR|START|END|STRAND"
@@ -47,7 +51,8 @@ class SampleNames:
 
 def read_user_matrix(file: Path, samples: SampleNames, landing: Landing) -> Matrix:
     """The values of the study's samples. Their names show whether they are rows or columns."""
-    name, lines = next(sheets(file))
+    is_workbook = file.suffix.lower() in WORKBOOK_SUFFIXES
+    name, lines = next(workbook_sheets(file)) if is_workbook else ("", stream_lines(file, str(file)))
     table = LooseTable(f"{file} {name}".strip(), lines, _above_numbers, "header above rows of numbers")
     label_at = table.position(*_SYMBOL_COLUMNS) or 0
     positions = [
@@ -55,7 +60,9 @@ def read_user_matrix(file: Path, samples: SampleNames, landing: Landing) -> Matr
         for at, column in enumerate(table.columns)
         if at != label_at and column and not re.fullmatch(_NOT_VALUES, column_key(column))
     ]
-    matrix = read_values(table, label_at, positions)
+    unread = UnreadNumbers(table.name)
+    matrix = read_values(table, label_at, positions, unread, skip_text_columns=True)
+    unread.report(landing)
     numeric = np.flatnonzero(np.isfinite(matrix.values).any(axis=0))
     matrix = Matrix(matrix.features, [matrix.samples[at] for at in numeric], matrix.values[:, numeric])
     if _share_known(matrix.features, samples) > _share_known(matrix.samples, samples):
@@ -71,6 +78,10 @@ def read_user_matrix(file: Path, samples: SampleNames, landing: Landing) -> Matr
     if others := [name for name in matrix.samples if name not in matched]:
         detail = f"{len(others)} samples of {file.name} match none of the study's, and are left out"
         landing.report("unknown_sample", f"{detail} ({some_of(others)}).")
+    if totals := list(filter(is_total, matrix.features)):
+        report_totals(totals, file.name, landing)
+        genes = [at for at, feature in enumerate(matrix.features) if feature not in totals]
+        matrix = Matrix([matrix.features[at] for at in genes], matrix.samples, matrix.values[genes])
     return matrix.of_samples(matched)
 
 

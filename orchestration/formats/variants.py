@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from oncohort.analytics.errors import OncohortError
 from oncohort.orchestration.contracts.landing import Cell, Landing
 from oncohort.orchestration.formats.batches import batches
-from oncohort.orchestration.formats.numbers import plain_decimals, plain_integers
+from oncohort.orchestration.formats.numbers import UnreadNumbers, plain_decimals, plain_integers
 from oncohort.orchestration.formats.table import Spellings, Table
 from oncohort.orchestration.formats.text import stream_lines
 
@@ -80,7 +80,7 @@ STRUCTURAL_VARIANTS: Spellings = {
     **DRIVER_FLAG,
 }
 
-_INTEGERS = {
+INTEGERS = {
     "start_position",
     "end_position",
     "position_1",
@@ -121,7 +121,7 @@ def land_findings(
 ) -> set[str]:
     """Land the rows that name a sample, and count the others. Gives the samples."""
     n_unnamed, sample_ids = 0, set[str]()
-    positions = table.positions(spellings)
+    positions, unread = table.positions(spellings), UnreadNumbers(table.name)
     for rows in batches(table):
         batch = {column: rows.columns(at) for column, at in positions.items()}
         is_named = pc.not_equal(pc.utf8_trim_whitespace(batch["sample_id"]), "")
@@ -131,10 +131,13 @@ def land_findings(
             is_named = pc.or_(is_named, has_class)
         n_unnamed += is_named.false_count
         named = {column: cells.filter(is_named) for column, cells in batch.items()}
-        named |= {column: plain_integers(named[column]) for column in named.keys() & _INTEGERS}
+        named |= {column: plain_integers(named[column]) for column in named.keys() & INTEGERS}
         named |= {column: plain_decimals(named[column], table.name) for column in named.keys() & _DECIMALS}
+        for column in sorted(named.keys() & (INTEGERS | _DECIMALS)):
+            unread.check(named[column], table.columns[positions[column]])
         landing.write_columns(target, named, **constants)
         sample_ids.update(map(str.strip, pc.unique(named["sample_id"]).to_pylist()))
+    unread.report(landing)
     if n_unnamed:
         landing.report(
             "rows_without_sample",

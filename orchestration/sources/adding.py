@@ -26,6 +26,7 @@ Patterns = Annotated[
         "--pattern", metavar="FIELD=REGEX", help="Read only the part of a value that is in brackets."
     ),
 ]
+DateOrder = Annotated[str | None, typer.Option(help="day_first or month_first.")]
 
 _SHORT_NAMES = {"outcome": "durable_benefit", "response": "objective_response", "panel": "gene_panel"}
 
@@ -41,14 +42,20 @@ def save(
     from oncohort.orchestration.runtime.console import printable, say
     from oncohort.orchestration.settings.file import checked_study_id, load_settings, save_study, with_study
 
-    verb = "Updated" if checked_study_id(study_id) in load_settings(workspace).studies else "Added"
+    before = load_settings(workspace).studies.get(checked_study_id(study_id))
     entry = entry | given(immunotherapy=immunotherapy)
     if show:
+        from oncohort.orchestration.sources.base import source_of
         from oncohort.orchestration.sources.preview import preview
 
+        if "sheet" not in entry:
+            entry |= source_of(workspace, with_study(workspace, study_id, entry), study_id).choices()
         print(printable("\n".join(preview(workspace, with_study(workspace, study_id, entry), study_id))))
+    for field, column in entry.get("columns", {}).items():
+        if before and (earlier := before.columns.get(field, column)) != column:
+            say(f"{field} is now read from '{column}', and no longer from '{earlier}'.")
     save_study(workspace, study_id, entry)
-    say(f"{verb} {study_id}. `oncohort refresh` loads it.")
+    say(f"{'Updated' if before else 'Added'} {study_id}. `oncohort refresh` loads it.")
 
 
 def given(**options: Any) -> dict[str, Any]:
@@ -68,8 +75,16 @@ def pairs(options: list[str] | None, form: str, at_last: bool = False) -> dict[s
         left, equals, right = option.rpartition("=") if at_last else option.partition("=")
         if not equals:
             raise OncohortError(f"'{option}' should read {form}.")
-        found[left.strip()] = right.strip()
+        set_once(found, left.strip(), right.strip(), form)
     return found
+
+
+def set_once(settings: dict[str, str], key: str, value: str, option: str) -> None:
+    """Refuse two options that disagree, since either could be the one that was meant."""
+    if settings.setdefault(key, value) != value:
+        raise OncohortError(
+            f"Two options ({option}) give {key} both '{settings[key]}' and '{value}'. Keep one."
+        )
 
 
 def field_rules(
@@ -81,14 +96,16 @@ def field_rules(
     for option in maps or []:
         ((column, name),) = pairs([option], "COLUMN=FIELD", at_last=True).items()
         field, codes = _field(name)
-        columns[field] = column
+        set_once(columns, field, column, "--map")
         meanings |= {field: codes} if codes else {}
     for code, meaning in pairs(values, "FIELD:CODE=MEANING", at_last=True).items():
         name, colon, term = code.partition(":")
         if not colon:
             raise OncohortError(f"'{code}={meaning}' should read FIELD:CODE=MEANING.")
         meanings.setdefault(_field(name)[0], {})[term.strip()] = meaning
-    kept = {_field(name)[0]: pattern for name, pattern in pairs(patterns, "FIELD=REGEX").items()}
+    kept: dict[str, str] = {}
+    for name, pattern in pairs(patterns, "FIELD=REGEX").items():
+        set_once(kept, _field(name)[0], pattern, "--pattern")
     return given(columns=columns, values=meanings, patterns=kept)
 
 

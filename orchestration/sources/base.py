@@ -37,6 +37,10 @@ class Source(ABC, Generic[StudyT]):
     def download(self) -> None:
         """Bring `self.raw` up to date, fetching nothing that is there already."""
 
+    def choices(self) -> dict[str, Any]:
+        """Settings that `add` works out from the files and records, so that they stay as they are."""
+        return {}
+
     @abstractmethod
     def input_files(self) -> list[Path]:
         """Every file that `land` depends on. The study is landed again when one of them changes."""

@@ -34,6 +34,10 @@ _FINDINGS = """
         or detail in (select detail from {{ ref('stg_issues') }})
     order by severity
 """
+_REMEDIES = """
+    select remedy from {{ ref('data_issues') }} where remedy is not null
+    group by all order by max(severity) desc, remedy
+"""
 
 
 def preview(workspace: Workspace, settings: Settings, study_id: str) -> list[str]:
@@ -49,6 +53,7 @@ def preview(workspace: Workspace, settings: Settings, study_id: str) -> list[str
         ((n_patients, n_samples, n_calls),) = curation.query(_SIZES).fetchall()
         understood = curation.query(_UNDERSTOOD).fetchall()
         unused = [name for (name,) in curation.query(_UNUSED).fetchall()]
+        remedies = [remedy for (remedy,) in curation.query(_REMEDIES).fetchall()]
         endpoints = curation.query(_ENDPOINTS).fetchall()
     width = max((len(attribute) for attribute, _ in understood), default=0)
     lines = [f"{counted(n_patients, 'patient')}, {counted(n_samples, 'sample')}, {counted(n_calls, 'call')}"]
@@ -57,4 +62,10 @@ def preview(workspace: Workspace, settings: Settings, study_id: str) -> list[str
     if unused:
         lines += ["", "Kept as they are, in clinical_attributes (--map COLUMN=FIELD gives one a meaning):"]
         lines += [f"  {some_of(unused, 100)}"]
+    if remedies:
+        lines += [
+            "",
+            "To settle what is left open, add it again with these, filling in the words in capitals:",
+        ]
+        lines += [f"  {remedy}" for remedy in remedies]
     return lines

@@ -191,6 +191,7 @@ sources:
           - name: kind
           - name: detail
           - name: severity
+          - name: remedy
 
   - name: settings
     description: What dbt needs of oncohort.toml. All columns are text.

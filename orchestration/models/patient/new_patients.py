@@ -16,8 +16,8 @@ from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.contracts.vocabulary import column_key
 from oncohort.orchestration.curation.in_memory import Curation, curated
 from oncohort.orchestration.settings.rules import StudyRules
-from oncohort.orchestration.sources.table.own_table import OwnTable
 from oncohort.orchestration.sources.table.source import land_records
+from oncohort.orchestration.sources.table.table_file import TableFile
 
 _STUDY = "new"
 #: Each patient's values. Where a patient has several samples, those of the index sample.
@@ -95,9 +95,9 @@ def from_findings(
 
 def from_file(file: Path, model: TrainedModel, rules: StudyRules, sheet: str | None = None) -> NewPatients:
     """A record per patient of a table. What is not understood is left unknown."""
-    table = OwnTable(file, rules, sheet, tuple(model_inputs(model)))
-    patient_ids = list(dict.fromkeys(record.patient_id for record in table.records))
-    notes = [detail for _, detail in table.notes]
+    table = TableFile(file, rules, tuple(model_inputs(model))).read(sheet)
+    patient_ids = list(dict.fromkeys(table.patient_ids))
+    notes = [note.detail for note in table.notes]
     patients = _curate(lambda landing: land_records(table, landing), patient_ids, model, rules, notes)
     if not model.features(patients.records).notna().any(axis=None) and not patients.problems:
         raise OncohortError(

@@ -10,11 +10,14 @@ from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.models.patient.labels import RESEARCH_ONLY
 from oncohort.analytics.models.rules.learner import RuleLearner
 from oncohort.analytics.storage.model_versions import StoredVersion
+from oncohort.analytics.text.wording import some_of
 from oncohort.orchestration.contracts.vocabulary import column_key
 from oncohort.orchestration.formats.expression import read_values
+from oncohort.orchestration.formats.numbers import UnreadNumbers
 from oncohort.orchestration.formats.sheets import fitting_sheets
+from oncohort.orchestration.formats.totals import is_total
 from oncohort.orchestration.models.prediction import Prediction, Request
-from oncohort.orchestration.sources.adding import pairs
+from oncohort.orchestration.sources.adding import pairs, set_once
 
 _ID = "sample_id"
 
@@ -69,12 +72,13 @@ def _contributions(learner: RuleLearner, values: pd.DataFrame) -> pd.DataFrame:
 def _columns(genes: list[str], maps: list[str] | None) -> dict[str, str]:
     """By gene, the name that the user has for it. The samples' ID is there too, if --map names its column."""
     columns, targets = {gene: gene for gene in genes}, {column_key(name): name for name in [*genes, _ID]}
+    mapped: dict[str, str] = {}
     for option in maps or []:
         ((column, name),) = pairs([option], "COLUMN=GENE", at_last=True).items()
         if column_key(name) not in targets:
             raise _not_used(name, genes)
-        columns[targets[column_key(name)]] = column
-    return columns
+        set_once(mapped, targets[column_key(name)], column, "--map")
+    return columns | mapped
 
 
 def _from_findings(findings: dict[str, str], columns: dict[str, str]) -> pd.DataFrame:
@@ -89,7 +93,7 @@ def _from_findings(findings: dict[str, str], columns: dict[str, str]) -> pd.Data
 
 
 def _from_file(file: Path, sheet: str | None, columns: dict[str, str]) -> tuple[pd.DataFrame, list[str]]:
-    """The values by sample and gene, and a note if other sheets would have fitted too."""
+    """The values by sample and gene, and notes on what was left out."""
     keys, first = set(map(column_key, columns.values())), 0 if _ID in columns else 1
     (name, table), *others = fitting_sheets(
         file,
@@ -97,19 +101,27 @@ def _from_file(file: Path, sheet: str | None, columns: dict[str, str]) -> tuple[
         lambda cells, _: sum(column_key(cell) in keys for cell in cells[first:]),
         f"header with the sample's ID and then any of {', '.join(columns.values())}",
     ).items()
-    positions = {}
+    positions, absent = {}, []
     for gene, column in columns.items():
         if (at := table.position(column)) is not None and at >= first:
             positions[gene] = at
         elif column != gene or gene == _ID:
-            raise OncohortError(
-                f"{table.name} has no column '{column}' for {gene}.{did_you_mean(column, table.columns)}"
-            )
-    matrix = read_values(table, positions.pop(_ID, 0), list(positions.values()))
+            absent.append(gene)
+    if absent:
+        lacking = ", and no ".join(f"'{columns[gene]}' for {gene}" for gene in absent)
+        hints = "".join(did_you_mean(columns[gene], table.columns) for gene in absent)
+        raise OncohortError(f"{table.name} has no column {lacking}.{hints}")
+    unread = UnreadNumbers(table.name)
+    matrix = read_values(table, positions.pop(_ID, 0), list(positions.values()), unread)
     if not np.isfinite(matrix.values).any():
         raise OncohortError(f"{file} has no numbers under the rules' genes. It needs a row per sample.")
     notes = [f"Of {file.name}, only the sheet {name} is read. --sheet chooses another."] if others else []
-    return pd.DataFrame(matrix.values, matrix.features, list(positions)), notes
+    if sentence := unread.sentence():
+        notes.append(sentence)
+    values = pd.DataFrame(matrix.values, matrix.features, list(positions))
+    if totals := list(filter(is_total, matrix.features)):
+        notes.append(f"Rows of totals are left out ({some_of(totals)}).")
+    return values.drop(totals), notes
 
 
 def _not_used(name: str, genes: list[str]) -> OncohortError:

@@ -4,10 +4,13 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from oncohort.orchestration.contracts.landing import Landing
+from oncohort.orchestration.contracts.landing import Landing, in_batches
 from oncohort.orchestration.contracts.vocabulary import column_key, is_null
+from oncohort.orchestration.formats.headers import is_second_header_row
+from oncohort.orchestration.formats.numbers import UnreadNumbers, plain_integers
 from oncohort.orchestration.formats.table import Table
 from oncohort.orchestration.formats.text import limited_lines
+from oncohort.orchestration.formats.totals import is_total_as_id, report_totals
 from oncohort.orchestration.sources.cbioportal.folder import DataFile
 
 PATIENT_ID = ["PATIENT_ID", "Patient Identifier"]
@@ -52,12 +55,18 @@ def land_timeline(data: DataFile, landing: Landing) -> None:
     keys = [column_key(name) for name in table.columns]
 
     def events() -> Iterator[list[str | None]]:
-        for cells in table.rows():
+        for cells in table.kept_rows():
             record = {key: cell.strip() for key, cell in zip(keys, cells, strict=True) if cell.strip()}
             fixed = [record.pop(key, None) for key in _EVENT_COLUMNS.values()]
             yield [*fixed, json.dumps(record, ensure_ascii=False)]
 
-    landing.write_rows("timeline", [*_EVENT_COLUMNS, "details"], events())
+    unread = UnreadNumbers(table.name)
+    for batch in in_batches([*_EVENT_COLUMNS, "details"], events()):
+        for day in ("start_day", "stop_day"):
+            batch[day] = plain_integers(batch[day])
+            unread.check(batch[day].drop_null(), _EVENT_COLUMNS[day])
+        landing.write_columns("timeline", batch)
+    unread.report(landing)
 
 
 def _distinct_records(
@@ -66,11 +75,17 @@ def _distinct_records(
     """The rows by their IDs. A row that is repeated counts once; two that disagree are refused."""
     by_own_id: dict[str, list[str]] = {}
     n_repeated = n_commented = 0
-    for row in table.rows():
+    totals = []
+    for row in table.kept_rows():
         cells = [cell.strip() for cell in row]
         if cells[0].startswith("#") and 0 in id_positions:
             n_commented += 1
             continue
+        if is_total_as_id(label := cells[id_positions[0]] or next(filter(None, cells))):
+            totals.append(label)
+            continue
+        if not by_own_id and is_second_header_row(table.columns, [cells], id_positions[0], lambda _: False):
+            raise table.error("this is a row of units; remove it, or start it with #")
         for at in id_positions:
             if not cells[at]:
                 raise table.error(f"{table.columns[at]} is blank")
@@ -79,6 +94,7 @@ def _distinct_records(
         if by_own_id.setdefault(own_id, cells) != cells:
             raise table.error(f"'{own_id}' has a second row, with other values")
     file = Path(table.name).name
+    report_totals(totals, file, landing)
     if n_repeated:
         landing.report("repeated_rows", f"{n_repeated} repeated rows of {file} count once.", "note")
     if n_commented:

@@ -26,6 +26,7 @@ def geo(
     patterns: adding.Patterns = None,
     keep: Annotated[list[str] | None, typer.Option(metavar="KEY=REGEX", help="Only these samples.")] = None,
     drop: Annotated[list[str] | None, typer.Option(metavar="KEY=REGEX", help="Not these samples.")] = None,
+    date_order: adding.DateOrder = None,
     cancer_type: adding.CancerType = None,
     immunotherapy: adding.Immunotherapy = False,
 ) -> None:
@@ -37,5 +38,5 @@ def geo(
     entry |= adding.paths(workspace, path=folder, platform=platform, expression=expression, cel=cel, cdf=cdf)
     entry |= adding.field_rules(maps, values, patterns)
     filters = {"keep": adding.pairs(keep, "KEY=REGEX"), "drop": adding.pairs(drop, "KEY=REGEX")}
-    entry |= adding.given(cancer_type=cancer_type, **filters)
+    entry |= adding.given(date_order=date_order, cancer_type=cancer_type, **filters)
     adding.save(workspace, study_id, entry, immunotherapy, show=folder is not None)

@@ -25,8 +25,7 @@ class Samples:
             for sample, values in matrix.characteristics().items()
         }
         self._keys = {column_key(key): key for values in self._all.values() for key in values}
-        for name in filter(None, study.columns.values()):
-            self._key(name)
+        self._refuse_absent([*filter(None, study.columns.values()), *study.keep, *study.drop])
         self.kept = {sample: values for sample, values in self._all.items() if self._passes(values)}
         if not self.kept:
             raise OncohortError(f"`keep` and `drop` leave none of the {len(self._all)} samples.")
@@ -60,11 +59,16 @@ class Samples:
         )
         landing.report("patient_ids", detail, "note")
 
-    def _key(self, name: str) -> str:
-        if column_key(name) not in self._keys:
+    def _refuse_absent(self, names: list[str]) -> None:
+        if absent := [name for name in names if column_key(name) not in self._keys]:
             keys = list(self._keys.values())
-            hint = did_you_mean(name, keys) or f" They have: {some_of(keys, 30)}."
-            raise OncohortError(f"The samples have no characteristic '{name}'.{hint}")
+            hints = (
+                "".join(did_you_mean(name, keys) for name in absent) or f" They have: {some_of(keys, 30)}."
+            )
+            lacking = ", and no ".join(f"'{name}'" for name in absent)
+            raise OncohortError(f"The samples have no characteristic {lacking}.{hints}")
+
+    def _key(self, name: str) -> str:
         return self._keys[column_key(name)]
 
     def _passes(self, values: dict[str, str]) -> bool:

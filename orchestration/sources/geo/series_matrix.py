@@ -7,14 +7,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from oncohort.analytics.errors import OncohortError
+from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.contracts.vocabulary import column_key
 from oncohort.orchestration.formats.delimiters import DELIMITERS, best_split
 from oncohort.orchestration.formats.expression import Matrix, read_values
+from oncohort.orchestration.formats.numbers import UnreadNumbers
 from oncohort.orchestration.formats.table import Table
 from oncohort.orchestration.formats.text import stream_lines
+from oncohort.orchestration.sources.geo.channels import Channel, reference_channels
 
 _BEGIN, _END = "!series_matrix_table_begin", "!series_matrix_table_end"
-_PLAIN_LINES = {"title": "title", "source_name_ch1": "source_name", "description": "description"}
+_PLAIN_LINES = {"title": "title", "description": "description"}
 
 
 class SeriesMatrix:
@@ -32,6 +35,9 @@ class SeriesMatrix:
         if not self.sample_ids:
             raise OncohortError(f"{self.name} is not a series matrix: it has no !Sample_geo_accession line.")
         self.platform = next(iter(self._first("!sample_platform_id")), "")
+        self._channels = [self._channel("ch1"), self._channel("ch2")]
+        #: For each sample of two channels, which is the reference: 1, 2, or None if that cannot be told.
+        self.references = reference_channels(*self._channels)
         self.is_sequencing = "SRA" in self._first("!sample_type")
 
     def series(self, key: str) -> list[str]:
@@ -50,10 +56,13 @@ class SeriesMatrix:
             for sample, by_key in found.items()
         }
 
-    def values(self) -> Matrix:
+    def values(self, landing: Landing) -> Matrix:
         """The matrix. It has no features if the table has no rows, as in an RNA-seq series."""
         table = Table(self.name, self._table_lines(), [["ID_REF"]])
-        return read_values(table, 0, [at for at, name in enumerate(table.columns) if at and name])
+        unread = UnreadNumbers(self.name)
+        matrix = read_values(table, 0, [at for at, name in enumerate(table.columns) if at and name], unread)
+        unread.report(landing)
+        return matrix
 
     def read_to_end(self) -> None:
         """Raise if the file is cut off."""
@@ -67,10 +76,22 @@ class SeriesMatrix:
         for line, key in _PLAIN_LINES.items():
             for cells in self._header[f"!sample_{line}"]:
                 yield from ((sample, key, cell) for sample, cell in zip(self.sample_ids, cells, strict=False))
-        for channel, suffix in (("ch1", ""), ("ch2", " (channel 2)")):
-            for cells in self._header[f"!sample_characteristics_{channel}"]:
-                for sample, cell in zip(self.sample_ids, cells, strict=False):
-                    yield from ((sample, key + suffix, value) for key, value in _pairs(cell))
+        for sample in self.sample_ids:
+            first, second = (channel[sample] for channel in self._channels)
+            parts = {"": first, " (channel 2)": second}
+            if self.references.get(sample) == 1:
+                parts |= {"": second, " (channel 1)": first}
+            for suffix, channel in parts.items():
+                yield sample, f"source_name{suffix}", channel.source
+                yield from ((sample, key + suffix, value) for key, value in channel.characteristics)
+
+    def _channel(self, channel: str) -> dict[str, Channel]:
+        sources = dict(zip(self.sample_ids, self._first(f"!sample_source_name_{channel}"), strict=False))
+        pairs = defaultdict(list)
+        for cells in self._header[f"!sample_characteristics_{channel}"]:
+            for sample, cell in zip(self.sample_ids, cells, strict=False):
+                pairs[sample] += [(key, value) for key, value in _pairs(cell) if value]
+        return {sample: Channel(sources.get(sample, ""), tuple(pairs[sample])) for sample in self.sample_ids}
 
     def _header_lines(self) -> list[str]:
         lines: list[str] = []

@@ -1,11 +1,13 @@
 """From a series' files to its landing."""
 
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.text.wording import counted
 from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.formats.expression import Matrix, land_matrix, on_log_scale
 from oncohort.orchestration.formats.user_matrix import read_user_matrix
@@ -50,13 +52,14 @@ class GeoSource(Source[GeoStudy]):
         self._land_description(series[0], landing)
         samples = Samples(series, self.study)
         samples.land(landing)
+        _report_channels(series, samples, landing)
         if self.study.expression or self.study.cel:
             self._land_own_values(folder, series[0].platform, samples, landing)
             return
         kept = {sample: sample for sample in samples.kept}
         n_landed = 0
         for part in series:
-            matrix = part.values().of_samples(kept)
+            matrix = part.values(landing).of_samples(kept)
             if matrix.values.size:
                 matrix = on_log_scale(matrix, self.study.log2)
                 genes = self._genes(matrix, part.platform, folder.annotations(part.platform))
@@ -64,7 +67,7 @@ class GeoSource(Source[GeoStudy]):
                 n_landed += 1
         if n_landed > 1:
             detail = f"The samples are on {n_landed} platforms, whose values cannot be compared as they are."
-            landing.report("several_platforms", f"{detail} Choose one with --keep platform=GPL...")
+            landing.report("several_platforms", f"{detail} Choose one.", remedy="--keep platform=PLATFORM")
         elif not n_landed and folder.counts:
             self._land_file(folder.counts[0], folder, "", samples, landing)
         elif not n_landed:
@@ -72,6 +75,7 @@ class GeoSource(Source[GeoStudy]):
                 "no_expression",
                 "The series matrix has no values, as is usual for RNA-seq. Give NCBI's counts or the "
                 "submitter's supplementary table with --expression FILE.",
+                remedy="--expression FILE",
             )
 
     def _folder(self) -> SeriesFolder:
@@ -130,3 +134,25 @@ class GeoSource(Source[GeoStudy]):
                 f"such as {matrix.features[0]}. Is it of another platform?"
             )
         return [None] * len(matrix.features)
+
+
+def _report_channels(series: list[SeriesMatrix], samples: Samples, landing: Landing) -> None:
+    references = Counter(
+        reference
+        for part in series
+        for sample, reference in part.references.items()
+        if sample in samples.kept
+    )
+    if n_unclear := references.pop(None, 0):
+        landing.report(
+            "channels_unclear",
+            f"Neither channel is a common reference in {counted(n_unclear, 'sample')}, so channel 1 is taken "
+            "as the sample. If it is channel 2, map its keys.",
+            remedy="--map 'KEY (channel 2)=FIELD'",
+        )
+    for reference, n_samples in references.items():
+        detail = (
+            f"Channel {reference} is the reference in {counted(n_samples, 'sample')}, so the other "
+            "describes the patient. The values are the submitter's ratios, whichever way up they are."
+        )
+        landing.report("two_channels", detail, "warning" if len(references) > 1 else "note")

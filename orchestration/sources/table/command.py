@@ -21,7 +21,7 @@ def table(
         str | None, typer.Option(help="A file of the genes that the MAF covers, or: exome.")
     ] = None,
     expression: Annotated[Path | None, typer.Option(help="Genes by samples, or samples by genes.")] = None,
-    date_order: Annotated[str | None, typer.Option(help="day_first or month_first.")] = None,
+    date_order: adding.DateOrder = None,
     cancer_type: adding.CancerType = None,
     immunotherapy: adding.Immunotherapy = False,
 ) -> None:

@@ -1,139 +1,200 @@
 """An analyst's table of patients or samples: its header, its rows, and the IDs of each row."""
 
 import re
+from array import array
 from collections import Counter
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import numpy as np
 
 from oncohort.analytics.errors import OncohortError, did_you_mean
-from oncohort.analytics.text.wording import some_of
+from oncohort.analytics.text.wording import counted, some_of
 from oncohort.orchestration.contracts import vocabulary
+from oncohort.orchestration.contracts.landing import Note
 from oncohort.orchestration.contracts.vocabulary import column_key
-from oncohort.orchestration.formats.sheets import fitting_sheets
-from oncohort.orchestration.formats.table import Table
+from oncohort.orchestration.formats import headers
+from oncohort.orchestration.formats.batches import gathered
+from oncohort.orchestration.formats.sheets import LooseTable
+from oncohort.orchestration.formats.totals import is_total, is_total_as_id
 from oncohort.orchestration.settings.rules import StudyRules
 
 #: Sample IDs whose start names the patient.
 _PATIENT_IN_SAMPLE = re.compile(r"(P-\d{7}|TCGA-\w\w-\w{4})-.+")
-_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average|median|count)( .*)?:?", re.IGNORECASE)
+_ROWS_BESIDE_HEADER = 10
 
-
-@dataclass(frozen=True)
-class Record:
-    patient_id: str
-    sample_id: str
-    #: The study that the table says this patient is from, and their ID there.
-    origin: tuple[str, str] | None
-    cells: list[str]
+#: A row's line number and its cells.
+Row = tuple[int, list[str]]
 
 
 class OwnTable:
-    """The rows of a table as `records`, with `notes` on what was left out or assumed.
+    """A row of `cells` for each of `sample_ids` and `patient_ids`, with `notes` on what was left out."""
 
-    Args:
-        other_names: Columns that the caller knows, beyond the fields of the vocabulary.
-    """
-
-    def __init__(
-        self, file: Path, rules: StudyRules, sheet: str | None = None, other_names: tuple[str, ...] = ()
-    ) -> None:
-        self._rules = rules
-        self._named = set(map(column_key, [*rules.columns.values(), *other_names]))
-        self.notes: list[tuple[str, str]] = []
-        self._table = self._choose_sheet(file, sheet)
-        self._table.refuse_lookalike_columns()
-        first, *others = self._table.columns
-        self.columns = [first.removeprefix("#"), *others]
-        for field, name in rules.columns.items():
-            if name and self._table.position(name) is None:
-                hint = did_you_mean(name, self.columns) or f" It has {some_of(self.columns, 30)}."
-                raise OncohortError(f"{self._table.name} has no column '{name}' for {field}.{hint}")
+    def __init__(self, table: LooseTable, rules: StudyRules, is_known: headers.IsKnown) -> None:
+        self._table, self._rules, self._is_known = table, rules, is_known
+        self.notes: list[Note] = []
+        rows = self._read_header((table.line_number, list(map(str.strip, row))) for row in table.kept_rows())
+        self._refuse_absent_columns()
         #: By ID field, where its column is.
-        self.ids = {field: at for field in vocabulary.ID_FIELDS if (at := self._find_id(field)) is not None}
-        rows = self._data_rows()
-        if not rows:
-            raise OncohortError(f"{self._table.name} lists no patients.")
-        self._find_unnamed_id([cells for _, cells in rows])
-        self.records = self._identify(rows)
+        self.ids = self._find_ids()
+        self._lines = array("l")
+        self.cells = gathered(self._data_rows(rows), len(self.columns))
+        if not len(self.cells):
+            raise OncohortError(f"{table.name} lists no patients.")
+        self._find_unnamed_id()
+        #: The columns whose cells are not landed as values.
+        self.not_clinical = {at for field, at in self.ids.items() if field != "study_id"}
+        self.patient_ids: list[str] = []
+        self.sample_ids: list[str] = []
+        #: A patient, the study that the table says they are from, their ID there, and the sample.
+        self.links: list[tuple[str, str, str, str]] = []
+        self._identify()
 
-    def _fit(self, cells: list[str], below: list[str]) -> float:
-        keys = {column_key(cell) for cell in cells} - {""}
-        n_known = sum(key in self._named or bool(vocabulary.fields_of(key)) for key in keys)
-        # A title is one cell, and cBioPortal's comments repeat the header.
-        is_doubtful = cells[0].startswith("#") or len(keys) < 2
-        return n_known / 100 if is_doubtful else n_known
+    def column(self, at: int) -> list[str]:
+        return list(self.cells.columns(at).to_pylist())
 
-    def _choose_sheet(self, file: Path, sheet: str | None) -> Table:
-        wanted = "header with a column that oncohort knows, such as Patient ID; name one with --map"
-        tables = fitting_sheets(file, sheet, self._fit, wanted)
-        fits = {name: self._fit(table.columns, []) for name, table in tables.items()}
-        best = [name for name, fit in fits.items() if fit == max(fits.values())]
-        if len(best) > 1:
-            raise OncohortError(f"{file} has several such sheets ({some_of(best)}). Choose with --sheet.")
-        if len(tables) > 1:
-            self.notes.append(("sheet_chosen", f"Of {file.name}, only the sheet {best[0]} is read."))
-        return tables[best[0]]
+    def _read_header(self, rows: Iterator[Row]) -> Iterator[Row]:
+        """Name the columns, from one row or two. Gives the rows below the header."""
+        table, head = self._table, list(islice(rows, _ROWS_BESIDE_HEADER))
+        self.columns = [table.header[0].removeprefix("#"), *table.header[1:]]
+        ids = self._find_ids()
+        id_at = ids.get("patient_id", ids.get("sample_id"))
+        first_rows = [cells for _, cells in head]
+        if head and headers.is_second_header_row(self.columns, first_rows, id_at, self._is_known):
+            self._join_second_row(*head.pop(0), id_at)
+        # A title has only a first cell.
+        elif any(table.above[1:]):
+            above = (table.above + [""] * len(self.columns))[: len(self.columns)]
+            names, own = headers.joined(above, self.columns, self._is_known), list(filter(None, self.columns))
+            if len(set(own)) < len(own) or any(map(self._is_known, set(names) - set(self.columns))):
+                self._rename(names, id_at)
+        table.name_columns(self.columns)
+        table.refuse_lookalike_columns()
+        return chain(head, rows)
 
-    def _find_id(self, field: str) -> int | None:
-        if field in self._rules.columns:
-            return self._table.position(self._rules.columns[field]) if self._rules.columns[field] else None
-        taken = set(map(column_key, self._rules.columns.values()))
-        free = [name for name in self.columns if column_key(name) not in taken]
-        name = vocabulary.id_column(field, free)
-        return None if name is None else self.columns.index(name)
+    def _join_second_row(self, line: int, cells: list[str], id_at: int | None) -> None:
+        for name, unit in zip(self.columns, cells, strict=True):
+            said, below = headers.time_units(name), headers.time_units(unit)
+            if said and below and said.isdisjoint(below):
+                raise OncohortError(
+                    f"{self._table.name}, line {line}: the row of units says that {name} is in {unit}."
+                )
+        self._rename(headers.joined(self.columns, cells, self._is_known), id_at)
+        what = "a row of units" if any(map(headers.is_unit, cells)) else "the header's second row"
+        detail = f"Line {line} is {what} ({some_of(filter(None, cells))}), and is read with the names above."
+        self.notes.append(Note("second_header_row", detail))
 
-    def _data_rows(self) -> list[tuple[int, list[str]]]:
-        """Each row with its line number, except the totals and footnotes that people add below a table."""
-        rows = [(self._table.line_number, [cell.strip() for cell in row]) for row in self._table.rows()]
-        kept, left_out = [], []
+    def _rename(self, names: list[str], id_at: int | None) -> None:
+        """The column of IDs keeps its name, as does one that the user has named by a single row."""
+        mapped, keys = (
+            set(map(column_key, self._rules.columns.values())),
+            Counter(map(column_key, self.columns)),
+        )
+        kept = {key for key in mapped - {"", *map(column_key, names)} if keys[key] == 1}
+        self.columns = [
+            old if at == id_at or column_key(old) in kept else new
+            for at, (old, new) in enumerate(zip(self.columns, names, strict=True))
+        ]
+
+    def _refuse_absent_columns(self) -> None:
+        absent = {
+            field: name
+            for field, name in self._rules.columns.items()
+            if name and self._table.position(name) is None
+        }
+        if absent:
+            lacking = ", and no ".join(f"'{name}' for {field}" for field, name in absent.items())
+            hints = "".join(did_you_mean(name, self.columns) for name in absent.values())
+            hints = hints or f" It has {some_of(self.columns, 30)}."
+            raise OncohortError(f"{self._table.name} has no column {lacking}.{hints}")
+
+    def _find_ids(self) -> dict[str, int]:
+        keys, mapped = list(map(column_key, self.columns)), self._rules.columns
+        free = [name for name in self.columns if column_key(name) not in map(column_key, mapped.values())]
+        names = {
+            field: mapped.get(field, vocabulary.id_column(field, free)) for field in vocabulary.ID_FIELDS
+        }
+        return {
+            field: keys.index(column_key(name))
+            for field, name in names.items()
+            if name and column_key(name) in keys
+        }
+
+    def _data_rows(self, rows: Iterator[Row]) -> Iterator[list[str]]:
+        """Without the totals and footnotes that people add to a table."""
+        left_out, id_at = [], self.ids.get("patient_id", self.ids.get("sample_id"))
         for line, cells in rows:
-            filled = [cell for cell in cells if cell]
-            is_footnote = len(filled) == 1 < len(cells) and filled[0].count(" ") >= 2
-            is_summary = cells[0] == filled[0] or not any(cells[at] for at in self.ids.values())
-            if is_footnote or (is_summary and _SUMMARY.fullmatch(filled[0])):
-                left_out.append(filled[0])
+            first = next(filter(None, cells))
+            is_footnote = cells.count("") == len(cells) - 1 > 0 and first.count(" ") >= 2
+            if id_at is None:
+                is_summary = is_total(first)
             else:
-                kept.append((line, cells))
+                # Beside the label, the column of IDs may hold how many there are.
+                is_count = cells[id_at] == str(len(self._lines)) and first.lower().startswith("total")
+                is_summary = is_total_as_id(cells[id_at] or first) or (is_count and is_total(first))
+            if is_footnote or is_summary:
+                left_out.append(first)
+            else:
+                self._lines.append(line)
+                yield cells
         if left_out:
-            detail = f"{len(left_out)} rows of totals or notes are left out ({some_of(left_out)})."
-            self.notes.append(("rows_left_out", detail))
-        return kept
+            detail = f"{counted(len(left_out), 'row')} of totals or notes left out ({some_of(left_out)})."
+            self.notes.append(Note("rows_left_out", detail))
 
-    def _find_unnamed_id(self, rows: list[list[str]]) -> None:
+    def _find_unnamed_id(self) -> None:
         if self.ids.keys() & {"patient_id", "sample_id"}:
             return
         for at in [self.ids.get("study_id"), 0 if not self.columns[0] else None]:
             # In a trial's table, "Study ID" is the patient's number.
-            if at is not None and len({cells[at] for cells in rows} - {""}) == len(rows):
+            if at is not None and len(set(self.column(at)) - {""}) == len(self.cells):
                 self.ids = {"patient_id": at}
                 return
-        detail = "No column holds an ID, so patients are numbered by row. Name one: --map COLUMN=patient_id."
-        self.notes.append(("no_id_column", detail))
+        detail = "No column holds an ID, so patients are numbered by row."
+        self.notes.append(Note("no_id_column", detail, "--map COLUMN=patient_id"))
 
-    def _identify(self, rows: list[tuple[int, list[str]]]) -> list[Record]:
-        ids = [self._ids_of(number, line, cells) for number, (line, cells) in enumerate(rows, start=1)]
-        studies_of = Counter(patient for _, patient in {(study, patient) for study, patient, _ in ids})
-        by_sample: dict[str, Record] = {}
-        for (line, cells), (study, patient, sample) in zip(rows, ids, strict=True):
+    def _identify(self) -> None:
+        studies, patients, samples = self._given_ids()
+        pairs = set(zip(studies, patients, strict=True)) if any(studies) else set()
+        n_studies = Counter(patient for _, patient in pairs)
+        first_rows: dict[str, int] = {}
+        for row, (study, patient, sample) in enumerate(zip(studies, patients, samples, strict=True)):
             # Two studies can each have a patient 1.
-            prefix = f"{study}:" if studies_of[patient] > 1 else ""
-            record = Record(prefix + patient, prefix + sample, (study, patient) if study else None, cells)
-            if by_sample.setdefault(record.sample_id, record) != record:
+            prefix = f"{study}:" if n_studies.get(patient, 0) > 1 else ""
+            first = first_rows.setdefault(prefix + sample, row)
+            if first == row:
+                self.patient_ids.append(prefix + patient)
+                if study:
+                    self.links.append((prefix + patient, study, patient, prefix + sample))
+            elif self.cells.row(first) != self.cells.row(row):
                 raise OncohortError(
-                    f"{self._table.name}, line {line}: '{sample}' has a second row, with other values. "
-                    "If the rows are samples, name their column with --map COLUMN=sample_id."
+                    f"{self._table.name}, line {self._lines[row]}: '{sample}' has a second row, with other "
+                    "values. If the rows are samples, name their column with --map COLUMN=sample_id."
                 )
-        if n_repeated := len(rows) - len(by_sample):
-            self.notes.append(("repeated_rows", f"{n_repeated} repeated rows count once."))
-        return list(by_sample.values())
+        self.sample_ids = list(first_rows)
+        if n_repeated := len(samples) - len(first_rows):
+            self.notes.append(Note("repeated_rows", f"{n_repeated} repeated rows count once."))
+            self.cells = self.cells.of_rows(np.fromiter(first_rows.values(), int))
 
-    def _ids_of(self, number: int, line: int, cells: list[str]) -> tuple[str, str, str]:
-        given = {field: self._rules.identifier(field, cells[at]) for field, at in self.ids.items()}
+    def _given_ids(self) -> tuple[list[str], list[str], list[str]]:
+        """Each row's study, patient and sample."""
+        identifier, blank = self._rules.identifier, [""] * len(self.cells)
+        given = {
+            field: [identifier(field, cell) for cell in self.column(at)] for field, at in self.ids.items()
+        }
         own = "patient_id" if "patient_id" in given else "sample_id"
-        if given.get(own) == "":
+        own_ids = given.get(own) or [str(number + 1) for number in range(len(self.cells))]
+        if "" in own_ids:
+            line = self._lines[own_ids.index("")]
             raise OncohortError(f"{self._table.name}, line {line}: {self.columns[self.ids[own]]} is blank.")
-        sample = given.get("sample_id") or given.get("patient_id") or str(number)
-        patient = given.get("patient_id") or self._rules.identifier("patient_id", sample)
-        if "patient_id" not in given and (inside := _PATIENT_IN_SAMPLE.fullmatch(patient)):
-            patient = inside[1]
-        return given.get("study_id", ""), patient, sample
+        samples = [
+            sample or other for sample, other in zip(given.get("sample_id", blank), own_ids, strict=True)
+        ]
+        patients = given.get("patient_id") or [
+            _patient_in(identifier("patient_id", name)) for name in samples
+        ]
+        return given.get("study_id", blank), patients, samples
+
+
+def _patient_in(sample_id: str) -> str:
+    inside = _PATIENT_IN_SAMPLE.fullmatch(sample_id)
+    return inside[1] if inside else sample_id

@@ -2,6 +2,11 @@
 
 from collections import Counter
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.formats.expression import land_matrix, on_log_scale
@@ -12,6 +17,7 @@ from oncohort.orchestration.settings.rules import EXOME
 from oncohort.orchestration.sources.base import Source
 from oncohort.orchestration.sources.table.own_table import OwnTable
 from oncohort.orchestration.sources.table.settings import TableStudy
+from oncohort.orchestration.sources.table.table_file import TableFile
 
 
 class TableSource(Source[TableStudy]):
@@ -20,16 +26,20 @@ class TableSource(Source[TableStudy]):
         panel = None if study.panel == EXOME else study.panel
         return self.local_paths(study.path, study.maf, panel, study.expression)
 
+    def choices(self) -> dict[str, Any]:
+        file = TableFile(self.local_path(self.study.path), self.study)
+        return {"sheet": file.sheet_to_record(self.study.sheet)}
+
     def land(self, landing: Landing) -> None:
         file = self.local_path(self.study.path)
-        table = OwnTable(file, self.study, self.study.sheet)
+        table = TableFile(file, self.study).read(self.study.sheet)
         landing.write_row("study", description=f"From {file.name}")
         land_records(table, landing)
-        sample_ids = [record.sample_id for record in table.records]
+        sample_ids = table.sample_ids
         if self.study.maf:
             self._land_calls(self.local_path(self.study.maf), sample_ids, landing)
         if self.study.expression:
-            of_patients = {record.patient_id: record.sample_id for record in reversed(table.records)}
+            of_patients = dict(zip(reversed(table.patient_ids), reversed(sample_ids), strict=True))
             names = SampleNames(dict(zip(sample_ids, sample_ids, strict=True)), of_patients)
             matrix = read_user_matrix(self.local_path(self.study.expression), names, landing)
             land_matrix(on_log_scale(matrix, True) if self.study.log2 else matrix, landing, matrix.features)
@@ -43,6 +53,7 @@ class TableSource(Source[TableStudy]):
             landing.report(
                 "panel_not_stated",
                 f"{maf.name} is taken to cover all genes. Say so with --panel exome, or give --panel FILE.",
+                remedy="--panel exome",
             )
         elif self.study.panel != EXOME:
             land_panel(self.local_path(self.study.panel), sample_ids, landing)
@@ -50,30 +61,25 @@ class TableSource(Source[TableStudy]):
 
 def land_records(table: OwnTable, landing: Landing) -> None:
     """Land the IDs and every value. With several rows for a patient, each value belongs to its sample."""
-    for kind, detail in table.notes:
-        landing.report(kind, detail, "note")
-    records = table.records
+    for note in table.notes:
+        landing.report(note.kind, note.detail, "note", note.remedy)
+    patient_ids, sample_ids = pa.array(table.patient_ids), pa.array(table.sample_ids)
+    landing.write_columns("subjects", {"patient_id": patient_ids, "sample_id": sample_ids})
     landing.write_rows(
-        "subjects", ["patient_id", "sample_id"], ((r.patient_id, r.sample_id) for r in records)
+        "patient_links", ["patient_id", "other_study_id", "other_patient_id", "sample_id"], table.links
     )
-    links = ((r.patient_id, *r.origin, r.sample_id) for r in records if r.origin)
-    landing.write_rows(
-        "patient_links", ["patient_id", "other_study_id", "other_patient_id", "sample_id"], links
-    )
-    id_positions = {at for field, at in table.ids.items() if field != "study_id"}
     columns = {
-        at: name or f"column_{at + 1}" for at, name in enumerate(table.columns) if at not in id_positions
+        at: name or f"column_{at + 1}"
+        for at, name in enumerate(table.columns)
+        if at not in table.not_clinical
     }
-    n_rows = Counter(record.patient_id for record in records)
-    values = (
-        (
-            record.patient_id,
-            record.sample_id if n_rows[record.patient_id] > 1 else None,
-            name,
-            record.cells[at],
-        )
-        for record in records
-        for at, name in columns.items()
-        if record.cells[at]
-    )
-    landing.write_rows("clinical", ["patient_id", "sample_id", "attribute", "value"], values)
+    attributes = pa.array(columns.values(), pa.string())
+    with_several = [patient for patient, n_rows in Counter(table.patient_ids).items() if n_rows > 1]
+    owners = pc.if_else(pc.is_in(patient_ids, pa.array(with_several, pa.string())), sample_ids, None)
+    for start, part in table.cells.parts() if columns else ():
+        values = part.columns(*columns)
+        filled = np.flatnonzero(pc.not_equal(values, ""))
+        rows, places = np.divmod(filled, len(columns))
+        cells = {"patient_id": patient_ids.take(rows + start), "sample_id": owners.take(rows + start)}
+        cells |= {"attribute": attributes.take(places), "value": values.take(filled)}
+        landing.write_columns("clinical", cells)

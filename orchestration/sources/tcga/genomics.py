@@ -12,10 +12,11 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.text.wording import some_of
 from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.formats.expression import Matrix, land_matrix, read_values
+from oncohort.orchestration.formats.numbers import UnreadNumbers
 from oncohort.orchestration.formats.sheets import sheets
 from oncohort.orchestration.formats.table import Spellings, Table
 from oncohort.orchestration.formats.text import stream_lines
-from oncohort.orchestration.formats.variants import SEG
+from oncohort.orchestration.formats.variants import INTEGERS, MAF, SEG
 from oncohort.orchestration.sources.tcga import barcodes
 from oncohort.orchestration.sources.tcga.folder import GdcFolder
 from oncohort.orchestration.sources.tcga.mafs import read_mafs
@@ -57,6 +58,10 @@ class Genomics:
             new = pa.array(ours - self._sequenced, pa.string())
             self._sequenced |= ours
             is_whole = len(new) == len(named)
+            unread = UnreadNumbers(str(maf.file))
+            for column in sorted(INTEGERS & MAF.keys()):
+                unread.check(maf.calls[column].combine_chunks().drop_null(), MAF[column][0])
+            unread.report(self._landing)
             pending.append(maf.calls if is_whole else maf.calls.filter(pc.field("sample_id").isin(new)))
             if sum(map(len, pending)) > _CALLS_AT_ONCE:
                 self._write_calls(pending)
@@ -80,6 +85,13 @@ class Genomics:
             by_name = defaultdict(list)
             for row in rows:
                 by_name[row[0].strip()].append(row[1:])
+            unread = UnreadNumbers(table.name)
+            for at, column in enumerate(columns[1:]):
+                if column != "chromosome":
+                    unread.check(
+                        pa.array([row[at] for rows in by_name.values() for row in rows], pa.string()), column
+                    )
+            unread.report(self._landing)
             for name, segments in by_name.items():
                 known = [name] if barcodes.is_barcode(name) else self._folder.barcodes(file, name)
                 if not known:
@@ -101,7 +113,7 @@ class Genomics:
         genes: list[str] = []
         columns = []
         for code in chosen:
-            counts = _read_star(by_aliquot[code])
+            counts = _read_star(by_aliquot[code], self._landing)
             if genes and counts.features != genes:
                 raise OncohortError(f"{by_aliquot[code]} is cut off, or lists other genes than the rest.")
             genes = counts.features
@@ -171,8 +183,15 @@ class Genomics:
         pending.clear()
 
 
-def _read_star(file: Path) -> Matrix:
+def _read_star(file: Path, landing: Landing) -> Matrix:
     """Read STAR's counts, skipping unmapped reads and the Y copies of genes that are also on X."""
     lines = (line for line in stream_lines(file, str(file)) if "_PAR_Y" not in line and line[:2] != "N_")
     table = Table(str(file), lines, [["gene_name"], ["tpm_unstranded"]])
-    return read_values(table, table.position("gene_name") or 0, [table.position("tpm_unstranded") or 0])
+    unread, gene_at, value_at = (
+        UnreadNumbers(table.name),
+        table.position("gene_name"),
+        table.position("tpm_unstranded"),
+    )
+    matrix = read_values(table, gene_at or 0, [value_at or 0], unread)
+    unread.report(landing)
+    return matrix

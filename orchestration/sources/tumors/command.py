@@ -35,6 +35,8 @@ def tumors(
     maps: adding.Maps = None,
     values: adding.Values = None,
     sheet: Annotated[str | None, typer.Option(help="Of a workbook with several.")] = None,
+    patterns: adding.Patterns = None,
+    date_order: adding.DateOrder = None,
     cancer_type: adding.CancerType = None,
     immunotherapy: adding.Immunotherapy = False,
 ) -> None:
@@ -49,12 +51,13 @@ def tumors(
     entry = {"source": "tumors"} | adding.paths(workspace, path=file, reference=reference)
     if panel:
         entry |= {"panel": EXOME} if panel.lower() == EXOME else adding.paths(workspace, panel=Path(panel))
-    entry |= adding.field_rules(maps, values, None)
+    entry |= adding.field_rules(maps, values, patterns)
     entry |= adding.given(
         frequency_fields=frequency_fields,
         cosmic_fields=cosmic_fields,
         context_field=context_field,
         sheet=sheet,
+        date_order=date_order,
         cancer_type=cancer_type,
     )
     adding.save(workspace, study, entry, immunotherapy, show=True)

@@ -30,7 +30,7 @@ def land_tumor(tumor: Tumor, fields: AnnotationFields, fasta: Path | None, landi
     build = build or tumor.genome_build
     columns = choose_columns(vcf, tumor.sample_id, tumor.tumor_column, tumor.normal_column)
     names = [tumor.sample_id, columns.tumor_name]
-    segments = read_segments(tumor.segments, names, build) if tumor.segments else None
+    segments = read_segments(tumor.segments, names, build, landing) if tumor.segments else None
     targets = Targets(tumor.bed, build) if tumor.bed else None
     with closing(Reference(fasta)) if fasta else nullcontext() as reference:
         calls = read_tumor(vcf, columns, fields, reference)

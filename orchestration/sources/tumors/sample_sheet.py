@@ -1,14 +1,14 @@
 """The sheet that lists tumors and their files."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.orchestration.contracts import vocabulary
 from oncohort.orchestration.contracts.vocabulary import column_key
 from oncohort.orchestration.formats.builds import build_named
-from oncohort.orchestration.sources.table.own_table import OwnTable, Record
+from oncohort.orchestration.sources.table.table_file import TableFile
 from oncohort.orchestration.sources.tumors.settings import TumorStudy
 
 #: The names that each column can have.
@@ -60,32 +60,34 @@ class Tumor:
         return [file for file in vars(self).values() if isinstance(file, Path)]
 
 
+def sheet_file(file: Path, study: TumorStudy) -> TableFile:
+    return TableFile(file, study, tuple(name for names in _SPELLINGS.values() for name in names))
+
+
 class SampleSheet:
     """`tumors` are its rows; `table` holds their IDs and every other column."""
 
     def __init__(self, file: Path, study: TumorStudy) -> None:
         self._file = file
-        spellings = tuple(name for names in _SPELLINGS.values() for name in names)
-        self.table = OwnTable(file, study, study.sheet, spellings)
+        self.table = sheet_file(file, study).read(study.sheet)
         keys = [column_key(name).lower() for name in self.table.columns]
         places = {
             role: [at for at, key in enumerate(keys) if key in names] for role, names in _SPELLINGS.items()
         }
-        if not places["vcf"]:
-            raise OncohortError(f"{file} has no column named vcf.")
-        if not self.table.ids.keys() & {"patient_id", "sample_id"}:
-            raise OncohortError(f"{file} has no column named sample or patient.")
-        self.tumors = [self._tumor(record, places) for record in self.table.records]
+        has_ids = self.table.ids.keys() & {"patient_id", "sample_id"}
+        needed = {"vcf": places["vcf"], "sample or patient": has_ids}
+        if lacking := [name for name, found in needed.items() if not found]:
+            raise OncohortError(f"{file} has no column named {', and none named '.join(lacking)}.")
+        ids = zip(self.table.sample_ids, self.table.patient_ids, strict=True)
+        self.tumors = [self._tumor(*pair, self.table.cells.row(row), places) for row, pair in enumerate(ids)]
         self._refuse_split_patients()
-        own = {at for role, found in places.items() if role not in _CLINICAL for at in found}
-        self.table.records = [
-            replace(record, cells=["" if at in own else cell for at, cell in enumerate(record.cells)])
-            for record in self.table.records
-        ]
+        self.table.not_clinical |= {at for role in places.keys() - _CLINICAL for at in places[role]}
 
-    def _tumor(self, record: Record, places: dict[str, list[int]]) -> Tumor:
+    def _tumor(
+        self, sample_id: str, patient_id: str, cells: list[str], places: dict[str, list[int]]
+    ) -> Tumor:
         values = {
-            role: [record.cells[at] for at in found if not vocabulary.is_null(record.cells[at])]
+            role: [cells[at] for at in found if not vocabulary.is_null(cells[at])]
             for role, found in places.items()
         }
         given = {role: found[0] for role, found in values.items() if found}
@@ -101,8 +103,8 @@ class SampleSheet:
             if not (vcf := self._path(given.get("vcf"))):
                 raise ValueError("it has no VCF")
             return Tumor(
-                record.sample_id,
-                record.patient_id,
+                sample_id,
+                patient_id,
                 vcf,
                 segments=self._path(given.get("segments")),
                 truth=self._path(truth),
@@ -118,7 +120,7 @@ class SampleSheet:
                 genome_build=build_named(given.get("genome_build", "")),
             )
         except ValueError as error:
-            raise OncohortError(f"{self._file}, sample {record.sample_id}: {error}.") from None
+            raise OncohortError(f"{self._file}, sample {sample_id}: {error}.") from None
 
     def _path(self, name: str | None) -> Path | None:
         if name is None:

@@ -3,6 +3,7 @@
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import pyarrow.parquet as pq
 from joblib import Parallel, cpu_count, delayed, effective_n_jobs
@@ -15,7 +16,7 @@ from oncohort.orchestration.runtime import files
 from oncohort.orchestration.settings.rules import EXOME
 from oncohort.orchestration.sources.base import Source
 from oncohort.orchestration.sources.table.source import land_records
-from oncohort.orchestration.sources.tumors.sample_sheet import SampleSheet, Tumor
+from oncohort.orchestration.sources.tumors.sample_sheet import SampleSheet, Tumor, sheet_file
 from oncohort.orchestration.sources.tumors.settings import TumorStudy
 
 #: A smaller target is a panel, on which a gene with no call may never have been sequenced.
@@ -36,6 +37,10 @@ class TumorSource(Source[TumorStudy]):
         panel = None if self.study.panel == EXOME else self.study.panel
         of_tumors = [file for tumor in self._sheet.tumors for file in tumor.files]
         return list(dict.fromkeys(self.local_paths(self.study.path, self.study.reference, panel) + of_tumors))
+
+    def choices(self) -> dict[str, Any]:
+        file = sheet_file(self.local_path(self.study.path), self.study)
+        return {"sheet": file.sheet_to_record(self.study.sheet)}
 
     def land(self, landing: Landing) -> None:
         landing.write_row("study", description=f"From {Path(self.study.path).name}")

@@ -6,8 +6,8 @@ import pytest
 from oncohort.analytics import OncohortError
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.demo.files import write_folder
-from oncohort.orchestration.sources.table.own_table import OwnTable
 from oncohort.orchestration.sources.table.settings import TableStudy
+from oncohort.orchestration.sources.table.table_file import TableFile
 from tests.support.cli import oncohort, one_error, succeed
 from tests.support.studies import Curated, write_study
 
@@ -130,18 +130,18 @@ def test_symbols_are_resolved_by_rank_and_alike_in_calls_and_panels(curated):
 def test_a_bad_table_names_its_cause(tmp_path, text, cause):
     (tmp_path / "t.csv").write_text(text)
     with pytest.raises(OncohortError, match=cause):
-        OwnTable(tmp_path / "t.csv", TableStudy(source="table", path=""))
+        TableFile(tmp_path / "t.csv", TableStudy(source="table", path="")).read()
 
 
 def test_a_workbook_must_be_whole_and_tell_its_sheet(tmp_path):
     rules, rows = TableStudy(source="table", path=""), [["Patient", "Age"], ["p1", 60]]
     file = workbook(tmp_path / "t.xlsx", Train=rows, Test=rows)
     with pytest.raises(OncohortError, match="Choose with --sheet"):
-        OwnTable(file, rules)
-    assert len(OwnTable(file, rules, "Test").records) == 1
+        TableFile(file, rules).read()
+    assert len(TableFile(file, rules).read("Test").patient_ids) == 1
     file.write_bytes(file.read_bytes()[:500])
     with pytest.raises(OncohortError, match="damaged"):
-        OwnTable(file, rules)
+        TableFile(file, rules).read()
 
 
 def test_add_prints_what_it_understood_and_saves_only_what_loads(tmp_path):
@@ -161,8 +161,8 @@ def test_add_prints_what_it_understood_and_saves_only_what_loads(tmp_path):
     assert "Did you mean 'Ward'" in one_error(oncohort(workspace, *add, "--map", "Wart=ecog"))
     assert "ours" not in workspace.settings_file.read_text()
     added = succeed(workspace, *add, "--map", "E=os_event")
-    assert "OS: 2 patients, 1 event" in added.stdout and added.stdout.endswith("Sex, Ward\n")
-    assert "sex of Sex is left unknown where it reads: 0, 1" in added.stderr
+    assert "OS: 2 patients, 1 event" in added.stdout and "Sex, Ward\n" in added.stdout
+    assert "Sex has values that are not understood (0, 1)" in added.stderr
 
 
 def test_the_real_tables(shared, tmp_path):
