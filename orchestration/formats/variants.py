@@ -89,6 +89,8 @@ INTEGERS = {
     "reference_reads",
     "alternate_reads",
 }
+#: A row with one of these is a call, and no footnote or total.
+_OF_A_CALL = {"variant_classification", "gene_region", "reference_allele", "protein_change"}
 _DECIMALS = {"log2_ratio", "value"}
 
 
@@ -125,10 +127,9 @@ def land_findings(
     for rows in batches(table):
         batch = {column: rows.columns(at) for column, at in positions.items()}
         is_named = pc.not_equal(pc.utf8_trim_whitespace(batch["sample_id"]), "")
-        if "variant_classification" in batch:
-            # A call that names no sample is kept, since it leaves its gene in doubt in all of them.
-            has_class = pc.match_substring_regex(batch["variant_classification"], "[A-Za-z]")
-            is_named = pc.or_(is_named, has_class)
+        # A call that names no sample is kept, since it leaves its gene in doubt in all of them.
+        for column in batch.keys() & _OF_A_CALL:
+            is_named = pc.or_(is_named, pc.match_substring_regex(batch[column], "[A-Za-z]"))
         n_unnamed += is_named.false_count
         named = {column: cells.filter(is_named) for column, cells in batch.items()}
         named |= {column: plain_integers(named[column]) for column in named.keys() & INTEGERS}

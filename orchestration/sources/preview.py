@@ -10,6 +10,7 @@ from oncohort.orchestration.runtime.console import say, warn
 from oncohort.orchestration.settings.base import GENE_REFERENCE
 from oncohort.orchestration.settings.schema import Settings
 from oncohort.orchestration.sources.base import source_of
+from oncohort.orchestration.sources.filter_counts import filter_counts
 from oncohort.orchestration.sources.landings import landed_study
 
 #: With a row for each record of each VCF, these would take gigabytes for a few hundred exomes.
@@ -51,6 +52,7 @@ def preview(workspace: Workspace, settings: Settings, study_id: str) -> list[str
         for severity, detail in curation.query(_FINDINGS).fetchall():
             (warn if severity == "warning" else say)(detail)
         ((n_patients, n_samples, n_calls),) = curation.query(_SIZES).fetchall()
+        left_by_filters = filter_counts(curation)
         understood = curation.query(_UNDERSTOOD).fetchall()
         unused = [name for (name,) in curation.query(_UNUSED).fetchall()]
         remedies = [remedy for (remedy,) in curation.query(_REMEDIES).fetchall()]
@@ -58,7 +60,9 @@ def preview(workspace: Workspace, settings: Settings, study_id: str) -> list[str
     width = max((len(attribute) for attribute, _ in understood), default=0)
     lines = [f"{counted(n_patients, 'patient')}, {counted(n_samples, 'sample')}, {counted(n_calls, 'call')}"]
     lines += [f"{name}: {counted(n, 'patient')}, {counted(events, 'event')}" for name, n, events in endpoints]
-    lines += ["", "Understood:", *(f"  {name:{width}}  {fields}" for name, fields in understood)]
+    lines += left_by_filters
+    if understood:
+        lines += ["", "Understood:", *(f"  {name:{width}}  {fields}" for name, fields in understood)]
     if unused:
         lines += ["", "Kept as they are, in clinical_attributes (--map COLUMN=FIELD gives one a meaning):"]
         lines += [f"  {some_of(unused, 100)}"]

@@ -4,6 +4,7 @@ import pytest
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.orchestration.formats.regions import read_segments
+from oncohort.orchestration.sources.filter_counts import filter_counts
 from tests.support.studies import Curated
 from tests.support.vcfs import vcf_text, write_tumors
 
@@ -82,6 +83,11 @@ def test_an_unknown_consequence_leaves_its_gene_and_the_tmb_unknown(curated):
     assert found == [("mutated",), ("not_profiled",), ("wild_type",)]
     assert curated.value("samples", "odd", "tmb_per_mb") is None
     assert "novel" in curated.issue("odd", "unknown_variant_class")
+
+
+def test_add_counts_what_each_filter_leaves(curated):
+    lines = [line.strip() for line in filter_counts(curated._curation)]
+    assert {"14 passing (2 to 3 per tumor)", "11 coding (1 to 3 per tumor)"} <= set(lines)
 
 
 def test_gatk_segments_below_a_long_header(tmp_path):

@@ -1,5 +1,8 @@
 """Which calls count, and what stays unknown when one is not understood."""
 
+import json
+import random
+
 import pytest
 
 from oncohort.analytics.cohorts import Gene
@@ -19,6 +22,7 @@ TINY = {
     "odd_class": study(
         "a1|TP53|SNP", "b2|TP53|intron_variant&odd", "b2|TP53|Missense_Mutation", "c3|KRAS|stopgain"
     ),
+    "no_class": study("a1|TP53|SNP", "b2|KRAS|DEL", "c3|KRAS|Silent"),
     "joined": study(
         "a1|TP53|splice_region_variant&missense_variant",
         "b2|TP53|splice_acceptor_variant,intron_variant",
@@ -66,6 +70,23 @@ TINY = {
 }
 
 
+def rewritten(seed):
+    """A study with some of its classes and sample names spoiled, and the mutations that it truly has."""
+    draw = random.Random(seed)
+    calls = [(sample, gene) for sample in ("a1", "b2", "c3") for gene in GENES if draw.random() < 0.5]
+    rows = []
+    for sample, gene in calls:
+        name = draw.choices([sample, sample.upper(), f"{sample[0]}-0{sample[1]}", ""], [20, 1, 1, 1])[0]
+        kind = draw.choices(["Missense_Mutation", "STOP GAINED", "SNP", "not silent", ""], [6, 6, 1, 1, 1])[0]
+        rows.append(f"{name}|{gene}|{kind}|C")
+    return study(*rows, columns="|Reference_Allele"), set(calls)
+
+
+GENES = ("TP53", "KRAS", "STK11", "EGFR")
+REWRITTEN = {f"rewritten_{seed}": rewritten(seed) for seed in range(12)}
+TINY |= {study_id: parts for study_id, (parts, _) in REWRITTEN.items()}
+
+
 @pytest.fixture(scope="module")
 def curated(tmp_path_factory):
     return Curated.of_tiny_studies(tmp_path_factory.mktemp("calls"), TINY)
@@ -81,7 +102,8 @@ def statuses(curated, study_id, gene):
         ("odd_class", [UNKNOWN, HIT, WILD], [None, None, 1], "unknown_variant_class"),
         ("joined", [HIT, HIT, WILD], [1, 1, 0], None),
         ("filtered", [HIT, WILD, HIT], [1, 0, 1], "call_failed_filter"),
-        ("odd_filter", [UNKNOWN, WILD, WILD], [None, None, 0], "unknown_filter"),
+        ("odd_filter", [UNKNOWN] * 3, [None] * 3, "unknown_filter"),
+        ("no_class", [UNKNOWN] * 3, [None] * 3, "unknown_variant_class"),
         ("repeated", [HIT, HIT, WILD], [1, 2, 0], "repeated_call"),
         ("unnamed", [UNKNOWN] * 3, [None] * 3, "call_without_sample"),
         ("stranger", [HIT, UNKNOWN, UNKNOWN], [1, None, None], "sample_not_matched"),
@@ -102,6 +124,29 @@ def test_each_status_and_count_is_right_or_unknown(curated, study_id, tp53, coun
     assert (frequency or [(0, 0)]) == [(tp53.count(HIT), len(tp53) - tp53.count(UNKNOWN))]
     kinds = [kind for (kind,) in curated.rows("data_issues", study_id, "kind")]
     assert finding in kinds if finding else "unknown_variant_class" not in kinds
+
+
+@pytest.mark.parametrize("study_id", REWRITTEN)
+def test_a_spoiled_study_gives_true_values_or_reports_why_not(curated, study_id):
+    _, calls = REWRITTEN[study_id]
+    found = curated.rows("gene_status", study_id, "sample_id, gene, status", f"gene in {GENES}")
+    for sample, gene, status in found:
+        assert status in (HIT if (sample, gene) in calls else WILD, UNKNOWN)
+    for sample, n_calls in curated.rows("samples", study_id, "sample_id, n_nonsynonymous"):
+        assert n_calls in (sum(name == sample for name, _ in calls), None)
+    if any(status == UNKNOWN for *_, status in found):
+        reasons = ("unknown_variant_class", "call_without_sample", "sample_not_matched")
+        assert curated.rows("data_issues", study_id, "kind", f"kind in {reasons}")
+
+
+def test_a_choice_of_genes_is_made_before_samples_and_genes_are_paired(curated):
+    """Otherwise a large warehouse takes minutes to answer."""
+    query = f"from {curated._curation.ref('gene_status')} where gene in (select unnest(['TP53', 'KRAS']))"
+    ((_, plan),) = curated._curation.connection.execute(f"explain (format json) {query}").fetchall()
+    (step,) = json.loads(plan)
+    while step["name"] != "CROSS_PRODUCT":
+        step = max(step["children"], key=lambda child: "CROSS_PRODUCT" in str(child))
+    assert "UNNEST" in str(step)
 
 
 def test_a_gene_that_became_a_date_leaves_the_likes_of_it_unknown(curated):

@@ -55,6 +55,8 @@ models:
     description: One row per study and sample, with how it was sequenced and whether it is the index sample.
   - name: int_sample_names
     description: One row per name that a genomic file uses, with the sample that it stands for.
+  - name: int_filter_verdicts
+    description: One row per study and FILTER that its MAF has, with whether it passes.
   - name: int_variant_classes
     description: One row per study and class that its calls have, with whether it changes a protein.
   - name: int_mutations

@@ -10,29 +10,6 @@ names as (
     {{ sample_names('used_names') }}
 ),
 
-used_filters as (
-    select distinct
-        study_id,
-        filters
-    from {{ ref('stg_mutations') }}
-),
-
-passing as (
-    select list(term) as terms from {{ ref('tumor_terms') }}
-    where vocabulary = 'maf_filter'
-),
-
--- A FILTER column in which nothing passes is in words of its own, and rejects nothing for certain.
-verdicts as (
-    select
-        used_filters.*,
-        list_has_all(passing.terms, regexp_extract_all(lower(coalesce(used_filters.filters, '')), '[^;, ]+'))
-            as is_passing,
-        bool_or(is_passing) over (partition by used_filters.study_id) as is_understood
-    from used_filters
-    cross join passing
-),
-
 reported as (
     select
         calls.* exclude (sample_id, source_gene, protein_change, tumor_allele_1, tumor_allele_2),  -- noqa: RF02
@@ -48,7 +25,7 @@ reported as (
         ) as source_gene,
         {{ one_letter_protein_change('calls.protein_change') }} as protein_change,
         calls.protein_change as source_protein_change,
-        if(verdicts.is_understood, verdicts.is_passing, null) as is_passing,
+        verdicts.is_passing,
         -- Older MAFs have the variant in the first tumor allele.
         if(
             coalesce(calls.tumor_allele_2, calls.reference_allele) = calls.reference_allele,
@@ -58,7 +35,7 @@ reported as (
         false as is_predicted
     from {{ ref('stg_mutations') }} as calls
     left join names on calls.study_id = names.study_id and calls.sample_id = names.source_sample_id
-    left join verdicts
+    left join {{ ref('int_filter_verdicts') }} as verdicts
         on calls.study_id = verdicts.study_id and calls.filters is not distinct from verdicts.filters
 ),
 

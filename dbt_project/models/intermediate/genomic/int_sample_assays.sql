@@ -73,6 +73,16 @@ of_studies as (
     group by with_calls.study_id
 ),
 
+-- With no mutation understood, the samples that remain wild type would give every gene a frequency of 0.
+unread_studies as (
+    select study_id from {{ ref('int_variant_classes') }}
+    group by study_id
+    having bool_or(is_nonsynonymous is null) and bool_or(is_nonsynonymous) is not true
+    union
+    select study_id from {{ ref('int_filter_verdicts') }}
+    where is_passing is null
+),
+
 with_maf as (
     select distinct
         study_id,
@@ -130,6 +140,7 @@ judged as (
         if(exome_terms.term is null, assays.named_panel, null) as panel_id,
         case
             when not assays.is_said_sequenced then null
+            when unread_studies.study_id is not null then 'no_call_understood'
             when of_studies.n_unplaced_calls > 100 then 'calls_without_sample'
             when lookalikes.loose_name is not null then 'sample_not_matched'
             -- An exome has a few genes with no symbol. A panel has none.
@@ -142,6 +153,7 @@ judged as (
         end as withheld_as
     from assays
     left join {{ ref('exome_terms') }} as exome_terms on lower(assays.named_panel) = exome_terms.term
+    left join unread_studies on assays.study_id = unread_studies.study_id
     left join of_studies on assays.study_id = of_studies.study_id
     left join (select distinct * from strangers) as lookalikes
         on assays.study_id = lookalikes.study_id and {{ loose_name('assays.short_id') }} = lookalikes.loose_name

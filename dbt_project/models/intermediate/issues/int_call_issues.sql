@@ -6,14 +6,14 @@ with call_findings as (
             when mutations.gene is null then 'call_without_gene'
             when {{ is_date('mutations.gene') }} then 'gene_is_a_date'
             when samples.sample_id is null or not samples.has_known_genes then null
+            when mutations.is_called is null then 'unknown_filter'
+            when mutations.may_count and mutations.is_nonsynonymous is null then 'unknown_variant_class'
             when samples.withheld_as is not null then null
             when not samples.is_sequenced then 'call_in_unsequenced_sample'
             when not mutations.is_profiled then 'call_outside_panel'
             when mutations.is_repeat then 'repeated_call'
             when not mutations.is_passing then 'call_failed_filter'
             when not mutations.is_called then 'call_not_made'
-            when mutations.is_called is null then 'unknown_filter'
-            when mutations.is_nonsynonymous is null then 'unknown_variant_class'
             when mutations.is_germline then 'germline_call'
         end as kind,
         case
@@ -82,7 +82,7 @@ wording (kind, severity, sentence, advice) as (
     ('call_not_made', 'note', 'Calls whose status says that they are no mutation are not counted', ''),
     (
         'unknown_filter', 'warning',
-        'No call has the FILTER PASS, so each leaves its gene and its sample''s TMB unknown',
+        'No call has the FILTER PASS, so it is unknown which of them count',
         'Write PASS for the calls that count, or remove the column.'
     ),
     (
@@ -91,6 +91,7 @@ wording (kind, severity, sentence, advice) as (
         'Give them a class such as Missense_Mutation or Silent.'
     ),
     ('germline_call', 'note', 'Germline calls count as mutations, but not in a computed TMB', ''),
+    ('no_call_understood', 'warning', 'No mutation is understood, so every gene is unknown in all samples', ''),
     (
         'calls_without_sample', 'warning',
         'Over 100 calls name no sample, so every gene is unknown in all samples',

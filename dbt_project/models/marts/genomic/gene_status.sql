@@ -7,33 +7,24 @@ with mutated as (
         gene
     from {{ ref('mutations') }}
     where is_counted
-),
-
-statuses as (
-    select
-        samples.study_id,
-        samples.sample_id,
-        samples.has_predicted_calls,
-        genes.gene,
-        case
-            when mutated.gene is not null then 'mutated'
-            when {{ is_profiled('samples', 'genes.gene', ref('panel_genes'), ref('unread_genes')) }}
-                then 'wild_type'
-            else 'not_profiled'
-        end as status
-    from {{ ref('samples') }} as samples
-    cross join {{ ref('genes') }} as genes
-    left join mutated
-        on
-            samples.study_id = mutated.study_id
-            and samples.sample_id = mutated.sample_id
-            and genes.gene = mutated.gene
 )
 
+-- One select, because DuckDB does not push a reader's join or subquery on genes down through a second.
 select
-    study_id,
-    sample_id,
-    gene,
-    status,
-    has_predicted_calls and status != 'not_profiled' as is_predicted
-from statuses
+    samples.study_id,
+    samples.sample_id,
+    genes.gene,
+    case
+        when mutated.gene is not null then 'mutated'
+        when {{ is_profiled_by_joins('samples') }} then 'wild_type'
+        else 'not_profiled'
+    end as status,
+    samples.has_predicted_calls and status != 'not_profiled' as is_predicted
+from {{ ref('samples') }} as samples
+cross join {{ ref('genes') }} as genes
+left join mutated
+    on
+        samples.study_id = mutated.study_id
+        and samples.sample_id = mutated.sample_id
+        and genes.gene = mutated.gene
+{{ profiling_joins('samples', 'genes.gene', ref('panel_genes'), ref('unread_genes')) }}

@@ -6,7 +6,6 @@ with calls as (
         case
             when sample_id is null then 'call_without_sample'
             when {{ is_date('gene') }} then 'gene_is_a_date'
-            when is_called is null then 'unknown_filter'
             when is_nonsynonymous is null then 'unknown_variant_class'
         end as reason
     from {{ ref('int_mutations') }}
@@ -29,7 +28,7 @@ date_genes as (
 
 doubts as (
     select * from calls
-    where reason in ('unknown_filter', 'unknown_variant_class')
+    where reason = 'unknown_variant_class'
     union all by name
     select
         calls.* exclude (gene),  -- noqa: RF02
