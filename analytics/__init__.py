@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from oncohort.analytics.cohorts.connection import connect
     from oncohort.analytics.errors import OncohortError
+    from oncohort.analytics.exploration.explorer import explore
     from oncohort.analytics.models.patient.trained import load_model
     from oncohort.analytics.networks import BayesianNetworkClassifier, NaiveBayes, TreeAugmentedNB
     from oncohort.analytics.networks.search import hill_climb, network_score
@@ -21,6 +22,7 @@ __all__ = [
     "TreeAugmentedNB",
     "connect",
     "edge_strengths",
+    "explore",
     "hill_climb",
     "load_model",
     "network_score",
@@ -37,6 +39,7 @@ _HOMES = {
     "TreeAugmentedNB": "networks",
     "connect": "cohorts.connection",
     "edge_strengths": "networks.strengths",
+    "explore": "exploration.explorer",
     "hill_climb": "networks.search",
     "load_model": "models.patient.trained",
     "network_score": "networks.search",

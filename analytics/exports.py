@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 import altair as alt
@@ -37,6 +37,11 @@ def rows_to_csv(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(map(safe_cell, row) for row in rows)
     return text.getvalue()
+
+
+#: How a table and a chart are written, by the ending of the file's name.
+TABLE_FORMATS: dict[str, Callable[[pd.DataFrame], str | bytes]] = {".csv": to_csv}
+CHART_FORMATS: dict[str, Callable[[Chart], str | bytes]] = {".svg": to_svg, ".png": to_png}
 
 
 def _specification(chart: Chart) -> dict[str, Any]:

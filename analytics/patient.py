@@ -73,7 +73,7 @@ def load_patient(connection: duckdb.DuckDBPyConnection, name: str) -> Patient:
 def patient_names(connection: duckdb.DuckDBPyConnection, cohort: Cohort, most: int = 1000) -> list[str]:
     """`STUDY:ID` of the cohort's first persons, with those of whom most is known at the head."""
     query = f"""
-        select study_id || ':' || patient_id from ({cohort.sql("*")})
+        select study_id || ':' || patient_id from ({cohort.evaluated(connection).sql("*")})
         order by is_simulated, not is_sequenced,
             (study_id, patient_id) not in (select study_id, patient_id from timeline),
             durable_benefit is null, study_id, patient_id

@@ -26,8 +26,8 @@ from oncohort.analytics.variables import (
 )
 from oncohort.analytics.variables.combined import OVERLAPS
 from oncohort.analytics.variables.fields import FIELDS
-from oncohort.analytics.variables.grouping import MAX_GROUPS, QUANTILE_NAMES, Cut
-from oncohort.analytics.variables.reading import Variable
+from oncohort.analytics.variables.grouping import MAX_GROUPS, QUANTILE_NAMES, CutRule
+from oncohort.analytics.variables.variable import Variable
 from oncohort.dashboards.controls import kept
 from oncohort.dashboards.snapshot import Snapshot
 
@@ -106,7 +106,7 @@ def choose_split(snapshot: Snapshot) -> Variable | None:
         overlap = st.selectbox(
             "A person in several is", list(OVERLAPS), format_func=OVERLAPS.__getitem__, **kept("overlap")
         )
-        return ByCohorts([cohorts[name] for name in names], overlap)
+        return ByCohorts(tuple(cohorts[name] for name in names), overlap)
     if kind == "Gene":
         split = ByGene(st.selectbox("Gene", found.genes, **kept("gene")))
     elif kind == "Clinical field":
@@ -125,10 +125,10 @@ def choose_split(snapshot: Snapshot) -> Variable | None:
 
 
 def choose_cut(snapshot: Snapshot, split: Variable | None, *, or_best: bool) -> Any:
-    """How to cut a split that is a number: a `Cut`, or if that is offered a `BestCut`."""
+    """How to cut a split that is a number: a `CutRule`, or if that is offered a `BestCut`."""
     if not offer(snapshot).is_number(split):
         return None
-    cuts: dict[str, Cut | BestCut] = {sentence(name): Quantiles(n) for n, name in QUANTILE_NAMES.items()}
+    cuts: dict[str, CutRule | BestCut] = {sentence(name): Quantiles(n) for n, name in QUANTILE_NAMES.items()}
     chosen = st.selectbox("Cut at", [*cuts, _GIVEN, _BEST] if or_best else [*cuts, _GIVEN], **kept("cut"))
     if chosen == _GIVEN:
         return AtValues(*numbers("Values to cut at", "10", key="at"))

@@ -7,7 +7,7 @@ import pandas as pd
 from oncohort.analytics.charts.style import CONFIG, FIT_WIDTH, FONT_SIZE, GREY, INK, ratio_axis, title
 from oncohort.analytics.survival import AdjustedSurvival
 from oncohort.analytics.survival.tables import hazard_ratio_table
-from oncohort.analytics.text.wording import counted, plain
+from oncohort.analytics.text.wording import counted, mid_sentence, plain
 
 #: Intervals are cut off here, so that one wide interval does not squeeze the rest.
 WIDEST_RATIO = 50
@@ -57,12 +57,14 @@ def forest_chart(adjusted: AdjustedSurvival) -> alt.LayerChart:
         }
         head = alt.Chart(pd.DataFrame({"heading": [heading]})).mark_text(y=-8, fontWeight="bold", **text)
         layers += [base.mark_text(**text).encode(text=f"{column}:N"), head.encode(text="heading:N")]
+    best = adjusted.analysis.cutpoint
     heading = title(
         f"Cox model of {plain(adjusted.analysis.endpoint).lower()}",
         f"{counted(model.n_persons, 'person')}, {counted(model.n_events, 'event')}",
-        f"stratified by {adjusted.n_strata} studies" if adjusted.n_strata > 1 else None,
+        _strata_note(adjusted),
+        f"best of {best.n_cuts_tried} cuts searched, so too optimistic" if best else None,
         *adjusted.analysis.clock_notes,
-        is_simulated=adjusted.analysis.is_simulated,
+        is_simulated=adjusted.is_simulated,
     )
     return alt.LayerChart(
         rows,
@@ -73,3 +75,10 @@ def forest_chart(adjusted: AdjustedSurvival) -> alt.LayerChart:
         autosize=FIT_WIDTH,
         config=CONFIG,
     )
+
+
+def _strata_note(adjusted: AdjustedSurvival) -> str | None:
+    if adjusted.n_strata == 1:
+        return None
+    names = " and ".join(mid_sentence(reading.title) for reading in adjusted.design.strata)
+    return f"stratified by {f'{adjusted.n_strata} studies' if names == 'study' else names}"

@@ -1,21 +1,24 @@
 """What can make a cohort other than what its author meant."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import duckdb
 
+from oncohort.analytics.cohorts.choices import attribute_values, field_values
 from oncohort.analytics.cohorts.clinical import Attribute, Field, Prediction
 from oncohort.analytics.cohorts.definition import RECORD_NAMES, Cohort, Ids
 from oncohort.analytics.cohorts.fields import FIELDS, OUTCOMES
 from oncohort.analytics.cohorts.genomic import Expression, Gene
 from oncohort.analytics.cohorts.logic import Filter, literals
+from oncohort.analytics.errors import did_you_mean
 from oncohort.analytics.text.wording import counted, mid_sentence, some_of
 
 
 def cohort_cautions(connection: duckdb.DuckDBPyConnection, cohort: Cohort, persons: str) -> Iterator[str]:
     """`persons` names a table with the cohort's record of each person."""
     filters = list(dict.fromkeys(cohort.filters()))
-    yield from (problem for found in filters if (problem := _absent(connection, found)))
+    yield from absent_names(connection, cohort)
     fields = {found.name for found in filters if isinstance(found, Field)}
     ((is_mixed, n_suspected, assays, overlaps),) = connection.execute(
         f"""
@@ -42,6 +45,26 @@ def cohort_cautions(connection: duckdb.DuckDBPyConnection, cohort: Cohort, perso
         yield f"One TMB limit is applied to assays whose scales differ: {some_of(sorted(assays))}."
     for name in sorted(fields.intersection(OUTCOMES)):
         yield f"Selecting on {mid_sentence(FIELDS[name].label)}, which is an outcome, biases survival."
+
+
+def absent_names(connection: duckdb.DuckDBPyConnection, cohort: Cohort) -> Iterator[str]:
+    """A sentence for each gene, value or ID in the filters that the warehouse does not have."""
+    for found in dict.fromkeys(cohort.filters()):
+        if problem := _absent(connection, found):
+            yield problem
+        elif isinstance(found, Field | Attribute):
+            yield from _absent_values(connection, found)
+
+
+def _absent_values(connection: duckdb.DuckDBPyConnection, found: Field | Attribute) -> Iterator[str]:
+    for value in found.one_of:
+        if value in ("true", "false") and isinstance(found, Field):
+            continue
+        query = f"select 1 from patient_records where {replace(found, one_of=(value,)).condition()} limit 1"
+        if not connection.execute(query).fetchall():
+            known = (field_values if isinstance(found, Field) else attribute_values)(connection, found.name)
+            hint = did_you_mean(value, known) or f" Its values: {some_of(known, 8) or 'none'}."
+            yield f"No record has '{value}' as its {found.name}.{hint}"
 
 
 def unknown_ids(connection: duckdb.DuckDBPyConnection, ids: Ids) -> list[str]:

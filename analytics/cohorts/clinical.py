@@ -1,11 +1,14 @@
 """Filters on what is known of the patient."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
-from oncohort.analytics.cohorts.fields import FIELDS, value_label
+import duckdb
+
+from oncohort.analytics.cohorts.fields import FIELDS, Kind, check_field, column_of, type_of, value_label
 from oncohort.analytics.cohorts.limits import Limited
-from oncohort.analytics.cohorts.logic import Filter, bracketed, literal, literals
-from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.cohorts.logic import Among, Filter, bracketed, literal, literals
+from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.bounds import BOUND_COLUMNS
 from oncohort.analytics.text.wording import mid_sentence
 
@@ -53,6 +56,12 @@ class _Valued(Limited):
     def _is_one_of(self, text: str) -> str:
         return f"lower({text}) in ({literals(value.lower() for value in self.one_of)})"
 
+    def _is_any_of(self, text: str) -> str:
+        """For text that may hold numbers, of which 1 and 1.0 are the same."""
+        if numbers := ", ".join(repr(float(value)) for value in self.one_of if _is_number(value)):
+            return f"({self._is_one_of(text)} or coalesce(try_cast({text} as double) in ({numbers}), false))"
+        return self._is_one_of(text)
+
     def describe(self) -> str:
         values = " or ".join(self._values_in_words())
         return f"{self._label()}: {values or self._limits_in_words() or 'known'}"
@@ -68,34 +77,41 @@ class Field(_Valued):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        check_field(self.name)
+        if column := FIELDS.get(self.name):
+            self._check("number" if column.is_number else "yes or no" if "true" in column.order else "text")
+
+    def evaluated(self, connection: duckdb.DuckDBPyConnection, among: Among) -> Filter:
+        kind = type_of(connection, self.name)
         if self.name not in FIELDS:
-            raise OncohortError(f"There is no field '{self.name}'.{did_you_mean(self.name, FIELDS)}")
-        if self.limits and not FIELDS[self.name].is_number:
+            self._check(kind)
+        return self
+
+    def _check(self, kind: Kind) -> None:
+        if self.limits and kind != "number":
             raise OncohortError(f"'{self.name}' is not a number, so give its values and not limits.")
-        if FIELDS[self.name].is_number and not all(v.replace(".", "", 1).isdecimal() for v in self.one_of):
+        if kind == "number" and not all(map(_is_number, self.one_of)):
             raise OncohortError(f"'{self.name}' is a number, which {', '.join(self.one_of)} is not.")
-        if self._is_yes_or_no and not {"true", "false"}.issuperset(self.one_of):
+        if kind == "yes or no" and not {"true", "false"}.issuperset(self.one_of):
             raise OncohortError(f"'{self.name}' is True or False, not {', '.join(self.one_of)}.")
 
-    @property
-    def _is_yes_or_no(self) -> bool:
-        return "true" in FIELDS[self.name].order
-
     def condition(self) -> str:
-        bound = BOUND_COLUMNS.get(self.name)
+        column, bound = column_of(self.name), BOUND_COLUMNS.get(self.name)
         if self.limits:
             return self.within_limits(self.name, bound)
         if not self.one_of:
             return f"{self.name} is not null"
-        if FIELDS[self.name].is_number:
+        if column.is_number:
             exact = f"if({bound} is null, {self.name}, null)" if bound else self.name
             return f"{exact} in ({', '.join(repr(float(value)) for value in self.one_of)})"
-        if self._is_yes_or_no:
+        if "true" in column.order:
             return f"{self.name} in ({', '.join(self.one_of)})"
-        return self._is_one_of(self.name)
+        if self.name in FIELDS:
+            return self._is_one_of(self.name)
+        return self._is_any_of(f"{self.name}::text")
 
     def _label(self) -> str:
-        return FIELDS[self.name].label
+        return column_of(self.name).label
 
     def _values_in_words(self) -> list[str]:
         return [mid_sentence(value_label(self.name, value)) for value in self.one_of]
@@ -110,7 +126,7 @@ class Attribute(_Valued):
         if self.limits:
             return _looked_up(values, self.within_limits("numeric_value", "bound"))
         if self.one_of:
-            return _looked_up(values, self._is_one_of("value"))
+            return _looked_up(values, self._is_any_of("value"))
         return f"coalesce({_looked_up(values, 'true')}, false)"
 
 
@@ -141,6 +157,7 @@ class Prediction(Limited):
     """A model's probability. Without limits, whether it is above the outcome's rate in training."""
 
     model: str
+    is_prediction: ClassVar[bool] = True
 
     def condition(self) -> str:
         test = self.within_limits("probability") if self.limits else "is_predicted_positive"
@@ -152,6 +169,10 @@ class Prediction(Limited):
 
     def describe_opposite(self) -> str:
         return super().describe_opposite() if self.limits else f"Predicted by {self.model}: less likely"
+
+
+def _is_number(text: str) -> bool:
+    return text.removeprefix("-").replace(".", "", 1).isdecimal()
 
 
 def _looked_up(rows: str, test: str) -> str:

@@ -36,5 +36,4 @@ def show_saved_cohorts(connection: duckdb.DuckDBPyConnection, workspace: Workspa
     """Lay the saved cohorts over the release's `cohort_members`, and tell of those that cannot be read."""
 
     cohorts, problems = read_cohorts(workspace)
-    create_cohort_members(connection, cohorts.values(), "temp view")
-    return problems
+    return problems + create_cohort_members(connection, cohorts.values(), "temp view")

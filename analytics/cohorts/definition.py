@@ -1,16 +1,16 @@
 """A cohort, its SQL, and the filters that name persons outright."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from textwrap import indent
 from typing import TYPE_CHECKING
 
 import duckdb
 
 from oncohort.analytics.cohorts.checked import Checked
-from oncohort.analytics.cohorts.clinical import Prediction
-from oncohort.analytics.cohorts.logic import Filter, bracketed, literals
+from oncohort.analytics.cohorts.logic import Among, Filter, Verdicts, bracketed, literals
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.text.wording import counted, mid_sentence
 
@@ -67,7 +67,22 @@ class Cohort(Checked):
     @property
     def uses_predictions(self) -> bool:
         """Such a cohort cannot train a model."""
-        return any(isinstance(found, Prediction) for found in self.filters())
+        return any(getattr(part, "is_prediction", False) for part in self.contents())
+
+    @property
+    def lists_ids(self) -> bool:
+        """Whether its SQL names patients."""
+        return any(isinstance(part, Ids | Verdicts) for part in self.contents())
+
+    def evaluated(self, connection: duckdb.DuckDBPyConnection) -> "Cohort":
+        """This cohort, ready to give SQL for one warehouse: filters on variables are worked out."""
+        done = Cohort()
+        for step in self.steps:
+            done = done.where(step.evaluated(connection, cache(partial(done._records, connection))))
+        return replace(self, steps=done.steps)
+
+    def _records(self, connection: duckdb.DuckDBPyConnection) -> "pd.DataFrame":
+        return connection.execute(self.records_sql("*")).to_arrow_table().to_pandas()
 
     def describe(self) -> str:
         return "; ".join(step.describe() for step in self.steps) or "Everyone"
@@ -91,11 +106,13 @@ class Cohort(Checked):
 
     def members(self, connection: duckdb.DuckDBPyConnection, most: int | None = None) -> "pd.DataFrame":
         """One whole row of `patient_records` per person, in the order of their IDs."""
-        return connection.execute(f"{self.sql('*')}\norder by study_id, patient_id limit ?", [most]).df()
+        query = self.evaluated(connection).sql("*")
+        return connection.execute(f"{query}\norder by study_id, patient_id limit ?", [most]).df()
 
     def count(self, connection: duckdb.DuckDBPyConnection) -> int:
         """The number of persons."""
-        return int(connection.execute(self._matching_sql("count(distinct person_id)")).fetchall()[0][0])
+        query = self.evaluated(connection)._matching_sql("count(distinct person_id)")
+        return int(connection.execute(query).fetchall()[0][0])
 
     def _matching_sql(self, columns: str) -> str:
         tests = [
@@ -141,6 +158,9 @@ class Ids(_PersonSet):
     def describe(self) -> str:
         return f"In a list of {counted(len(self.ids), 'ID')}"
 
+    def without_ids(self, is_erased: Callable[[str], bool]) -> "Ids":
+        return Ids(tuple(name for name in self.ids if not is_erased(name)))
+
 
 @dataclass(frozen=True)
 class Within(_PersonSet):
@@ -156,6 +176,9 @@ class Within(_PersonSet):
 
     def describe(self) -> str:
         return f"In the cohort {self.cohort.name or f'({self.cohort.describe()})'}"
+
+    def evaluated(self, connection: duckdb.DuckDBPyConnection, among: Among) -> Filter:
+        return Within(self.cohort.evaluated(connection))
 
     def parts(self) -> tuple[Filter, ...]:
         return self.cohort.steps

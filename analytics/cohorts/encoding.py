@@ -1,42 +1,27 @@
-"""A cohort as JSON, and as a word in a link."""
+"""Cohorts, filters and variables as JSON, as a word in a link, and as Python."""
 
 import base64
 import json
 import zlib
+from collections.abc import Mapping
 from dataclasses import fields
+from importlib import import_module
 from typing import Any
 
-from oncohort.analytics.cohorts.checked import Checked
-from oncohort.analytics.cohorts.clinical import Attribute, Field, Prediction, Treatment
-from oncohort.analytics.cohorts.definition import Cohort, Ids, Within
-from oncohort.analytics.cohorts.genomic import Expression, Gene
-from oncohort.analytics.cohorts.logic import AllOf, AnyOf, Not
+from oncohort.analytics.cohorts.checked import KINDS, Checked, kind_of
+from oncohort.analytics.cohorts.definition import Cohort
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.storage.formats import Migration, migrated, stamped
 
-#: These names, and those of the classes' fields, are in users' files and links.
-KINDS: dict[str, type[Checked]] = {
-    "all_of": AllOf,
-    "any_of": AnyOf,
-    "attribute": Attribute,
-    "cohort": Cohort,
-    "expression": Expression,
-    "field": Field,
-    "gene": Gene,
-    "ids": Ids,
-    "not": Not,
-    "prediction": Prediction,
-    "treatment": Treatment,
-    "within": Within,
-}
-_KIND_NAMES = {kind: name for name, kind in KINDS.items()}
 MIGRATIONS: tuple[Migration, ...] = ()
 MOST_BYTES = 64 * 2**20
+#: The packages that export kinds. Each is imported only when a file names a kind that is not loaded yet.
+_PACKAGES = [f"oncohort.analytics.{name}" for name in ("cohorts", "variables", "genomics", "survival")]
+_MAPPING = "mapping"
 
 
 def to_json(cohort: Cohort, indent: int | None = 2) -> str:
-    content = stamped(_as_object(cohort), MIGRATIONS)
-    return json.dumps(content, default=_as_object, indent=indent, ensure_ascii=False)
+    return json.dumps(stamped(encode(cohort), MIGRATIONS), indent=indent, ensure_ascii=False)
 
 
 def from_json(content: str | bytes, source: str) -> Cohort:
@@ -45,8 +30,8 @@ def from_json(content: str | bytes, source: str) -> Cohort:
         stored = json.loads(content)
         if not (isinstance(stored, dict) and isinstance(stored.get("format_version"), int)):
             raise ValueError("it has no format_version")
-        cohort: Cohort = _built(migrated(stored, MIGRATIONS, source) | {"kind": "cohort"})
-    except (OncohortError, ValueError, TypeError, RecursionError) as error:
+        cohort: Cohort = decode(migrated(stored, MIGRATIONS, source) | {"kind": "cohort"})
+    except (OncohortError, ValueError, RecursionError) as error:
         raise OncohortError(f"{source} cannot be read as a cohort: {error}") from None
     return cohort
 
@@ -66,18 +51,56 @@ def from_token(token: str) -> Cohort:
     return from_json(content, "This link")
 
 
-def _as_object(value: Checked) -> dict[str, Any]:
-    given = {field.name: getattr(value, field.name) for field in fields(value)}
-    defaults = {field.name: field.default for field in fields(value)}
-    return {"kind": _KIND_NAMES[type(value)]} | {name: v for name, v in given.items() if v != defaults[name]}
+def encode(value: Any) -> Any:
+    """What `json.dumps` takes, from filters, variables, cohorts and plain values, or collections of them."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Checked):
+        return {"kind": kind_of(type(value))} | {name: encode(item) for name, item in value.given().items()}
+    if isinstance(value, Mapping):
+        return {"kind": _MAPPING, "items": encode(list(value.items()))}
+    if isinstance(value, list | tuple):
+        return [encode(item) for item in value]
+    raise OncohortError(f"A {type(value).__name__} cannot be saved.")
 
 
-def _built(stored: Any) -> Any:
+def decode(stored: Any) -> Any:
     if isinstance(stored, list):
-        return [_built(item) for item in stored]
+        return [decode(item) for item in stored]
     if not isinstance(stored, dict):
         return stored
-    kind = str(stored.pop("kind", ""))
-    if kind not in KINDS:
-        raise ValueError(f"there is no kind of filter '{kind}'.{did_you_mean(kind, KINDS)}")
-    return KINDS[kind](**{name: _built(value) for name, value in stored.items()})
+    kind = str(stored.get("kind", ""))
+    given = {name: decode(value) for name, value in stored.items() if name != "kind"}
+    try:
+        return dict(given.get("items", ())) if kind == _MAPPING else _class_of(kind)(**given)
+    except TypeError as error:
+        raise OncohortError(str(error)) from None
+
+
+def to_python(value: Any, imports: set[tuple[str, str]]) -> str:
+    """An expression that rebuilds the value. Each module and name that it needs is added to `imports`."""
+    if isinstance(value, Checked):
+        imports.add((_home_of(type(value)), type(value).__name__))
+        given, first = value.given(), [field.name for field in fields(value) if not field.kw_only][:1]
+        arguments = [to_python(given.pop(name), imports) for name in first if name in given]
+        arguments += [f"{name}={to_python(item, imports)}" for name, item in given.items()]
+        return f"{type(value).__name__}({', '.join(arguments)})"
+    if isinstance(value, Mapping):
+        pairs = (f"{to_python(key, imports)}: {to_python(item, imports)}" for key, item in value.items())
+        return f"{{{', '.join(pairs)}}}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(to_python(item, imports) for item in value)}]"
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
+
+
+def _class_of(kind: str) -> type[Checked]:
+    for package in _PACKAGES:
+        import_module(package)
+        if kind in KINDS:
+            return KINDS[kind]
+    raise OncohortError(f"there is no kind of filter or variable '{kind}'.{did_you_mean(kind, KINDS)}")
+
+
+def _home_of(cls: type) -> str:
+    package = cls.__module__.rpartition(".")[0]
+    return package if package and hasattr(import_module(package), cls.__name__) else cls.__module__

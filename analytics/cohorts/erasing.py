@@ -7,7 +7,7 @@ from typing import Any
 import duckdb
 
 from oncohort.analytics.cohorts.checked import Checked
-from oncohort.analytics.cohorts.definition import RECORD_NAMES, Ids
+from oncohort.analytics.cohorts.definition import RECORD_NAMES
 from oncohort.analytics.cohorts.store import read_cohorts, write_cohort
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.releases import kept_releases
@@ -28,10 +28,8 @@ def erase_ids_of_study(workspace: Workspace, study_id: str) -> None:
     prefix = f"{study_id.lower()}:"
 
     def erased(value: Any) -> Any:
-        if isinstance(value, Ids):
-            return Ids(
-                tuple(n for n in value.ids if n.lower() not in own and not n.lower().startswith(prefix))
-            )
+        if hasattr(value, "without_ids"):
+            return value.without_ids(lambda name: name.lower() in own or name.lower().startswith(prefix))
         if isinstance(value, Checked):
             return replace(
                 value, **{field.name: erased(getattr(value, field.name)) for field in fields(value)}

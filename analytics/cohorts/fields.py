@@ -1,7 +1,12 @@
-"""The columns of `patient_records` that a cohort can filter on, in plain words."""
+"""The columns of `patient_records`, each of which is a field, in plain words."""
 
-from typing import NamedTuple
+from functools import cache
+from importlib.resources import files
+from typing import Literal, NamedTuple
 
+import duckdb
+
+from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.text.wording import plain
 
 
@@ -21,6 +26,7 @@ class Column(NamedTuple):
 
 _YES_NO = ("true", "false")
 
+#: How to show a field, where its name and type do not say enough. A column needs no entry to be a field.
 FIELDS = {
     "study_id": Column("Study"),
     "cancer_type": Column("Cancer type"),
@@ -52,7 +58,8 @@ FIELDS = {
 #: Known only after treatment has started, so that selecting on them biases survival.
 OUTCOMES = ("durable_benefit", "objective_response", "best_response", "follow_up_months")
 
-_IDENTIFIERS = ("study_id", "panel_id")
+Kind = Literal["number", "yes or no", "text"]
+_NUMBERS = {"tinyint", "smallint", "integer", "bigint", "hugeint", "float", "double", "decimal"}
 _WORDS = {
     "true": "Yes",
     "false": "No",
@@ -64,4 +71,39 @@ _WORDS = {
 
 
 def value_label(field: str, value: str) -> str:
-    return value if field in _IDENTIFIERS else _WORDS.get(value) or plain(value)
+    return value if field.endswith(("_id", "_code")) else _WORDS.get(value) or plain(value)
+
+
+def column_of(name: str) -> Column:
+    return FIELDS.get(name) or Column(plain(name))
+
+
+@cache
+def field_names() -> list[str]:
+    """The documented columns, which are those that a refresh publishes."""
+    import yaml  # Here, because `connect()` imports this module and must be quick.
+
+    file = files("oncohort.dbt_project") / "models" / "marts" / "clinical" / "patient_records.yml"
+    (model,) = yaml.safe_load(file.read_bytes())["models"]
+    return [column["name"] for column in model["columns"]]
+
+
+def check_field(name: str) -> None:
+    if name not in FIELDS and name not in field_names():
+        raise OncohortError(f"There is no field '{name}'.{did_you_mean(name, field_names())}")
+
+
+def column_types(connection: duckdb.DuckDBPyConnection) -> dict[str, Kind]:
+    """The fields that this warehouse has."""
+    columns = connection.execute("from patient_records limit 0").description
+    return {
+        name: "number" if kind.id in _NUMBERS else "yes or no" if kind.id == "boolean" else "text"
+        for name, kind, *_ in columns
+    }
+
+
+def type_of(connection: duckdb.DuckDBPyConnection, name: str) -> Kind:
+    if (kind := column_types(connection).get(name)) is None:
+        check_field(name)
+        raise OncohortError(f"This release is older than the field '{name}'. Run `oncohort refresh`.")
+    return kind

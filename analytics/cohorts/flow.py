@@ -23,6 +23,7 @@ class Step(NamedTuple):
 
 def cohort_flow(connection: duckdb.DuckDBPyConnection, cohort: Cohort) -> list[Step]:
     """Everyone in the warehouse, and then the persons after each step."""
+    cohort = cohort.evaluated(connection)
     n_steps = len(cohort.steps)
     # A record scores 2 for each step that it passes, and 1 if it is known to fail the next.
     verdicts = "".join(f", {step.condition()} as step_{at}" for at, step in enumerate(cohort.steps))

@@ -4,16 +4,25 @@ A filter is a SQL condition on a row of `patient_records`. It is null where the 
 is its negation: "not KRAS mutated" leaves out a sample whose panel lacks KRAS.
 """
 
+import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from textwrap import indent
-from typing import ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import duckdb
 
 from oncohort.analytics.cohorts.checked import Checked
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.warehouse import sql_text
 from oncohort.analytics.text.wording import mid_sentence
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+#: Fetches the rows of `patient_records` that a filter is applied to.
+Among = Callable[[], "pd.DataFrame"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,14 @@ class Filter(Checked, ABC):
 
     def describe_opposite(self) -> str:
         return f"Not ({self.describe()})"
+
+    def evaluated(self, connection: duckdb.DuckDBPyConnection, among: Among) -> "Filter":
+        """This filter, ready to give SQL for one warehouse. Most are so already."""
+        return self
+
+    @classmethod
+    def coerce(cls, value: Any) -> Any:
+        return value.as_filter() if hasattr(value, "as_filter") else value
 
     def parts(self) -> tuple["Filter", ...]:
         return ()
@@ -61,6 +78,9 @@ class Not(Filter):
     def describe(self) -> str:
         return self.filter.describe_opposite()
 
+    def evaluated(self, connection: duckdb.DuckDBPyConnection, among: Among) -> Filter:
+        return Not(self.filter.evaluated(connection, among))
+
     def parts(self) -> tuple[Filter, ...]:
         return (self.filter,)
 
@@ -84,6 +104,9 @@ class _Joined(Filter):
         )
         return f" {self.word} ".join([first, *map(mid_sentence, rest)])
 
+    def evaluated(self, connection: duckdb.DuckDBPyConnection, among: Among) -> Filter:
+        return replace(self, filters=tuple(part.evaluated(connection, among) for part in self.filters))
+
     def parts(self) -> tuple[Filter, ...]:
         return self.filters
 
@@ -96,6 +119,31 @@ class AllOf(_Joined):
 @dataclass(frozen=True)
 class AnyOf(_Joined):
     word = "or"
+
+
+@dataclass(frozen=True)
+class Verdicts(Filter):
+    """What a filter that Python works out has found: the records that meet it, and those that do not."""
+
+    filter: Filter
+    #: JSON lists, because DuckDB parses one long string much faster than many short ones.
+    met: str
+    unmet: str
+
+    @classmethod
+    def of(cls, source: Filter, records: "pd.DataFrame", meets: "pd.Series") -> "Verdicts":
+        keys = records["study_id"].astype("str") + "\t" + records["patient_id"].astype("str")
+        return cls(source, *(json.dumps(keys[meets.isin([side])].tolist()) for side in (True, False)))
+
+    def condition(self) -> str:
+        met, unmet = (
+            f"""study_id || chr(9) || patient_id in (select unnest(from_json({literal(keys)}, '["text"]')))"""
+            for keys in (self.met, self.unmet)
+        )
+        return f"case\n    when {met} then true\n    when {unmet} then false\nend"
+
+    def describe(self) -> str:
+        return self.filter.describe()
 
 
 def bracketed(sql: str) -> str:

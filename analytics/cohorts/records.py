@@ -29,7 +29,7 @@ def patient_records(connection: duckdb.DuckDBPyConnection, genes: Iterable[str] 
 
 
 def one_per_person(
-    frame: pd.DataFrame, known: "pd.Series[bool]", follow_up: str = "follow_up_months"
+    frame: pd.DataFrame, known: pd.Series, follow_up: str = "follow_up_months"
 ) -> pd.DataFrame:
     """One whole record per `person_id`: known outcome first, then longest follow-up, then one with genes.
 
@@ -37,11 +37,11 @@ def one_per_person(
 
     Args:
         frame: Records with `person_id`, `study_id`, `patient_id` and the follow-up column.
-        known: For each row, whether its outcome is known.
+        known: For each row, whether its outcome is known; or a score of how much is, of which more is better.
         follow_up: The column that holds the length of follow-up.
     """
     ranking = frame[["person_id", *RECORD_KEY]].assign(
-        is_unknown=~known,
+        is_unknown=-known.astype(float),
         months=frame[follow_up].astype(float),
         is_sequenced=frame.get("is_sequenced", False),
         position=range(len(frame)),

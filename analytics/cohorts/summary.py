@@ -79,7 +79,7 @@ def summarize_cohort(
     connection: duckdb.DuckDBPyConnection, cohort: Cohort, charts: Iterable[str] = DEFAULT_CHARTS
 ) -> CohortSummary:
     """Count the cohort's persons by each chart: a curated field, 'mutated_genes', or a study's attribute."""
-    names = list(charts)
+    cohort, names = cohort.evaluated(connection), list(charts)
     fields = [name for name in names if name in FIELDS]
     bounds = [BOUND_COLUMNS[name] for name in fields if name in BOUND_COLUMNS]
     columns = ", ".join(dict.fromkeys([*_ALWAYS_READ, *fields, *bounds]))

@@ -7,6 +7,7 @@ import duckdb
 
 from oncohort.analytics.cohorts.definition import KEY, Cohort
 from oncohort.analytics.cohorts.logic import literal
+from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.warehouse import add_comments
 
 COHORT_MEMBERS: dict[str, Any] = {
@@ -24,9 +25,17 @@ COHORT_MEMBERS: dict[str, Any] = {
 
 def create_cohort_members(
     connection: duckdb.DuckDBPyConnection, cohorts: Iterable[Cohort], kind: Literal["table", "temp view"]
-) -> None:
+) -> list[str]:
+    """Returns what is wrong with each cohort that this warehouse cannot answer, and that is left out."""
+    ready, problems = [], []
+    for cohort in cohorts:
+        try:
+            ready.append(cohort.evaluated(connection))
+        except OncohortError as error:
+            problems.append(f"The cohort '{cohort.name}' is left out of cohort_members. {error}")
     nobody = f"select null::text as cohort, {KEY} from patient_records where false"
-    parts = [nobody, *(f"({cohort.sql(f'{literal(cohort.name)}, {KEY}')})" for cohort in cohorts)]
+    parts = [nobody, *(f"({cohort.sql(f'{literal(cohort.name)}, {KEY}')})" for cohort in ready)]
     order = " order by all" if kind == "table" else ""
     connection.execute(f"create or replace {kind} cohort_members as {' union all '.join(parts)}{order}")
     add_comments(connection, COHORT_MEMBERS, is_view=kind != "table")
+    return problems

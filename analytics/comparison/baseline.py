@@ -11,14 +11,15 @@ from scipy import stats
 
 from oncohort.analytics.comparison.groups import Groups
 from oncohort.analytics.stats.multiple_tests import with_q_values
+from oncohort.analytics.text.wording import counted
 from oncohort.analytics.variables import ByField
 from oncohort.analytics.variables.fields import FIELDS
-from oncohort.analytics.variables.grouping import in_groups
-from oncohort.analytics.variables.reading import Reading, Variable
+from oncohort.analytics.variables.grouping import MAX_LEVELS, as_levels, in_groups
+from oncohort.analytics.variables.reading import Reading
+from oncohort.analytics.variables.variable import Variable, as_variable
 
 MEDIAN, UNKNOWN = "Median (IQR)", "Unknown"
 QUANTILES = {"median": 0.5, "first_quartile": 0.25, "third_quartile": 0.75}
-MAX_LEVELS = 20
 N_DRAWS = 9999
 #: By whether the true figure may be lower, and whether it may be higher.
 _SIGNS = {(False, False): "", (False, True): "≥", (True, False): "≤", (True, True): "~"}
@@ -31,13 +32,21 @@ class Baseline(NamedTuple):
     rows: pd.DataFrame
     warnings: list[str]
 
+    def __repr__(self) -> str:
+        n = self.rows["characteristic"].nunique()
+        return f"<Baseline table of {counted(n, 'characteristic')}: see .rows>"
+
+    def _repr_html_(self) -> str:
+        return self.rows.to_html(index=False, na_rep="", border=0)
+
 
 def baseline_table(
     connection: duckdb.DuckDBPyConnection, groups: Groups, variables: Iterable[Variable] | None = None
 ) -> Baseline:
     """Describe and compare the groups by the given variables, or else by every curated field."""
     variables = [ByField(column) for column in FIELDS] if variables is None else variables
-    readings = (variable.read(connection, groups.persons) for variable in variables)
+    readings = (as_variable(variable).read(connection, groups.persons) for variable in variables)
+    readings = (as_levels(reading) if reading.is_grade else reading for reading in readings)
     shown = {
         f"{reading.title}, {reading.unit}" if reading.unit else reading.title: reading
         for reading in readings
@@ -51,7 +60,7 @@ def baseline_table(
         [(name, *_test(reading, members)) for name, reading in shown.items()],
         columns=["characteristic", "test", "p"],
     )
-    warnings = [warning for reading in shown.values() for warning in reading.warnings]
+    warnings = [warning for reading in shown.values() for warning in reading.warnings_about(groups.persons)]
     return Baseline(rows.merge(with_q_values(tests), how="left", on="characteristic"), warnings)
 
 

@@ -5,9 +5,10 @@ import numpy as np
 import pandas as pd
 from scipy.stats import t as student
 
-from oncohort.analytics.comparison.groups import Contrast, Groups
+from oncohort.analytics.comparison.groups import Contrast, Groups, group_cautions
 from oncohort.analytics.stats.multiple_tests import with_q_values
 from oncohort.analytics.variables.reading import query_about
+from oncohort.analytics.variables.recorded import HasExpression
 
 MIN_PER_SIDE = 3
 
@@ -40,11 +41,14 @@ def expression_differences(
     standard deviations, and they are averaged by size. The arguments are those of `gene_enrichment`.
     """
     group, reference, side = groups.sides(group, reference)
-    rows = query_about(connection, groups.persons.assign(group=side)[side >= 0], _BY_STUDY_AND_GENE)
+    persons = groups.on_sides(side).with_value(HasExpression().read(connection, groups.persons))
+    rows = query_about(connection, persons.records.assign(group=persons.records["side"]), _BY_STUDY_AND_GENE)
     n_measured = rows["gene"].nunique()
     has_enough = np.minimum(rows["n"], rows["n_reference"]) >= MIN_PER_SIDE
     rows = rows[has_enough & (rows["noise"] + rows["noise_reference"] > 0)]
     is_stratified = rows["study_id"].nunique() > 1
+    is_compared = persons.records["study_id"].isin(rows["study_id"].unique())
+    persons = persons.where(is_compared, "In a study with too few on one side")
 
     size = rows["n"] * rows["n_reference"] / (rows["n"] + rows["n_reference"])
     weight = size / size.groupby(rows["gene"]).transform("sum") / (rows["spread"] if is_stratified else 1)
@@ -60,4 +64,14 @@ def expression_differences(
     margin, difference = student.ppf(0.975, degrees_of_freedom) * error, genes["difference"]
     p = 2 * student.sf(np.abs(difference / error), degrees_of_freedom)
     tests: pd.DataFrame = genes.assign(lower=difference - margin, upper=difference + margin, p=p)
-    return Contrast(groups, group, reference, with_q_values(tests), n_measured - len(genes), is_stratified)
+    return Contrast(
+        groups,
+        group,
+        reference,
+        with_q_values(tests),
+        n_measured - len(genes),
+        is_stratified,
+        persons.records,
+        persons.exclusions,
+        group_cautions(connection, groups.split, persons),
+    )

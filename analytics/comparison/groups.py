@@ -1,5 +1,6 @@
 """A cohort's persons in groups that share nobody."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import duckdb
@@ -9,15 +10,18 @@ from numpy.typing import NDArray
 
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.errors import OncohortError, did_you_mean
-from oncohort.analytics.variables.grouping import Cut, in_groups, one_group
-from oncohort.analytics.variables.persons import EVERYONE, cohort_persons, pooling_cautions
-from oncohort.analytics.variables.reading import Reading, Variable
+from oncohort.analytics.text.display import Shown
+from oncohort.analytics.text.wording import counted, mid_sentence
+from oncohort.analytics.variables.grouping import CutRule, in_groups, one_group
+from oncohort.analytics.variables.persons import EVERYONE, Persons, cohort_persons, pooling_cautions
+from oncohort.analytics.variables.reading import Reading
+from oncohort.analytics.variables.variable import Variable, as_variable
 
 THE_REST = "All other groups"
 
 
-@dataclass(frozen=True, eq=False)
-class Groups:
+@dataclass(frozen=True, eq=False, repr=False)
+class Groups(Shown):
     """The result of `form_groups`."""
 
     split: Reading
@@ -54,9 +58,21 @@ class Groups:
         side = np.select([self.persons["group"] == group, self.persons["group"].isin(others)], [1, 0], -1)
         return group, others[0] if len(others) == 1 else THE_REST, side
 
+    def on_sides(self, side: NDArray[np.intp]) -> Persons:
+        """The persons on either side, each with their `side`."""
+        return Persons(self.persons.assign(side=side), self.exclusions).among(side >= 0, "In another group")
 
-@dataclass(frozen=True, eq=False)
-class Contrast:
+    def _heading(self) -> str:
+        return (
+            f"Groups by {mid_sentence(self.split.title) or 'nothing'}: {counted(len(self.persons), 'person')}"
+        )
+
+    def _rows(self) -> pd.DataFrame:
+        return pd.DataFrame(self.sizes.items(), columns=["group", "n_persons"])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Contrast(Shown):
     """A test per gene, of one group against a reference."""
 
     groups: Groups
@@ -68,6 +84,21 @@ class Contrast:
     n_untested: int
     #: Whether several studies were each compared within themselves.
     is_stratified: bool
+    #: The rows of the groups' `persons` that were compared.
+    persons: pd.DataFrame
+    #: By reason, the cohort's persons who were not.
+    exclusions: dict[str, int]
+    warnings: list[str]
+
+    @property
+    def is_simulated(self) -> bool:
+        return bool(self.persons["is_simulated"].any())
+
+    def _heading(self) -> str:
+        return f"{self.group} against {self.reference}: {counted(len(self.persons), 'person')}"
+
+    def _rows(self) -> pd.DataFrame:
+        return self.genes
 
 
 def form_groups(
@@ -75,7 +106,8 @@ def form_groups(
     split: Variable | None = None,
     *,
     cohort: Cohort = EVERYONE,
-    cut: Cut | None = None,
+    cut: CutRule | None = None,
+    needs: Iterable[Variable] = (),
 ) -> Groups:
     """Divide a cohort, counting each person once.
 
@@ -84,13 +116,18 @@ def form_groups(
         split: A variable such as `ByField` or `ByCohorts`. By default one group, to describe a cohort.
         cohort: By default everyone.
         cut: How to divide a split that is a number. By default at its median.
+        needs: Further variables that a person's record should have.
     """
-    persons = cohort_persons(connection, cohort)
+    split = None if split is None else as_variable(split)
+    persons = cohort_persons(connection, cohort, [split, *needs] if split else needs)
     reading = (
         in_groups(split.read(connection, persons.records), cut)
         if split
         else Reading("", one_group(persons.records))
     )
     persons = persons.assign(group=reading.values).with_value(reading)
-    warnings = [*pooling_cautions(connection, persons.records), *reading.warnings]
-    return Groups(reading, persons.records, persons.exclusions, warnings)
+    return Groups(reading, persons.records, persons.exclusions, group_cautions(connection, reading, persons))
+
+
+def group_cautions(connection: duckdb.DuckDBPyConnection, split: Reading, persons: Persons) -> list[str]:
+    return [*pooling_cautions(connection, persons.records), *split.warnings_about(persons.records)]

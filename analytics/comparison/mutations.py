@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.comparison.contingency import Counts, association
-from oncohort.analytics.comparison.groups import Contrast, Groups
+from oncohort.analytics.comparison.groups import Contrast, Groups, group_cautions
 from oncohort.analytics.genomics.matrix import MutationMatrix, chosen_genes, mutation_matrix
 from oncohort.analytics.stats.multiple_tests import with_q_values
-from oncohort.analytics.variables.persons import EVERYONE, cohort_persons, pooling_cautions
+from oncohort.analytics.text.display import Shown
+from oncohort.analytics.text.wording import counted
+from oncohort.analytics.variables.persons import EVERYONE, pooling_cautions, sequenced_persons
 
 MIN_MUTATED = 5
 N_PAIRED_GENES = 15
@@ -42,7 +44,8 @@ def gene_enrichment(
         stratify_by_study: Whether persons are compared only within their study.
     """
     group, reference, side = groups.sides(group, reference)
-    records, side = groups.persons[side >= 0], side[side >= 0]
+    persons = groups.on_sides(side).sequenced()
+    records, side = persons.records, persons.records["side"].to_numpy()
     matrix, (stratum, n_strata) = mutation_matrix(connection, records), _strata(records, stratify_by_study)
     mutated, profiled = (
         n.reshape(2, n_strata, -1) for n in matrix.counts(side * n_strata + stratum, 2 * n_strata)
@@ -56,11 +59,21 @@ def gene_enrichment(
     )
     genes = genes.join(association(a, b, c, d)).dropna(subset="p")
     n_untested = np.count_nonzero(n_mutated) - len(genes)
-    return Contrast(groups, group, reference, with_q_values(genes), int(n_untested), n_strata > 1)
+    return Contrast(
+        groups,
+        group,
+        reference,
+        with_q_values(genes),
+        int(n_untested),
+        n_strata > 1,
+        records,
+        persons.exclusions,
+        group_cautions(connection, groups.split, persons),
+    )
 
 
-@dataclass(frozen=True, eq=False)
-class GenePairs:
+@dataclass(frozen=True, eq=False, repr=False)
+class GenePairs(Shown):
     """The result of `co_occurrence`."""
 
     genes: list[str]
@@ -73,6 +86,12 @@ class GenePairs:
     exclusions: dict[str, int]
     warnings: list[str]
 
+    def _heading(self) -> str:
+        return f"Co-occurrence of mutations: {counted(self.n_persons, 'person')}"
+
+    def _rows(self) -> pd.DataFrame:
+        return self.pairs
+
 
 def co_occurrence(
     connection: duckdb.DuckDBPyConnection,
@@ -82,7 +101,7 @@ def co_occurrence(
     stratify_by_study: bool = False,
 ) -> GenePairs:
     """Test each pair of genes, among the persons who were profiled for both. By default the most mutated."""
-    persons = cohort_persons(connection, cohort).sequenced()
+    persons = sequenced_persons(connection, cohort)
     records = persons.records
     matrix = chosen_genes(connection, records, genes, N_PAIRED_GENES)
     stratum, n_strata = _strata(records, stratify_by_study)

@@ -11,9 +11,12 @@ from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.genomics.effects import EFFECT_NUMBER, EFFECTS
 from oncohort.analytics.genomics.matrix import chosen_genes
+from oncohort.analytics.text.display import Shown
+from oncohort.analytics.text.wording import counted
 from oncohort.analytics.variables.grouping import in_groups
-from oncohort.analytics.variables.persons import EVERYONE, cohort_persons, pooling_cautions
-from oncohort.analytics.variables.reading import Reading, Variable, query_about
+from oncohort.analytics.variables.persons import EVERYONE, pooling_cautions, sequenced_persons
+from oncohort.analytics.variables.reading import Reading, query_about
+from oncohort.analytics.variables.variable import Variable, as_variable
 
 N_GENES = 15
 MAX_COLUMNS = 1000
@@ -39,8 +42,8 @@ _ALTERATIONS = f"""
     """
 
 
-@dataclass(frozen=True, eq=False)
-class Oncoprint:
+@dataclass(frozen=True, eq=False, repr=False)
+class Oncoprint(Shown):
     """The result of `oncoprint`."""
 
     #: A row each, from the top: `gene`, and `n_mutated` and `n_profiled` among all the persons.
@@ -77,6 +80,12 @@ class Oncoprint:
             axis=1,
         )
 
+    def _heading(self) -> str:
+        return f"Oncoprint: {counted(self.n_persons, 'person')}"
+
+    def _rows(self) -> pd.DataFrame:
+        return self.genes
+
 
 def oncoprint(
     connection: duckdb.DuckDBPyConnection,
@@ -99,7 +108,8 @@ def oncoprint(
     """
     if max_columns < 1:
         raise OncohortError("An oncoprint needs at least one column.")
-    persons = cohort_persons(connection, cohort).sequenced()
+    tracks = list(map(as_variable, tracks))
+    persons = sequenced_persons(connection, cohort)
     records = persons.records
     matrix = chosen_genes(connection, records, genes, N_GENES)
     readings = [track.read(connection, records) for track in tracks]
@@ -124,5 +134,8 @@ def oncoprint(
         n_persons=len(records),
         is_simulated=bool(records["is_simulated"].any()),
         exclusions=persons.exclusions,
-        warnings=[*pooling_cautions(connection, records), *(text for r in readings for text in r.warnings)],
+        warnings=[
+            *pooling_cautions(connection, records),
+            *(text for r in readings for text in r.warnings_about(records)),
+        ],
     )

@@ -7,6 +7,7 @@ import pandas as pd
 
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.genomics.effects import EFFECT_NUMBER, EFFECTS
+from oncohort.analytics.text.display import Shown
 from oncohort.analytics.text.wording import some_of
 from oncohort.analytics.variables import ByGene
 from oncohort.analytics.variables.persons import EVERYONE, cohort_persons
@@ -31,8 +32,8 @@ _CALLS = f"""
     """
 
 
-@dataclass(frozen=True, eq=False)
-class ProteinMutations:
+@dataclass(frozen=True, eq=False, repr=False)
+class ProteinMutations(Shown):
     """The result of `protein_mutations`."""
 
     gene: str
@@ -45,12 +46,18 @@ class ProteinMutations:
     is_simulated: bool
     exclusions: dict[str, int]
 
+    def _heading(self) -> str:
+        return f"{self.gene}: mutated in {self.n_mutated:,} of {self.n_profiled:,} profiled persons"
+
+    def _rows(self) -> pd.DataFrame:
+        return self.changes
+
 
 def protein_mutations(
     connection: duckdb.DuckDBPyConnection, gene: str, *, cohort: Cohort = EVERYONE
 ) -> ProteinMutations:
     """Count the persons with each change in their index sample, and with any at each residue."""
-    persons = cohort_persons(connection, cohort)
+    persons = cohort_persons(connection, cohort, [ByGene(gene)])
     status = ByGene(gene).read(connection, persons.records)
     persons = persons.with_value(status)
     rows = query_about(connection, persons.records, _CALLS, [status.title, EFFECTS]).astype(

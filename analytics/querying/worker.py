@@ -43,7 +43,8 @@ def main() -> None:
     with open_read_only(Path(request["file"])) as connection:
         if "cohort_members" in request["query"].lower():
             show_saved_cohorts(connection, Workspace(Path(request["workspace"])))
-        connection.execute(f"create temp view current_cohort as {from_token(request['cohort']).sql('*')}")
+        cohort = from_token(request["cohort"]).evaluated(connection)
+        connection.execute(f"create temp view current_cohort as {cohort.sql('*')}")
         for name, value in _SETTINGS.items():
             connection.execute(f"set {name} = {sql_text(value)}")
         _limit_process(request["seconds"])

@@ -9,7 +9,7 @@ import pandas as pd
 from oncohort.analytics import overview
 from oncohort.analytics.charts import oncoprint_chart, survival_chart
 from oncohort.analytics.charts.cohort import flow_chart
-from oncohort.analytics.cohorts import Cohort, Ids, cohort_flow
+from oncohort.analytics.cohorts import Cohort, cohort_flow
 from oncohort.analytics.cohorts.definition import PERSON_RULE
 from oncohort.analytics.cohorts.summary import GENES, CohortSummary, summarize_cohort
 from oncohort.analytics.comparison import baseline_table, form_groups
@@ -34,6 +34,7 @@ METHODS = (
 
 def cohort_report(connection: duckdb.DuckDBPyConnection, cohort: Cohort, release: Release) -> str:
     """One HTML page that needs nothing else. `release` is the one that the connection reads."""
+    cohort = cohort.evaluated(connection)
     summary = summarize_cohort(connection, cohort, ["study_id", GENES])
     report = Document(cohort.name or "Cohort report")
     studies = counted(len(summary.n_by_study), "study", "studies")
@@ -107,7 +108,7 @@ def _methods(report: Document, cohort: Cohort, release: Release) -> None:
         f"{version('oncohort')}. It is for research, not for treating patients."
     )
     report.heading("The cohort in SQL", level=3)
-    if any(isinstance(found, Ids) for found in cohort.filters()):
+    if cohort.lists_ids:
         report.paragraph("It is left out, as it lists patients' IDs. The dashboard's Cohort page shows it.")
     else:
         report.code(cohort.sql())

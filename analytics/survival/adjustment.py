@@ -8,26 +8,45 @@ import pandas as pd
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.survival.analysis import SurvivalAnalysis
-from oncohort.analytics.survival.cautions import variable_cautions
+from oncohort.analytics.survival.cautions import event_cautions, follow_up_cautions, variable_cautions
 from oncohort.analytics.survival.cox import CoxModel, cox_regression
+from oncohort.analytics.text.display import Shown
+from oncohort.analytics.variables import ByField
+from oncohort.analytics.variables.design import Design, model_design
 from oncohort.analytics.variables.persons import Persons
-from oncohort.analytics.variables.reading import Reading, Variable
+from oncohort.analytics.variables.variable import Variable, as_variable
 
 
-@dataclass(frozen=True, eq=False)
-class AdjustedSurvival:
+@dataclass(frozen=True, eq=False, repr=False)
+class AdjustedSurvival(Shown):
     """The result of `adjust_survival`."""
 
     analysis: SurvivalAnalysis
     model: CoxModel
+    design: Design
     #: The unit of each term that is a number. Its hazard ratio is for one unit more.
     units: dict[str, str]
-    #: How many studies have a baseline hazard of their own; 1 without strata.
+    #: How many strata have a baseline hazard of their own; 1 without any.
     n_strata: int
     #: By reason, the cohort's patient records that are not in the model.
     exclusions: dict[str, int]
-    #: Warnings about the model and its covariates. Those of the analysis apply too.
+    #: All that there is to say about the model and the persons in it.
     warnings: list[str]
+
+    @property
+    def persons(self) -> pd.DataFrame:
+        """The rows of the analysis's `persons` that are in the model."""
+        return self.design.persons.records
+
+    @property
+    def is_simulated(self) -> bool:
+        return bool(self.persons["is_simulated"].any())
+
+    def _heading(self) -> str:
+        return f"{self.analysis.title}. {self.model._heading()}"
+
+    def _rows(self) -> pd.DataFrame:
+        return self.model._rows()
 
 
 def adjust_survival(
@@ -36,6 +55,7 @@ def adjust_survival(
     covariates: Iterable[Variable] = (),
     *,
     stratify_by_study: bool = True,
+    strata: Iterable[Variable] = (),
 ) -> AdjustedSurvival:
     """Fit the analysis's groups and further variables together, with its entry times and landmark.
 
@@ -45,34 +65,31 @@ def adjust_survival(
         covariates: A number enters as it is, and a category against its first level.
             A person who lacks any of them is left out, and counted.
         stratify_by_study: Whether each study has a baseline hazard of its own.
+        strata: Further variables to stratify by.
     """
-    split = analysis.split
-    terms: dict[str, Reading] = {split.title: split} if split else {}
-    persons, warnings = Persons(analysis.persons, analysis.exclusions), []
-    for variable in covariates:
-        reading = variable.read(connection, analysis.persons)
-        if reading.title in terms:
-            warnings.append(f"{reading.title} is in the model once, though it was chosen twice.")
-            continue
-        terms[reading.title] = reading
-        persons = persons.with_value(reading)
-        warnings += variable_cautions(reading, analysis.landmark)
-    records = persons.records
-    if not terms:
+    split = (analysis.split_name, analysis.split) if analysis.split else None
+    layers = [*([ByField("study_id")] if stratify_by_study else []), *map(as_variable, strata)]
+    persons = Persons(analysis.persons, analysis.exclusions)
+    design = model_design(connection, persons, map(as_variable, covariates), layers, split)
+    if not design.terms:
         raise OncohortError("A Cox model needs a split, or something to adjust for.")
-    if records.empty:
-        raise OncohortError(
-            f"Nobody has every value that the model needs. Left out: {'; '.join(persons.exclusions)}."
-        )
+    records, stratum = design.persons.records, design.stratum()
     model = cox_regression(
-        records["months"],
-        records["event"],
-        pd.DataFrame({title: reading.values.loc[records.index] for title, reading in terms.items()}),
-        strata=records["study_id"] if stratify_by_study else None,
-        entry=records["entry"],
+        records["months"], records["event"], design.covariates(), strata=stratum, entry=records["entry"]
     )
-    units = {title: reading.unit for title, reading in terms.items() if reading.is_number}
-    n_strata = records["study_id"].nunique() if stratify_by_study else 1
+    warnings = [
+        *model.warnings,
+        *follow_up_cautions(connection, analysis.cohort, records),
+        *event_cautions(records.groupby("group", observed=True)["event"].sum().to_dict()),
+    ]
+    for reading in [*design.terms.values(), *design.strata]:
+        warnings += variable_cautions(reading, records, analysis.landmark)
     return AdjustedSurvival(
-        analysis, model, units, n_strata, persons.exclusions, [*model.warnings, *warnings]
+        analysis=analysis,
+        model=model,
+        design=design,
+        units={title: reading.unit for title, reading in design.terms.items() if reading.is_number},
+        n_strata=1 if stratum is None else stratum.nunique(),
+        exclusions=design.persons.exclusions,
+        warnings=list(dict.fromkeys([*warnings, *design.warnings])),
     )

@@ -11,14 +11,17 @@ from scipy.stats import norm
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.stats.metrics import Z_95
-from oncohort.analytics.survival.cautions import curve_cautions, follow_up_cautions
+from oncohort.analytics.survival.cautions import curve_cautions, follow_up_cautions, variable_cautions
 from oncohort.analytics.survival.clock import Entry, at_risk
 from oncohort.analytics.survival.curves import KaplanMeier, kaplan_meier
 from oncohort.analytics.survival.cutpoint import Cutpoint, best_cutpoint
 from oncohort.analytics.survival.significance import ChiSquare, log_rank
-from oncohort.analytics.variables.grouping import Cut, cut_at, in_groups, one_group
+from oncohort.analytics.text.display import Shown
+from oncohort.analytics.text.wording import counted, mid_sentence, plain
+from oncohort.analytics.variables.grouping import CutRule, cut_at, in_groups, one_group, printable_cut
 from oncohort.analytics.variables.persons import EVERYONE, followed_persons
-from oncohort.analytics.variables.reading import Reading, Variable
+from oncohort.analytics.variables.reading import Reading
+from oncohort.analytics.variables.variable import Variable, as_variable
 
 
 @dataclass(frozen=True)
@@ -26,11 +29,14 @@ class BestCut:
     """The cut that best separates survival, with at least a tenth of the persons on each side."""
 
 
-@dataclass(frozen=True, eq=False)
-class SurvivalAnalysis:
+@dataclass(frozen=True, eq=False, repr=False)
+class SurvivalAnalysis(Shown):
     """The result of `analyze_survival`."""
 
     endpoint: str
+    cohort: Cohort
+    #: The short name of the split's variable.
+    split_name: str
     #: What the groups differ in; None without a split.
     split: Reading | None
     #: One row of `patient_records` per person on a curve, with `entry`, `months`, `event`, `time_origin`
@@ -53,6 +59,11 @@ class SurvivalAnalysis:
     def is_simulated(self) -> bool:
         """Whether anyone on a curve is simulated."""
         return bool(self.persons["is_simulated"].any())
+
+    @property
+    def title(self) -> str:
+        name = plain(self.endpoint)
+        return f"{name} by {mid_sentence(self.split.title)}" if self.split else name
 
     @property
     def split_method(self) -> str:
@@ -111,6 +122,12 @@ class SurvivalAnalysis:
             }
         )
 
+    def _heading(self) -> str:
+        return f"{self.title}: {counted(len(self.persons), 'person')}"
+
+    def _rows(self) -> pd.DataFrame:
+        return self.summary()
+
 
 def analyze_survival(
     connection: duckdb.DuckDBPyConnection,
@@ -118,14 +135,14 @@ def analyze_survival(
     *,
     cohort: Cohort = EVERYONE,
     split: Variable | None = None,
-    cut: Cut | BestCut | None = None,
+    cut: CutRule | BestCut | None = None,
     entry: Entry | None = None,
     landmark: float | None = None,
+    needs: Iterable[Variable] = (),
 ) -> SurvivalAnalysis:
     """Estimate and compare survival, counting each person once.
 
-    A person's record is chosen before the split (known endpoint first, then longest follow-up),
-    so that every split of the same cohort divides the same persons.
+    Of a person's records it takes one with the endpoint, then with the split, then the longest follow-up.
 
     Args:
         connection: From `connect()`.
@@ -135,8 +152,11 @@ def analyze_survival(
         cut: How to divide a split that is a number. By default at its median.
         entry: Where to find each person's delayed entry.
         landmark: A time in months. Only those still event-free after it are kept, and the clock starts there.
+        needs: Further variables that a person's record should have, for a Cox model that is to follow.
     """
-    persons = at_risk(connection, followed_persons(connection, cohort, endpoint), entry, landmark)
+    split = None if split is None else as_variable(split)
+    needs = [split, *needs] if split else needs
+    persons = at_risk(connection, followed_persons(connection, cohort, endpoint, needs), entry, landmark)
     grouping, cutpoint = None, None
     if split:
         grouping, cutpoint = _divide(split.read(connection, persons.records), cut, persons.records)
@@ -157,6 +177,8 @@ def analyze_survival(
     is_compared = len(curves) > 1
     return SurvivalAnalysis(
         endpoint=endpoint,
+        cohort=cohort,
+        split_name=split.describe() if split else "",
         split=grouping,
         persons=records,
         curves=curves,
@@ -170,13 +192,14 @@ def analyze_survival(
         exclusions=persons.exclusions,
         warnings=[
             *follow_up_cautions(connection, cohort, records),
-            *curve_cautions(curves, grouping, landmark),
+            *curve_cautions(curves),
+            *(variable_cautions(grouping, records, landmark) if grouping else ()),
         ],
     )
 
 
 def _divide(
-    reading: Reading, cut: Cut | BestCut | None, records: pd.DataFrame
+    reading: Reading, cut: CutRule | BestCut | None, records: pd.DataFrame
 ) -> tuple[Reading, Cutpoint | None]:
     if not (isinstance(cut, BestCut) and reading.is_number):
         return in_groups(reading, None if isinstance(cut, BestCut) else cut), None
@@ -192,4 +215,5 @@ def _divide(
         "the gap between the curves, and any hazard ratio, are too optimistic."
     )
     reading = replace(reading, warnings=(*reading.warnings, warning))
-    return cut_at(reading, [best.value], "Cut where the log-rank statistic is largest."), best
+    value = printable_cut(np.sort(values.to_numpy()), best.value)
+    return cut_at(reading, [value], "Cut where the log-rank statistic is largest."), best

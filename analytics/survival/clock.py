@@ -7,6 +7,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 
+from oncohort.analytics.cohorts.checked import Checked
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.variables import ByAttribute
 from oncohort.analytics.variables.persons import Persons
@@ -15,7 +16,7 @@ MONTHS_PER_UNIT = {"months": 1, "days": 12 / 365.25, "weeks": 7 * 12 / 365.25, "
 
 
 @dataclass(frozen=True)
-class Entry:
+class Entry(Checked):
     """A clinical attribute that gives the time from time 0 until a person came under observation."""
 
     attribute: str

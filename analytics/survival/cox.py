@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse.csgraph import connected_components
 from scipy.stats import norm
 
 from oncohort.analytics.errors import OncohortError
@@ -15,6 +16,7 @@ from oncohort.analytics.survival.curves import kaplan_meier
 from oncohort.analytics.survival.follow_up import RiskSets
 from oncohort.analytics.survival.partial_likelihood import PartialLikelihood
 from oncohort.analytics.survival.significance import ChiSquare
+from oncohort.analytics.text.display import Shown
 from oncohort.analytics.text.wording import counted, p_value, some_of
 
 MAX_COEFFICIENTS = 50
@@ -22,12 +24,13 @@ EVENTS_PER_COEFFICIENT = 10
 REFERENCE, NO_INFORMATION, UNBOUNDED = "reference", "not estimable", "no finite estimate"
 
 
-@dataclass(frozen=True, eq=False)
-class CoxModel:
+@dataclass(frozen=True, eq=False, repr=False)
+class CoxModel(Shown):
     """The result of `cox_regression`."""
 
     #: A row per number, and per level of a category: `term`, `level`, `n_persons`, `n_events`, `coefficient`,
-    #: `standard_error`, `hazard_ratio`, `lower`, `upper`, `p`, and a `note` where there is no estimate.
+    #: `standard_error`, `hazard_ratio`, `lower`, `upper`, `p`, a `note` where there is no estimate,
+    #: and the `reference` level that a ratio is against.
     estimates: pd.DataFrame
     #: The test of each term. A small p says that its hazard ratio changes with time.
     proportional_hazards: dict[str, ChiSquare]
@@ -47,6 +50,9 @@ class CoxModel:
             yield f"Constant, or told in full by the strata and the other terms: {some_of(alike)}."
         if len(unbounded := names[rows["note"] == UNBOUNDED]):
             yield f"No finite hazard ratio, as when a group has no event: {some_of(unbounded)}."
+        references = rows[rows["note"] == REFERENCE]
+        for term in references["term"][references["term"].duplicated()].unique():
+            yield f"{term}: some levels are never at risk together, so each is set against one that it meets."
         n_fitted = int(rows["note"].isin(["", UNBOUNDED]).sum())
         if self.n_events < EVENTS_PER_COEFFICIENT * n_fitted:
             yield (
@@ -56,6 +62,12 @@ class CoxModel:
         for term, test in self.proportional_hazards.items():
             if test.p < 0.05:
                 yield f"{term}: hazards are not proportional ({p_value(test.p)}), so its ratio is an average."
+
+    def _heading(self) -> str:
+        return f"Cox model: {counted(self.n_persons, 'person')}, {counted(self.n_events, 'event')}"
+
+    def _rows(self) -> pd.DataFrame:
+        return self.estimates[["term", "level", "n_persons", "hazard_ratio", "lower", "upper", "p", "note"]]
 
 
 def cox_regression(
@@ -79,7 +91,7 @@ def cox_regression(
     sets = RiskSets(months, event, entry, strata)
     if not len(sets):
         raise OncohortError("A Cox model needs at least one event.")
-    rows, columns = _design(covariates, sets.event)
+    rows, columns = _design(covariates, sets)
     spread = columns.std(axis=0)
     scale = np.where(spread > 1e-12 * np.abs(columns).max(axis=0), spread, np.inf)
     standardized = (columns - columns.mean(axis=0)) / scale
@@ -94,14 +106,18 @@ def cox_regression(
         found = np.column_stack([params, np.sqrt(np.abs(np.diag(variance)))]) / scale[is_fitted, None]
         rows.loc[fitted[is_finite], ["coefficient", "standard_error"]] = found[is_finite]
         rows.loc[fitted, "note"] = np.where(is_finite, "", UNBOUNDED)
+        is_confounded = _confounded(PartialLikelihood(sets, standardized), rows, is_fitted)
+        rows.loc[fitted[is_confounded], ["coefficient", "standard_error"]] = np.nan
+        rows.loc[fitted[is_confounded], "note"] = NO_INFORMATION
         progress = 1 - kaplan_meier(months, event, entry=entry).just_before(sets.months)
         terms = rows.loc[fitted, "term"].to_numpy()
         by_term, overall = _proportional_hazards(likelihood, params, progress, terms, is_finite)
     return CoxModel(_with_ratios(rows), by_term, overall, len(columns), int(sets.event.sum()))
 
 
-def _design(covariates: pd.DataFrame, event: NDArray[np.bool_]) -> tuple[pd.DataFrame, Floats]:
+def _design(covariates: pd.DataFrame, sets: RiskSets) -> tuple[pd.DataFrame, Floats]:
     """The rows of the table of estimates, and a column of values for each that is not a reference."""
+    event = sets.event
     if covariates.empty or len(covariates) != len(event) or not covariates.columns.is_unique:
         raise OncohortError("A Cox model needs one or more distinct covariates, with a row per person.")
     if len(gaps := covariates.columns[(covariates.isna() | covariates.isin([np.inf, -np.inf])).any()]):
@@ -116,18 +132,44 @@ def _design(covariates: pd.DataFrame, event: NDArray[np.bool_]) -> tuple[pd.Data
     rows, columns = [], []
     for term, values in covariates.items():
         if is_number[term]:
-            rows.append((str(term), "", len(event), event.sum(), NO_INFORMATION))
+            rows.append((str(term), "", len(event), event.sum(), NO_INFORMATION, ""))
             columns.append(values.to_numpy(dtype=float))
             continue
         levels = pd.Categorical(values).remove_unused_categories()
+        references = _references(levels, sets)
         for code, level in enumerate(levels.categories):
             is_member = levels.codes == code
-            is_reference = code == 0 and len(levels.categories) > 1
+            is_reference = references[code] == code
             note = REFERENCE if is_reference else NO_INFORMATION
-            rows.append((str(term), str(level), is_member.sum(), event[is_member].sum(), note))
+            against = "" if references[code] in (code, -1) else str(levels.categories[references[code]])
+            rows.append((str(term), str(level), is_member.sum(), event[is_member].sum(), note, against))
             if not is_reference:
                 columns.append(is_member.astype(float))
-    return pd.DataFrame(rows, columns=["term", "level", "n_persons", "n_events", "note"]), np.array(columns).T
+    names = ["term", "level", "n_persons", "n_events", "note", "reference"]
+    return pd.DataFrame(rows, columns=names), np.array(columns).T
+
+
+def _references(levels: pd.Categorical, sets: RiskSets) -> list[int]:
+    """For each level, the first that shared risk sets lead to; -1 if it meets no other.
+
+    Strata can part the levels into several such families, and no ratio spans two of them.
+    """
+    is_present = np.array([sets.at_risk(levels.codes == code) > 0 for code in range(len(levels.categories))])
+    families = list(connected_components(is_present @ is_present.T)[1])
+    firsts = [families.index(family) if families.count(family) > 1 else -1 for family in families]
+    return [0, *firsts[1:]] if len(firsts) > 1 else firsts
+
+
+def _confounded(
+    likelihood: PartialLikelihood, rows: pd.DataFrame, is_fitted: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    """Which fitted levels absorb a dropped level of their term, and so are not against their reference."""
+    if is_fitted.all():
+        return ~is_fitted
+    terms = rows["term"][rows["note"] != REFERENCE].to_numpy()
+    information = likelihood.hessian(np.zeros(len(terms)))[is_fitted]
+    weights = np.linalg.solve(information[:, is_fitted], information[:, ~is_fitted])
+    return ((np.abs(weights) > 1e-6) & (terms[is_fitted, None] == terms[~is_fitted])).any(axis=1)
 
 
 def _estimable(likelihood: PartialLikelihood) -> NDArray[np.bool_]:
@@ -186,10 +228,11 @@ def _proportional_hazards(
 def _with_ratios(rows: pd.DataFrame) -> pd.DataFrame:
     coefficient, error = rows["coefficient"], rows["standard_error"]
     with np.errstate(over="ignore"):
-        return rows.drop(columns="note").assign(
+        return rows.drop(columns=["note", "reference"]).assign(
             hazard_ratio=np.exp(coefficient),
             lower=np.exp(coefficient - Z_95 * error),
             upper=np.exp(coefficient + Z_95 * error),
             p=2 * norm.sf(np.abs(coefficient / error)),
             note=rows["note"],
+            reference=rows["reference"],
         )

@@ -10,6 +10,8 @@ from statsmodels.duration.survfunc import SurvfuncRight
 
 from oncohort.analytics.stats.metrics import Z_95, Estimate
 from oncohort.analytics.survival.follow_up import checked_follow_up
+from oncohort.analytics.text.display import Shown
+from oncohort.analytics.text.wording import counted
 
 #: A product of fractions that should be exactly a half misses it by rounding.
 _TOLERANCE = 1e-8
@@ -25,8 +27,8 @@ class RestrictedMean(NamedTuple):
         return Estimate(self.months, self.months - margin, self.months + margin)
 
 
-@dataclass(frozen=True, eq=False)
-class KaplanMeier:
+@dataclass(frozen=True, eq=False, repr=False)
+class KaplanMeier(Shown):
     """One group's survival curve, with the follow-up that it was estimated from."""
 
     #: `months`, `survival`, `lower` and `upper`, from each time of an event on; `at_risk` and `events` then.
@@ -92,6 +94,12 @@ class KaplanMeier:
             return np.nan
         rests = abs(level[months == reached[0]][0] - 0.5) < _TOLERANCE
         return float((reached[0] + passed[0]) / 2 if rests and len(passed) else reached[0])
+
+    def _heading(self) -> str:
+        return f"Kaplan-Meier curve: {counted(self.n_persons, 'person')}, {counted(self.n_events, 'event')}"
+
+    def _rows(self) -> pd.DataFrame:
+        return self.steps
 
 
 def kaplan_meier(months: ArrayLike, event: ArrayLike, *, entry: ArrayLike | None = None) -> KaplanMeier:

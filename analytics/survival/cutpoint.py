@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.stats import Floats
 from oncohort.analytics.survival.follow_up import RiskSets
+from oncohort.analytics.variables.grouping import TIE_TOLERANCE
 
 MAX_CUTS = 500
 #: Above this many persons, the sums of permuted scores are drawn from their normal limit.
@@ -53,7 +54,7 @@ def best_cutpoint(
         raise OncohortError("The search for a cutpoint needs a known number for each person.")
     order, n = np.argsort(numbers, kind="stable"), len(numbers)
     scores = (sets.event - sets.accumulated(sets.events() / sets.at_risk()))[order]
-    n_below = np.flatnonzero(np.diff(numbers[order])) + 1
+    n_below = np.flatnonzero(np.diff(numbers[order]) > TIE_TOLERANCE * np.abs(numbers[order][:-1])) + 1
     n_below = n_below[np.minimum(n_below, n - n_below) >= smallest_share * n - 1e-9]
     if not len(n_below) or np.allclose(scores, 0):
         return None

@@ -16,14 +16,16 @@ from oncohort.analytics.stats.multiple_tests import with_q_values
 from oncohort.analytics.survival.cautions import follow_up_cautions
 from oncohort.analytics.survival.clock import Entry, at_risk
 from oncohort.analytics.survival.follow_up import RiskSets
-from oncohort.analytics.variables.persons import EVERYONE, followed_persons
+from oncohort.analytics.text.display import Shown
+from oncohort.analytics.text.wording import counted, plain
+from oncohort.analytics.variables.persons import EVERYONE, SEQUENCED, followed_persons
 
 MIN_MUTATED = 10
 _COLUMNS = ["gene", "n_mutated", "n_profiled", "n_events", "expected", "hazard_ratio", "lower", "upper", "p"]
 
 
-@dataclass(frozen=True, eq=False)
-class GeneScreen:
+@dataclass(frozen=True, eq=False, repr=False)
+class GeneScreen(Shown):
     """The result of `screen_genes`."""
 
     endpoint: str
@@ -37,6 +39,12 @@ class GeneScreen:
     is_simulated: bool
     exclusions: dict[str, int]
     warnings: list[str]
+
+    def _heading(self) -> str:
+        return f"Mutations and {plain(self.endpoint).lower()}: {counted(self.n_persons, 'person')}"
+
+    def _rows(self) -> pd.DataFrame:
+        return self.genes
 
 
 def screen_genes(
@@ -53,7 +61,8 @@ def screen_genes(
 
     The other arguments are those of `analyze_survival`, whose log-rank tests these equal.
     """
-    persons = at_risk(connection, followed_persons(connection, cohort, endpoint), entry, landmark).sequenced()
+    followed = followed_persons(connection, cohort, endpoint, [SEQUENCED])
+    persons = at_risk(connection, followed, entry, landmark).sequenced()
     records = persons.records
     matrix = mutation_matrix(connection, records)
     counts = matrix.frequencies().query("n_mutated > 0")

@@ -38,13 +38,16 @@ def restricted_mean_table(analysis: SurvivalAnalysis, horizon: float) -> pd.Data
 
 def hazard_ratio_table(adjusted: AdjustedSurvival) -> pd.DataFrame:
     """The estimates in words. A term's test of proportional hazards is on its first row with an estimate."""
+    n_references = adjusted.model.estimates.query("note == 'reference'")["term"].value_counts()
     checks, rows = dict(adjusted.model.proportional_hazards), []
     for row in adjusted.model.estimates.to_dict("records"):
         term, unit = row["term"], adjusted.units.get(row["term"])
         check = None if row["note"] else checks.pop(term, None)
+        against = f" against {row['reference']}" if row["reference"] and n_references[term] > 1 else ""
+        name = row["level"] + against if against else f"{term}: {row['level']}"
         rows.append(
             {
-                "Term": f"{term}: {row['level']}" if unit is None else f"{term} ({_one_more(unit)})",
+                "Term": name if unit is None else f"{term} ({_one_more(unit)})",
                 "Persons": row["n_persons"],
                 "Events": row["n_events"],
                 "Hazard ratio (95% CI)": row["note"]

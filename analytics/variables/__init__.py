@@ -1,17 +1,30 @@
-"""What persons can be grouped by or adjusted for, and the ways to cut a number into groups."""
+"""What persons can be grouped by or adjusted for. Every filter is such a variable, and the reverse."""
 
 from oncohort.analytics.variables.combined import ByCohorts, Crossed
+from oncohort.analytics.variables.filtered import ByFilter
 from oncohort.analytics.variables.grouping import AtValues, Quantiles
+from oncohort.analytics.variables.naming import Named
 from oncohort.analytics.variables.recorded import ByAttribute, ByExpression, ByField, ByGene, ByPrediction
+from oncohort.analytics.variables.supplied import Supplied
+from oncohort.analytics.variables.variable import Against, Cut, Having, Logged, Recoded, Variable
 
 __all__ = [
+    "Against",
     "AtValues",
     "ByAttribute",
     "ByCohorts",
     "ByExpression",
     "ByField",
+    "ByFilter",
     "ByGene",
     "ByPrediction",
     "Crossed",
+    "Cut",
+    "Having",
+    "Logged",
+    "Named",
     "Quantiles",
+    "Recoded",
+    "Supplied",
+    "Variable",
 ]

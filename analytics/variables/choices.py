@@ -15,7 +15,8 @@ def endpoints(connection: duckdb.DuckDBPyConnection, cohort: Cohort) -> list[str
     return _column(
         connection,
         f"""
-        select endpoint from survival semi join ({cohort.records_sql()}) using (study_id, patient_id)
+        select endpoint from survival
+        semi join ({cohort.evaluated(connection).records_sql()}) using (study_id, patient_id)
         group by endpoint order by count(*) desc, endpoint
         """,
     )

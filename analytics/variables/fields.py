@@ -1,4 +1,4 @@
-"""The curated fields that persons can be grouped by."""
+"""The titles, units and coarse groups of the fields that a baseline table has by default."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,13 +17,12 @@ class Field:
     #: From the field's column of `patient_records` to categories. None for a number.
     to_groups: Callable[[pd.Series], pd.Series] | None = None
     unit: str = ""
-    is_outcome: bool = False
     #: The number from which all are in the last group.
     cap: int | None = None
 
 
-def _labelled(label: str, labels: dict[object, str], is_outcome: bool = False) -> Field:
-    return Field(label, lambda values: by_label(values, labels), is_outcome=is_outcome)
+def _labelled(label: str, labels: dict[object, str]) -> Field:
+    return Field(label, lambda values: by_label(values, labels))
 
 
 def _coded(label: str) -> Field:
@@ -58,8 +57,6 @@ FIELDS = {
     "sample_type": _coded("Sample type"),
     "cancer_type": _coded("Cancer type"),
     "study_id": Field("Study", by_value),
-    "durable_benefit": _labelled(
-        "Durable benefit", {False: "No durable benefit", True: "Durable benefit"}, True
-    ),
-    "objective_response": _labelled("Objective response", {False: "No response", True: "Response"}, True),
+    "durable_benefit": _labelled("Durable benefit", {False: "No durable benefit", True: "Durable benefit"}),
+    "objective_response": _labelled("Objective response", {False: "No response", True: "Response"}),
 }

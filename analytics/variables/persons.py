@@ -1,10 +1,11 @@
 """The persons of an analysis, with a count of everyone who was left out on the way and why."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 import duckdb
+import numpy as np
 import pandas as pd
 
 from oncohort.analytics.cohorts import Cohort
@@ -12,8 +13,12 @@ from oncohort.analytics.cohorts.records import RECORD_KEY, one_per_person
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.text.wording import counted, plain
 from oncohort.analytics.variables.reading import Reading, fetch
+from oncohort.analytics.variables.recorded import ByField
+from oncohort.analytics.variables.variable import Variable
 
 EVERYONE = Cohort()
+#: Known for just the records that were sequenced.
+SEQUENCED = ByField("is_sequenced", coarse=False).recode({False: None})
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +29,9 @@ class Persons:
 
     def where(self, is_kept: pd.Series, reason: str) -> "Persons":
         return self._without(~is_kept, {reason: int((~is_kept).sum())})
+
+    def among(self, is_kept: np.ndarray, reason: str) -> "Persons":
+        return self.where(pd.Series(is_kept, index=self.records.index), reason)
 
     def sequenced(self) -> "Persons":
         return self.where(self.records["is_sequenced"].isin([True]), "Not sequenced")
@@ -43,27 +51,59 @@ class Persons:
         return Persons(self.records[~is_dropped], self.exclusions | added)
 
 
-def cohort_persons(connection: duckdb.DuckDBPyConnection, cohort: Cohort) -> Persons:
-    """A cohort's members, each by the record that stands for them."""
-    return Persons(_in_order(fetch(connection, cohort.sql("*"))), {})
+def cohort_persons(
+    connection: duckdb.DuckDBPyConnection, cohort: Cohort, needs: Iterable[Variable] = ()
+) -> Persons:
+    """A cohort's members, each by a record that has what is needed, or else by the one that stands for them.
+
+    The earlier of `needs` count for more.
+    """
+    records = _in_order(fetch(connection, cohort.evaluated(connection).records_sql("*")))
+    known = [*_known(connection, records, needs), records["durable_benefit"].notna()]
+    return Persons(records[_is_chosen(records, known, "follow_up_months")].reset_index(drop=True), {})
 
 
-def followed_persons(connection: duckdb.DuckDBPyConnection, cohort: Cohort, endpoint: str) -> Persons:
-    """The members who have the endpoint, each by their record with the longest follow-up for it."""
+def sequenced_persons(
+    connection: duckdb.DuckDBPyConnection, cohort: Cohort, needs: Iterable[Variable] = ()
+) -> Persons:
+    return cohort_persons(connection, cohort, [SEQUENCED, *needs]).sequenced()
+
+
+def followed_persons(
+    connection: duckdb.DuckDBPyConnection, cohort: Cohort, endpoint: str, needs: Iterable[Variable] = ()
+) -> Persons:
+    """The members who have the endpoint: by a record that has what is needed, then the longest follow-up."""
     known = [name for (name,) in connection.execute("select distinct endpoint from survival").fetchall()]
     if endpoint not in known:
         raise OncohortError(f"The warehouse has no endpoint '{endpoint}'.{did_you_mean(endpoint, known)}")
     query = f"""
         select records.*, months::double as months, coalesce(event, false) as event, time_origin
-        from ({cohort.records_sql("*")}) as records
+        from ({cohort.evaluated(connection).records_sql("*")}) as records
         left join (from survival where endpoint = $1) using (study_id, patient_id)
         """
     records = _in_order(fetch(connection, query, [endpoint]))
-    rivals = records[records["person_id"].duplicated(keep=False)]
-    displaced = rivals.index.difference(one_per_person(rivals, rivals["months"].notna(), "months").index)
-    is_chosen = pd.Series(~records.index.isin(displaced))
+    is_chosen = _is_chosen(
+        records, [records["months"].notna(), *_known(connection, records, needs)], "months"
+    )
     persons = Persons(records, {}).where(is_chosen, "Another record of the same person")
     return persons.where(persons.records["months"].notna(), f"{plain(endpoint)} unknown")
+
+
+def _known(
+    connection: duckdb.DuckDBPyConnection, records: pd.DataFrame, needs: Iterable[Variable]
+) -> list[pd.Series]:
+    """Whether each record has each value. Nothing is read if nobody has a choice of records."""
+    if records["person_id"].is_unique:
+        return []
+    return [variable.read(connection, records).values.notna() for variable in needs]
+
+
+def _is_chosen(records: pd.DataFrame, known: list[pd.Series], follow_up: str) -> pd.Series:
+    rivals = records[records["person_id"].duplicated(keep=False)]
+    # Each outweighs all those after it.
+    score = pd.concat([has[rivals.index] / 2**at for at, has in enumerate(known)], axis=1).sum(axis=1)
+    displaced = rivals.index.difference(one_per_person(rivals, score, follow_up).index)
+    return pd.Series(~records.index.isin(displaced))
 
 
 def pooling_cautions(connection: duckdb.DuckDBPyConnection, records: pd.DataFrame) -> Iterator[str]:

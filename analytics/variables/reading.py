@@ -1,22 +1,23 @@
-"""What a variable gives for a set of records. A new variable is a class with the method of `Variable`."""
+"""What a variable gives for a set of records."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Protocol
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from oncohort.analytics.errors import OncohortError
+
 _KEYS = ["study_id", "patient_id", "person_id", "sample_id"]
 _OTHER_COLUMNS = ["panel_id", "is_sequenced", "group"]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Reading:
     title: str
-    #: On the records' index: numbers, or ordered categories with the reference first. Null is unknown.
+    #: On the records' index: numbers, or categories in the order in which they are shown. Null is unknown.
     values: pd.Series
     unit: str = ""
     #: Such as '>', where a number is only a bound.
@@ -32,6 +33,51 @@ class Reading:
     genes: tuple[str, ...] = ()
     #: For each combination of groups that shares persons, how many are in exactly that combination.
     overlaps: Mapping[tuple[str, ...], int] = field(default_factory=dict)
+    #: Whether the first level is the reference. Otherwise the first in sorted order is.
+    is_ordered: bool = True
+    #: A number with so few values that each is a group.
+    is_grade: bool = False
+    #: Other names of levels, in lower case, such as a field's codes.
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    #: The values as a data frame should hold them, if not as they are shown.
+    stored: pd.Series | None = None
+    #: Each gives the warnings that depend on which records are in a result.
+    cautions: tuple[Callable[[pd.DataFrame], Iterable[str]], ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<{self.title}: known for {self.values.count():,} of {len(self.values):,} records>"
+
+    def warnings_about(self, records: pd.DataFrame) -> list[str]:
+        """What to say of a result that has these of the records."""
+        known = records[self.values.notna().loc[records.index]] if self.cautions else records
+        return [*self.warnings, *(warning for caution in self.cautions for warning in caution(known))]
+
+    @property
+    def levels(self) -> list[str]:
+        return list(self.values.cat.categories)
+
+    def levels_named(self, name: str) -> list[str]:
+        """The levels that a user means by a name, in any letter case."""
+        exact = [level for level in self.levels if level.casefold() == name.casefold()]
+        return exact or [level for alias, level in self.aliases.items() if alias == name.casefold()]
+
+    def starting_with(self, level: str) -> pd.Series:
+        return self.values.cat.reorder_categories([level, *(each for each in self.levels if each != level)])
+
+    def as_term(self) -> pd.Series:
+        """The values for a model: numbers, or categories with the reference first."""
+        if self.is_number or self.is_ordered:
+            return self.values
+        return self.values.cat.reorder_categories(sorted(self.levels, key=str.casefold))
+
+    def as_number(self, purpose: str) -> "Reading":
+        """Text in which every level is a number, as a small study's scores can be, counts as numbers."""
+        if self.is_number:
+            return self
+        numbers = pd.to_numeric(self.values.astype(object), errors="coerce").astype(float)
+        if numbers.count() < self.values.count():
+            raise OncohortError(f"{self.title} is not a number, so it cannot be {purpose}.")
+        return replace(self, values=numbers, stored=None, aliases={})
 
     @property
     def is_number(self) -> bool:
@@ -42,11 +88,6 @@ class Reading:
         """Why the value is missing, for each record that has none."""
         why = f"{self.title} unknown" if self.why_missing is None else self.why_missing
         return pd.Series(why, index=self.values.index[self.values.isna()], dtype="str")
-
-
-class Variable(Protocol):
-    def read(self, connection: duckdb.DuckDBPyConnection, records: pd.DataFrame) -> Reading:
-        """Its values for rows of `patient_records`."""
 
 
 def fetch(

@@ -1,16 +1,21 @@
 """Variables that the warehouse holds for each record."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 import duckdb
 import pandas as pd
 
-from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.cohorts import Attribute, Field, Filter, Gene, Prediction
+from oncohort.analytics.cohorts.fields import OUTCOMES, column_of, type_of, value_label
+from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.bounds import BOUND_COLUMNS
 from oncohort.analytics.text.wording import plain
 from oncohort.analytics.variables.fields import FIELDS
-from oncohort.analytics.variables.grouping import MAX_GROUPS, by_label, by_value
+from oncohort.analytics.variables.grouping import MAX_GROUPS, by_label, by_value, yes_or_no
 from oncohort.analytics.variables.reading import Reading, look_up
+from oncohort.analytics.variables.variable import Having, Variable
 
 _BOUNDED = (
     "{label} is only a bound for {n:,} of the records. They count at that bound, but are in no group that it "
@@ -27,7 +32,7 @@ def known_gene(connection: duckdb.DuckDBPyConnection, name: str) -> str:
 
 
 @dataclass(frozen=True)
-class ByGene:
+class ByGene(Variable):
     """Mutated against wild type, in the index sample. A gene that was not profiled is neither."""
 
     gene: str
@@ -44,42 +49,91 @@ class ByGene:
             why_missing=f"{gene} not profiled",
             method="Mutated means a nonsynonymous call in the index sample.",
             genes=(gene,),
+            aliases={"false": "Wild type", "wild_type": "Wild type", "true": "Mutated"},
+            stored=status.map({"wild_type": False, "mutated": True}).astype("boolean"),
         )
+
+    def describe(self) -> str:
+        return self.gene
+
+    def is_in(self, *levels: Any) -> Filter:
+        if levels == (True,):
+            return Gene(self.gene)
+        return ~Gene(self.gene) if levels == (False,) else super().is_in(*levels)
 
 
 @dataclass(frozen=True)
-class ByField:
-    """A curated column of `patient_records`."""
+class ByField(Variable):
+    """A column of `patient_records`. Coarse groups are those that every study can tell apart."""
 
     column: str
+    coarse: bool = True
 
     def read(self, connection: duckdb.DuckDBPyConnection, records: pd.DataFrame) -> Reading:
-        if self.column not in FIELDS:
-            raise OncohortError(f"There is no field '{self.column}'.{did_you_mean(self.column, FIELDS)}")
-        field, column = FIELDS[self.column], records[self.column]
-        bounds = records.get(BOUND_COLUMNS.get(self.column, ""))
+        reading, field = self._as_curated(connection, records), FIELDS.get(self.column)
+        if field is None:
+            return reading
+        reading = replace(reading, title=field.label, unit=field.unit)
+        if not (self.coarse and field.to_groups):
+            return reading
+        column, bounds = records[self.column], reading.bounds
         if field.cap and bounds is not None:
             column = column.where(bounds.isna() | (bounds.isin([">", ">="]) & (column >= field.cap)))
-        values = field.to_groups(column) if field.to_groups else column.astype(float)
-        is_tmb = self.column == "tmb_per_mb"
-        assays = sorted(records["tmb_assay"][values.notna()].dropna().unique()) if is_tmb else []
-        pooled = f"TMB comes from {len(assays)} assays, whose scales differ: {', '.join(assays)}."
-        warnings = [pooled] if len(assays) > 1 else []
-        # An age of '>89' is so usual, and so near the truth, that it needs no warning.
-        if not field.to_groups and self.column != "age_years" and bounds is not None and bounds.count():
-            warnings.append(_BOUNDED.format(label=field.label, n=bounds.count()))
+        return Reading(field.label, field.to_groups(column), is_outcome=reading.is_outcome)
+
+    def _as_curated(self, connection: duckdb.DuckDBPyConnection, records: pd.DataFrame) -> Reading:
+        kind, shown = type_of(connection, self.column), column_of(self.column)
+        column, is_outcome = records[self.column], self.column in OUTCOMES
+        if kind == "yes or no":
+            return yes_or_no(shown.label, column, is_outcome=is_outcome)
+        if kind == "number" or shown.is_number:
+            return Reading(
+                shown.label,
+                column.astype(float),
+                bounds=records.get(BOUND_COLUMNS.get(self.column, "")),
+                is_outcome=is_outcome,
+                is_grade=shown.is_grade,
+                cautions=(self._number_cautions,),
+            )
+        labels = {
+            code: value_label(self.column, str(code))
+            for code in [*shown.order, *sorted(column.dropna().unique())]
+        }
         return Reading(
-            field.label,
-            values,
-            field.unit,
-            None if field.to_groups else bounds,
-            warnings=tuple(warnings),
-            is_outcome=field.is_outcome,
+            shown.label,
+            by_label(column, labels),
+            is_outcome=is_outcome,
+            is_ordered=False,
+            aliases={str(code).casefold(): label for code, label in labels.items()},
+            stored=column,
         )
+
+    def _number_cautions(self, records: pd.DataFrame) -> Iterator[str]:
+        if self.column == "tmb_per_mb" and len(assays := sorted(records["tmb_assay"].dropna().unique())) > 1:
+            yield f"TMB comes from {len(assays)} assays, whose scales differ: {', '.join(assays)}."
+        bounds = records.get(BOUND_COLUMNS.get(self.column, ""))
+        # An age of '>89' is so usual, and so near the truth, that it needs no warning.
+        if self.column != "age_years" and bounds is not None and bounds.count():
+            label = (FIELDS.get(self.column) or column_of(self.column)).label
+            yield _BOUNDED.format(label=label, n=bounds.count())
+
+    def describe(self) -> str:
+        return self.column
+
+    def is_in(self, *levels: Any) -> Filter:
+        return super().is_in(*levels) if self.coarse else Field(self.column, levels)
+
+    def limited(self, **limits: float) -> Filter:
+        return Field(self.column, (), **limits)
+
+    def as_filter(self) -> Filter:
+        if "true" in column_of(self.column).order:
+            return Field(self.column, ("true",))
+        return Having(replace(self, coarse=False), ("true",))
 
 
 @dataclass(frozen=True)
-class ByAttribute:
+class ByAttribute(Variable):
     """A clinical attribute as the studies recorded it, of the patient or else of the index sample."""
 
     attribute: str
@@ -97,7 +151,20 @@ class ByAttribute:
             numbers if is_number else by_value(found["value"]),
             bounds=found["bound"],
             warnings=(warning,),
+            stored=numbers if is_number or numbers.count() == found["value"].count() else found["value"],
         )
+
+    def describe(self) -> str:
+        return f"attribute:{self.attribute}"
+
+    def is_in(self, *levels: Any) -> Filter:
+        return Attribute(self.attribute, levels)
+
+    def limited(self, **limits: float) -> Filter:
+        return Attribute(self.attribute, (), **limits)
+
+    def as_filter(self) -> Filter:
+        raise OncohortError(f"Say which values to keep, as in '{self.describe()} = yes'.")
 
     def recorded(self, connection: duckdb.DuckDBPyConnection, records: pd.DataFrame) -> pd.DataFrame:
         """Each record's `label`, `value`, `numeric_value` and `bound`."""
@@ -116,7 +183,7 @@ class ByAttribute:
 
 
 @dataclass(frozen=True)
-class ByExpression:
+class ByExpression(Variable):
     """A gene's expression in the index sample. Scales differ, so several studies are each standardized."""
 
     gene: str
@@ -136,12 +203,32 @@ class ByExpression:
         scores = (values - by_study.transform("mean")) / by_study.transform("std")
         return Reading(title, scores, "SD", method="Expression is standardized among each study's persons.")
 
+    def describe(self) -> str:
+        return f"expression:{self.gene}"
+
 
 @dataclass(frozen=True)
-class ByPrediction:
+class HasExpression(Variable):
+    """Known for just the records whose index sample has expression values."""
+
+    def read(self, connection: duckdb.DuckDBPyConnection, records: pd.DataFrame) -> Reading:
+        query = """
+            select position, true as is_measured
+            from persons semi join expression using (study_id, sample_id)
+            """
+        found = look_up(connection, records, query, [])["is_measured"]
+        return yes_or_no("Expression measured", found, why_missing="No expression values")
+
+
+@dataclass(frozen=True)
+class ByPrediction(Variable):
     """What a model's current version predicts. A person it learned from has a held-out prediction."""
 
     model: str
+    is_prediction: ClassVar[bool] = True
+
+    def as_filter(self) -> Filter:
+        return Prediction(self.model)
 
     def read(self, connection: duckdb.DuckDBPyConnection, records: pd.DataFrame) -> Reading:
         query = "select outcome, is_simulated, warning from model_versions where model = ? and is_current"

@@ -54,8 +54,9 @@ def render(snapshot: Snapshot) -> None:
     if sql.open:
         with sql:
             elements.caption(f"{PERSON_RULE} This query gives those records, in any DuckDB client.")
-            st.code(cohort.sql(), language="sql", wrap_lines=True)
-            downloads.offer(cohort.name or "Cohort", SQL=cohort.sql)
+            evaluated = cohort.evaluated(snapshot.connection)
+            st.code(evaluated.sql(), language="sql", wrap_lines=True)
+            downloads.offer(cohort.name or "Cohort", SQL=evaluated.sql)
     elif not summary.n_persons:
         with cards if charts.open else persons:
             elements.empty_state("Nobody is in this cohort", "Remove or negate the filter that left nobody.")

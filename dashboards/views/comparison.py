@@ -4,6 +4,7 @@ import streamlit as st
 
 from oncohort.analytics.charts import enrichment_chart, expression_chart
 from oncohort.analytics.comparison import (
+    Contrast,
     Groups,
     baseline_table,
     expression_differences,
@@ -15,6 +16,9 @@ from oncohort.analytics.comparison.groups import THE_REST
 from oncohort.analytics.comparison.mutations import MIN_MUTATED
 from oncohort.analytics.comparison.tables import worded_baseline
 from oncohort.analytics.text.wording import counted, ratio, share, small_p, with_interval
+from oncohort.analytics.variables.persons import SEQUENCED
+from oncohort.analytics.variables.recorded import HasExpression
+from oncohort.analytics.variables.variable import Variable
 from oncohort.dashboards import current_cohort, elements, results, variable_controls
 from oncohort.dashboards.controls import kept, open_tab
 from oncohort.dashboards.snapshot import Snapshot
@@ -28,20 +32,23 @@ def render(snapshot: Snapshot) -> None:
         with results.control_row():
             split = variable_controls.choose_split(snapshot)
             cut = variable_controls.choose_cut(snapshot, split, or_best=False)
-        groups = form_groups(snapshot.connection, split, cohort=cohort, cut=cut)
         views = {"Baseline": _baseline, "Mutations": _mutations, "Expression": _expression}
         with open_tab(views, "compare") as view, results.explained("Nothing to compare"):
-            view(snapshot, groups)
+            needs: dict[object, list[Variable]] = {_mutations: [SEQUENCED], _expression: [HasExpression()]}
+            view(
+                snapshot,
+                form_groups(snapshot.connection, split, cohort=cohort, cut=cut, needs=needs.get(view, [])),
+            )
 
 
-def _who(groups: Groups) -> None:
-    if groups.is_simulated:
+def _who(groups: Groups, contrast: Contrast | None = None) -> None:
+    found = contrast or groups
+    if found.is_simulated:
         elements.notes(["These data are simulated."], "info")
-    elements.notes(groups.warnings)
+    elements.notes(found.warnings)
     results.overlaps(groups.split)
-    results.who_is_counted(
-        "Persons in the cohort", groups.exclusions, "Persons in the groups", len(groups.persons)
-    )
+    last = "Persons compared" if contrast else "Persons in the groups"
+    results.who_is_counted("Persons in the cohort", found.exclusions, last, len(found.persons))
 
 
 def _baseline(snapshot: Snapshot, groups: Groups) -> None:
@@ -98,7 +105,7 @@ def _mutations(snapshot: Snapshot, groups: Groups) -> None:
                 f"{test} tests among those profiled for each gene, with Benjamini-Hochberg q-values. "
                 f"Not tested: {counted(found.n_untested, 'gene')}.{results.first_rows_note(len(found.genes))}"
             )
-        _who(groups)
+        _who(groups, found)
     if len(genes := found.genes.head(results.MOST_ROWS)):
         rows = {
             "Gene": genes["gene"],
@@ -132,7 +139,7 @@ def _expression(snapshot: Snapshot, groups: Groups) -> None:
             "Welch's t-tests within studies, with Benjamini-Hochberg q-values. "
             f"Not tested: {counted(found.n_untested, 'gene')}.{results.first_rows_note(len(found.genes))}"
         )
-        _who(groups)
+        _who(groups, found)
     genes = found.genes.head(results.MOST_ROWS)
     rows = {
         "Gene": genes["gene"],

@@ -34,7 +34,7 @@ def cox_model(snapshot: Snapshot, analysis: SurvivalAnalysis) -> None:
                 f"changes with time{f'; for all terms together, {p_value(overall.p)}' if overall else ''}."
             )
         with counts:
-            elements.notes(dict.fromkeys([*adjusted.warnings, *analysis.warnings]))
+            elements.notes(adjusted.warnings)
             results.who_is_counted(
                 "Patient records in the cohort", adjusted.exclusions, "Persons in the model", model.n_persons
             )

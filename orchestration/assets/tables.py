@@ -51,9 +51,9 @@ def _write_model_table(connection: duckdb.DuckDBPyConnection, graph: Graph, tabl
 
 
 def _write_members(connection: duckdb.DuckDBPyConnection, graph: Graph, table: TableDoc) -> None:
-    for problem in graph.inputs.cohort_problems:
+    unanswered = create_cohort_members(connection, graph.inputs.cohorts, "table")
+    for problem in [*graph.inputs.cohort_problems, *unanswered]:
         warn(problem)
-    create_cohort_members(connection, graph.inputs.cohorts, "table")
 
 
 def _tables(

@@ -142,7 +142,7 @@ def _out_of_scope(
                 f"its cohort '{spec.cohort}' filters on predictions, so it cannot train a model"
             )
         members = pd.MultiIndex.from_frame(
-            connection.execute(cohort.records_sql("study_id, patient_id")).df()
+            connection.execute(cohort.evaluated(connection).records_sql("study_id, patient_id")).df()
         )
         reasons["not in the cohort"] = ~pd.MultiIndex.from_frame(records[RECORD_KEY]).isin(members)
     return reasons

@@ -13,12 +13,13 @@ from oncohort.analytics.reports.immunotherapy.trials import Trial
 from oncohort.analytics.survival import SurvivalAnalysis, analyze_survival
 from oncohort.analytics.text.wording import p_value
 from oncohort.analytics.variables.reading import Reading
+from oncohort.analytics.variables.variable import Variable
 
 _GROUPS = ["Benefit less likely", "Benefit more likely"]
 
 
 @dataclass(frozen=True, eq=False)
-class _ByExcess:
+class _ByExcess(Variable):
     #: By person, their probability less the rate of benefit.
     excess: "pd.Series[float]"
 

@@ -1,0 +1,1 @@
+"""`explore`: a cohort of one warehouse, with a method for each analysis."""

@@ -1,0 +1,62 @@
+"""The record of a call to an analysis, from which it can be stored, printed and run again."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import pandas as pd
+
+from oncohort.analytics.cohorts import Cohort
+from oncohort.analytics.cohorts.encoding import decode, encode, to_python
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.variables.variable import as_variable
+
+
+@dataclass(frozen=True)
+class Call:
+    cohort: Cohort
+    #: The name of a method of `Exploration`.
+    method: str
+    #: Those that were given, by name and in the method's order.
+    arguments: dict[str, Any]
+
+    def to_stored(self) -> dict[str, Any]:
+        """What `json.dumps` takes."""
+        arguments = {name: encode(value) for name, value in self.arguments.items()}
+        return {"cohort": encode(self.cohort), "method": self.method, "arguments": arguments}
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> "Call":
+        match stored:
+            case {"cohort": {"kind": "cohort"}, "method": str(method), "arguments": dict(arguments)}:
+                return cls(
+                    decode(stored["cohort"]), method, {name: decode(v) for name, v in arguments.items()}
+                )
+        raise OncohortError("An analysis needs a cohort, a method and its arguments.")
+
+    def python(self, workspace: str | None = None) -> str:
+        """A program that gives the same result, as `result`."""
+        imports = {("oncohort.analytics", "explore")}
+        start = f"explore({to_python(workspace, imports) if workspace else ''})"
+        steps = ", ".join(to_python(step, imports) for step in self.cohort.steps)
+        arguments = ", ".join(f"{name}={to_python(value, imports)}" for name, value in self.arguments.items())
+        lines = [
+            f"from {module} import {', '.join(name for _, name in names)}"
+            for module, names in groupby(sorted(imports), key=lambda pair: pair[0])
+        ]
+        cohort = f"{start}.where({steps})" if steps else start
+        return "\n".join(
+            [*lines, "", f"cohort = {cohort}", f"result = cohort.{self.method}({arguments})", ""]
+        )
+
+
+def storable(value: Any) -> Any:
+    """An argument as a call keeps it: a Series as a variable, other collections as lists, numbers plain."""
+    if isinstance(value, pd.Series):
+        return as_variable(value)
+    if isinstance(value, Mapping):
+        return {storable(key): storable(item) for key, item in value.items()}
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return [storable(item) for item in value]
+    return value.item() if hasattr(value, "item") else value

@@ -1,0 +1,235 @@
+"""`explore`, and the analyses that it offers. Each one's module is imported when it is first used."""
+
+import inspect
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import duckdb
+import pandas as pd
+
+from oncohort.analytics.cohorts import Cohort, cohort_flow, load_cohort, save_cohort
+from oncohort.analytics.cohorts.cautions import absent_names
+from oncohort.analytics.cohorts.connection import connect
+from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.exploration.calls import Call, storable
+from oncohort.analytics.exploration.result import Result, sentences
+from oncohort.analytics.exploration.scope import Scope
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.analytics.text.display import Shown
+from oncohort.analytics.text.wording import counted
+from oncohort.analytics.variables.naming import equal_to, resolve, resolve_filter
+from oncohort.analytics.variables.variable import Variable, VariableLike
+
+if TYPE_CHECKING:
+    from oncohort.analytics.exploration.survival import SurvivalResult
+    from oncohort.analytics.survival import Entry
+
+_Method = TypeVar("_Method", bound=Callable[..., Result])
+#: The methods that a stored call may name.
+ANALYSES: list[str] = []
+
+
+def explore(
+    workspace: str | os.PathLike[str] | None = None,
+    cohort: str | Cohort | None = None,
+    *,
+    release: str | None = None,
+) -> "Exploration":
+    """Open a workspace for analysis.
+
+    Args:
+        workspace: The folder. By default ONCOHORT_WORKSPACE, else the current folder.
+        cohort: A cohort, or the name of a saved one. By default everyone.
+        release: The ID of an earlier release. By default the current one.
+    """
+    home = Workspace.locate(workspace)
+    connection = connect(home.root, release=release)
+    return Exploration(connection, load_cohort(cohort, home) if isinstance(cohort, str) else cohort, home)
+
+
+def analysis(method: _Method) -> _Method:
+    """Makes a method of `Exploration` record its call in its result, with the cohort's own warnings."""
+    ANALYSES.append(method.__name__)
+
+    @wraps(method)
+    def recorded(self: "Exploration", *by_position: Any, **by_name: Any) -> Result:
+        _, *given = inspect.signature(method).bind(self, *by_position, **by_name).arguments.items()
+        arguments = {name: storable(value) for name, value in given}
+        if not len(self):
+            raise OncohortError(
+                " ".join([f"Nobody is in this cohort: {self.cohort.describe()}.", *self.warnings])
+            )
+        result = method(self, **arguments)
+        call = Call(self.cohort, method.__name__, arguments)
+        return replace(result, call=call, warnings=sentences(*self.warnings, *result.warnings))
+
+    return cast(_Method, recorded)
+
+
+class Exploration(Shown):
+    """A cohort of one release. It never changes: `where` gives a new one.
+
+    Wherever a variable is asked for, give a field ("sex"), a gene ("STK11"), "attribute:NAME",
+    "expression:GENE", a comparison ("age_years >= 65"), a filter, a variable, a cohort or a pandas Series.
+    """
+
+    def __init__(
+        self,
+        connection: duckdb.DuckDBPyConnection,
+        cohort: Cohort | None = None,
+        workspace: Workspace | None = None,
+    ) -> None:
+        self.connection, self.cohort, self.workspace = connection, cohort or Cohort(), workspace
+        self._scope = Scope(connection, self.cohort.evaluated(connection))
+        self._n_persons = self._scope.cohort.count(connection)
+
+    def __len__(self) -> int:
+        return self._n_persons
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """About names in the filters that the warehouse does not have."""
+        return list(absent_names(self.connection, self.cohort))
+
+    def where(self, *filters: VariableLike, **values: Any) -> "Exploration":
+        """Keep those who are known to meet every filter, and to have each value or one of a list of them."""
+        steps = [resolve_filter(self.connection, given) for given in filters]
+        steps += [equal_to(self.variable(name), wanted) for name, wanted in values.items()]
+        return Exploration(self.connection, Cohort((*self.cohort.steps, *steps)), self.workspace)
+
+    def variable(self, given: VariableLike) -> Variable:
+        """A variable to cut, recode, merge, log, give a reference level, or filter on."""
+        return resolve(self.connection, given)
+
+    def save(self, name: str, description: str = "", *, overwrite: bool = False) -> "Exploration":
+        """Save the cohort's filters. `explore(cohort=name)`, SQL and the dashboard see it at once."""
+        named = replace(self.cohort, name=name, description=description)
+        return Exploration(
+            self.connection, save_cohort(named, self.workspace, overwrite=overwrite), self.workspace
+        )
+
+    def run(self, call: Call) -> Result:
+        """Repeat a result's call, with its own cohort, on this release."""
+        if call.method not in ANALYSES:
+            raise OncohortError(f"There is no analysis '{call.method}'.{did_you_mean(call.method, ANALYSES)}")
+        method = getattr(Exploration(self.connection, call.cohort, self.workspace), call.method)
+        try:
+            inspect.signature(method).bind(**call.arguments)
+        except TypeError as error:
+            raise OncohortError(f"The arguments do not fit '{call.method}': {error}.") from None
+        return method(**call.arguments)
+
+    @analysis
+    def frame(self, variables: VariableLike) -> Result:
+        """A row per person and a column per variable, in `.table`."""
+        from oncohort.analytics.exploration import describing
+
+        return describing.frame(self._scope, variables)
+
+    @analysis
+    def table1(self, by: VariableLike | None = None, variables: VariableLike | None = None) -> Result:
+        """Baseline characteristics, by default the usual ones, with a column and tests for groups."""
+        from oncohort.analytics.exploration import describing
+
+        return describing.table1(self._scope, by, variables)
+
+    @analysis
+    def survival(
+        self,
+        endpoint: str,
+        by: VariableLike | None = None,
+        *,
+        adjust: VariableLike | None = None,
+        strata: VariableLike | None = None,
+        landmark: float | None = None,
+        entry: "Entry | None" = None,
+        best_cut: bool = False,
+    ) -> "SurvivalResult":
+        """Kaplan-Meier curves and a Cox model.
+
+        Args:
+            endpoint: Such as "OS" or "PFS".
+            by: The groups. A number is cut at its median, and a list is crossed.
+            adjust: Further terms of the model. A number enters as it is.
+            strata: Each combination of these has a baseline hazard of its own.
+            landmark: A time in months. Only those event-free after it are kept, and the clock starts there.
+            entry: Where to find each person's delayed entry.
+            best_cut: Whether a number in `by` is cut where survival differs most.
+        """
+        from oncohort.analytics.exploration import survival
+
+        return survival.survival(self._scope, endpoint, by, adjust, strata, landmark, entry, best_cut)
+
+    @analysis
+    def screen_genes(
+        self,
+        endpoint: str,
+        *,
+        min_mutated: int = 10,
+        within_studies: bool = True,
+        landmark: float | None = None,
+        entry: "Entry | None" = None,
+    ) -> Result:
+        """A log-rank test of each gene that has `min_mutated` mutated persons, and as many wild type."""
+        from oncohort.analytics.exploration import genes
+
+        return genes.screen(self._scope, endpoint, min_mutated, within_studies, landmark, entry)
+
+    @analysis
+    def compare_genes(
+        self,
+        by: VariableLike,
+        group: Any = None,
+        reference: Any = None,
+        *,
+        min_mutated: int = 5,
+        within_studies: bool = False,
+    ) -> Result:
+        """How often each gene is mutated in a group against a reference, by default the first of two."""
+        from oncohort.analytics.exploration import genes
+
+        return genes.compare_genes(self._scope, by, group, reference, min_mutated, within_studies)
+
+    @analysis
+    def compare_expression(self, by: VariableLike, group: Any = None, reference: Any = None) -> Result:
+        """Each gene's expression in a group against a reference, within studies."""
+        from oncohort.analytics.exploration import genes
+
+        return genes.compare_expression(self._scope, by, group, reference)
+
+    @analysis
+    def co_occurrence(self, genes: list[str] | None = None, *, within_studies: bool = False) -> Result:
+        """Which pairs of genes are mutated together or apart. By default among the most often mutated."""
+        from oncohort.analytics.exploration import alterations
+
+        return alterations.pairs(self._scope, genes, within_studies)
+
+    @analysis
+    def oncoprint(
+        self,
+        genes: list[str] | None = None,
+        *,
+        tracks: VariableLike | None = None,
+        sort_by_track: bool = False,
+    ) -> Result:
+        """Each sequenced person's alterations, under a track for each variable."""
+        from oncohort.analytics.exploration import alterations
+
+        return alterations.oncoprint(self._scope, genes, tracks, sort_by_track)
+
+    @analysis
+    def lollipop(self, gene: str) -> Result:
+        """One gene's mutations along its protein."""
+        from oncohort.analytics.exploration import alterations
+
+        return alterations.lollipop(self._scope, gene)
+
+    def _heading(self) -> str:
+        return f"{self.cohort.name or 'Cohort'}: {counted(len(self), 'person')}"
+
+    def _rows(self) -> pd.DataFrame:
+        flow = cohort_flow(self.connection, self._scope.cohort)
+        return pd.DataFrame(flow, columns=["Filter", "Persons", "Removed", "As unknown"])
