@@ -2,6 +2,7 @@ import duckdb
 import pytest
 
 from oncohort.analytics.cohorts.fields import FIELDS
+from oncohort.analytics.storage.bounds import BOUND_COLUMNS
 
 # a: exome. b, c: a panel with KRAS alone. d: not sequenced. e: no sample.
 # Study two has b again, and another a.
@@ -64,7 +65,9 @@ def tiny():
     kinds = {
         name: "double" if column.is_number else "boolean" if "true" in column.order else "text"
         for name, column in FIELDS.items()
-    } | dict.fromkeys(["patient_id", "person_id", "split_group", "sample_id", "age_bound"], "text")
+    } | dict.fromkeys(
+        ["patient_id", "person_id", "split_group", "sample_id", *BOUND_COLUMNS.values()], "text"
+    )
     with duckdb.connect() as connection:
         columns = ", ".join(f"{name} {kind}" for name, kind in kinds.items())
         yield connection.execute(f"create table patient_records ({columns}); {TINY}")
