@@ -3,6 +3,7 @@
 `connect()` reads this package, so it imports nothing heavy.
 """
 
+from oncohort.analytics.cohorts.alterations import Alterations
 from oncohort.analytics.cohorts.clinical import Attribute, Field, Prediction, Treatment
 from oncohort.analytics.cohorts.definition import Cohort, Ids, Within
 from oncohort.analytics.cohorts.flow import Step, cohort_flow
@@ -12,6 +13,7 @@ from oncohort.analytics.cohorts.store import delete_cohort, load_cohort, save_co
 
 __all__ = [
     "AllOf",
+    "Alterations",
     "AnyOf",
     "Attribute",
     "Cohort",

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 import duckdb
 
+from oncohort.analytics.cohorts.alterations import Alterations
 from oncohort.analytics.cohorts.choices import attribute_values, field_values
 from oncohort.analytics.cohorts.clinical import Attribute, Field, Prediction
 from oncohort.analytics.cohorts.definition import RECORD_NAMES, Cohort, Ids
 from oncohort.analytics.cohorts.fields import FIELDS, OUTCOMES
 from oncohort.analytics.cohorts.genomic import Expression, Gene
 from oncohort.analytics.cohorts.logic import Filter, literals
+from oncohort.analytics.cohorts.oql.names import current_symbol_hint
 from oncohort.analytics.errors import did_you_mean
 from oncohort.analytics.text.wording import counted, mid_sentence, some_of
 
@@ -45,6 +47,15 @@ def cohort_cautions(connection: duckdb.DuckDBPyConnection, cohort: Cohort, perso
         yield f"One TMB limit is applied to assays whose scales differ: {some_of(sorted(assays))}."
     for name in sorted(fields.intersection(OUTCOMES)):
         yield f"Selecting on {mid_sentence(FIELDS[name].label)}, which is an outcome, biases survival."
+    yield from dict.fromkeys(_query_cautions(connection, cohort))
+
+
+def _query_cautions(connection: duckdb.DuckDBPyConnection, cohort: Cohort) -> Iterator[str]:
+    """Each query's, about the persons who reach its step."""
+    for at, step in enumerate(cohort.steps):
+        for found in Cohort((step,)).filters():
+            if isinstance(found, Alterations):
+                yield from found.cautions(connection, f"({Cohort(cohort.steps[:at]).sql('*')})")
 
 
 def absent_names(connection: duckdb.DuckDBPyConnection, cohort: Cohort) -> Iterator[str]:
@@ -92,4 +103,7 @@ def _absent(connection: duckdb.DuckDBPyConnection, found: Filter) -> str | None:
         case _:
             return None
     is_present = connection.execute(f"select 1 from {rows} = ? limit 1", [name]).fetchone()
-    return None if is_present else f"This release has no {noun} '{name}'."
+    if is_present:
+        return None
+    hint = current_symbol_hint(connection, name) if isinstance(found, Gene | Expression) else ""
+    return f"This release has no {noun} '{name}'.{hint}"

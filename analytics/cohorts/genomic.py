@@ -6,7 +6,7 @@ from typing import Literal
 
 from oncohort.analytics.cohorts.limits import Limited
 from oncohort.analytics.cohorts.logic import Filter, bracketed, literal
-from oncohort.analytics.cohorts.profiling import assay_covers, is_profiled
+from oncohort.analytics.cohorts.profiling import is_profiled, is_profiled_for
 from oncohort.analytics.errors import OncohortError
 
 Alteration = Literal["mutation", "amplification", "gain", "deep_deletion", "loss", "fusion"]
@@ -56,7 +56,6 @@ class Gene(Filter):
 
     def condition(self) -> str:
         gene = literal(self.gene)
-        on_panel = assay_covers("patient_records", gene)
         if self.alteration == "mutation":
             calls = f"mutations where gene = {gene} and is_counted"
             cases = [(is_profiled("patient_records", gene), "false")]
@@ -66,16 +65,12 @@ class Gene(Filter):
                 calls += f" and regexp_full_match(protein_change, {pattern}, 'i')"
         elif self.alteration == "fusion":
             calls = f"structural_variants where {gene} in (gene_1, gene_2)"
-            listed = _sample_in("case_lists where list_id = 'sv'")
-            unlisted = "from structural_variants except select study_id from case_lists where list_id = 'sv'"
-            sought = f"({listed}\n        or is_sequenced and study_id in (select study_id {unlisted}))"
-            cases = [(f"{sought}\n        and {on_panel}", "false")]
+            cases = [(is_profiled_for("fusion", "patient_records", gene), "false")]
         else:
             calls = f"copy_number where gene = {gene} and {_COPIES[self.alteration]}"
-            listed = _sample_in("case_lists where list_id in ('cna', 'file:copy_number')")
             cases = [
                 (_sample_in(f"copy_number where gene = {gene} and value is null"), "null"),
-                (f"{listed}\n        and {on_panel}", "false"),
+                (is_profiled_for("copy_number", "patient_records", gene), "false"),
             ]
         lines = (
             f"    when {test}\n        then {result}\n"

@@ -11,10 +11,16 @@ from oncohort.analytics.exploration.scope import Scope
 from oncohort.analytics.variables.variable import VariableLike
 
 _FREQUENCIES = "A gene's frequency is among the persons whose assay covers it."
+_SHARES = "A row's share counts every kind of alteration drawn, among the persons profiled for all of them."
 
 
 def oncoprint(
-    scope: Scope, genes: list[str] | None, tracks: VariableLike | None, sort_by_track: bool
+    scope: Scope,
+    genes: str | list[str] | None,
+    tracks: VariableLike | None,
+    sort_by_track: bool,
+    by_pathway: bool | None,
+    partial_coverage: bool,
 ) -> Result:
     found = genomics.oncoprint(
         scope.connection,
@@ -22,14 +28,16 @@ def oncoprint(
         cohort=scope.cohort,
         tracks=scope.variables(tracks),
         sort_by_track=sort_by_track,
+        by_pathway=by_pathway,
+        partial=partial_coverage,
     )
     if not found.n_persons:
         raise nobody_left(found.exclusions)
     return Result(
         title="Oncoprint",
-        table=found.genes,
-        draw=partial(oncoprint_chart, found) if len(found.genes) else None,
-        methods=sentences("Alterations are those of each person's index sample.", _FREQUENCIES),
+        table=found.rows,
+        draw=partial(oncoprint_chart, found) if len(found.rows) else None,
+        methods=sentences("Alterations are those of each person's index sample.", _SHARES, found.method),
         n_persons=found.n_persons,
         is_simulated=found.is_simulated,
         exclusions=found.exclusions,
@@ -69,7 +77,11 @@ def lollipop(scope: Scope, gene: str) -> Result:
         title=f"Mutations along {found.gene}",
         table=found.changes,
         draw=partial(protein_chart, found) if len(found.residues) else None,
-        methods=[f"Persons were counted by the changes of {found.gene} in their index sample.", _FREQUENCIES],
+        methods=sentences(
+            f"Persons were counted by the changes of {found.gene} in their index sample.",
+            _FREQUENCIES,
+            found.method,
+        ),
         n_persons=found.n_profiled,
         is_simulated=found.is_simulated,
         exclusions=found.exclusions,

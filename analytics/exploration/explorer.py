@@ -210,15 +210,17 @@ class Exploration(Shown):
     @analysis
     def oncoprint(
         self,
-        genes: list[str] | None = None,
+        genes: str | list[str] | None = None,
         *,
         tracks: VariableLike | None = None,
         sort_by_track: bool = False,
+        by_pathway: bool | None = None,
+        partial: bool = False,
     ) -> Result:
-        """Each sequenced person's alterations, under a track for each variable."""
+        """Each sequenced person's alterations in genes or queries, under a track for each variable."""
         from oncohort.analytics.exploration import alterations
 
-        return alterations.oncoprint(self._scope, genes, tracks, sort_by_track)
+        return alterations.oncoprint(self._scope, genes, tracks, sort_by_track, by_pathway, partial)
 
     @analysis
     def lollipop(self, gene: str) -> Result:

@@ -1,11 +1,14 @@
 """One gene's mutations by their place in its protein."""
 
+import re
 from dataclasses import dataclass
 
 import duckdb
 import pandas as pd
 
 from oncohort.analytics.cohorts import Cohort
+from oncohort.analytics.cohorts.oql.cautions import references
+from oncohort.analytics.cohorts.oql.names import can_answer
 from oncohort.analytics.genomics.effects import EFFECT_NUMBER, EFFECTS
 from oncohort.analytics.text.display import Shown
 from oncohort.analytics.text.wording import some_of
@@ -39,12 +42,19 @@ class ProteinMutations(Shown):
     gene: str
     #: By frequency: `residue` (null if the call names none), `protein_change`, `effect`, `n_persons`.
     changes: pd.DataFrame
-    #: Likewise by `residue`, with its most frequent `effect`, `n_persons`, and its `changes` as text.
+    #: Likewise by `residue`, with its most frequent `effect`, `n_persons`, its `changes` as text, and a
+    #: `label` that holds for all of them.
     residues: pd.DataFrame
     n_mutated: int
     n_profiled: int
     is_simulated: bool
     exclusions: dict[str, int]
+    #: In amino acids; None if no reference has the protein.
+    length: int | None
+    #: `name`, `protein_start` and `protein_end`, from the left.
+    domains: pd.DataFrame
+    #: The reference that the length and domains are from; empty without one.
+    method: str
 
     def _heading(self) -> str:
         return f"{self.gene}: mutated in {self.n_mutated:,} of {self.n_profiled:,} profiled persons"
@@ -65,14 +75,37 @@ def protein_mutations(
     )
     is_total = rows.pop("is_total")
     changes = rows[~is_total].reset_index(drop=True)
-    listed = changes.dropna(subset="residue").groupby("residue")["protein_change"].agg(some_of)
+    by_residue = changes.dropna(subset="residue").groupby("residue")["protein_change"]
+    words = pd.DataFrame({"changes": by_residue.agg(some_of), "label": by_residue.agg(_stem_label)})
+    length, domains = _protein(connection, status.title)
     residues = rows[is_total].dropna(subset="residue").drop(columns="protein_change").reset_index(drop=True)
     return ProteinMutations(
         gene=status.title,
         changes=changes,
-        residues=residues.assign(changes=residues["residue"].map(listed)),
+        residues=residues.join(words, on="residue"),
         n_mutated=int((status.values == "Mutated").sum()),
         n_profiled=len(persons.records),
         is_simulated=bool(persons.records["is_simulated"].any()),
         exclusions=persons.exclusions,
+        length=length,
+        domains=domains,
+        method=f"{length:,} amino acids, from {references(connection, ['domains'])}." if length else "",
     )
+
+
+def _stem_label(changes: pd.Series) -> str:
+    """The change, if all at a residue are the same. Else the residue: G12 for G12C and G12V."""
+    if len(changes) == 1:
+        return str(changes.iloc[0])
+    starts = [start for change in changes if (start := re.match(_RESIDUE, change))]
+    # X and a dash stand where an annotator names no amino acid.
+    sites = {start[0] for start in starts if start[0][0] not in "X-("}
+    return f"{sites.pop() if len(sites) == 1 else starts[0][1]} ({len(changes)} changes)"
+
+
+def _protein(connection: duckdb.DuckDBPyConnection, gene: str) -> tuple[int | None, pd.DataFrame]:
+    if not can_answer(connection):
+        return None, pd.DataFrame(columns=["name", "protein_start", "protein_end"])
+    ((length,),) = connection.execute("select max(length) from proteins where gene = ?", [gene]).fetchall()
+    query = "select name, protein_start, protein_end from protein_domains where gene = ? order by 2, 3, 1"
+    return length, connection.execute(query, [gene]).df()

@@ -12,6 +12,22 @@ from oncohort.analytics.storage.bounds import BOUND_COLUMNS
 #: DuckDB would otherwise fetch an extension from the network when a query names one.
 DUCKDB_CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False}
 
+#: Each as version 0.1.0 would have filled it.
+_LATER_TABLES = {
+    "unread_genes": "select '' as study_id, '' as sample_id, '' as gene where false",
+    "profiled_samples": """
+        select distinct study_id, sample_id, if(list_id = 'sv', 'fusion', 'copy_number') as kind, panel_id
+        from case_lists inner join samples using (study_id, sample_id)
+        where list_id in ('cna', 'file:copy_number', 'sv')
+        union all
+        select study_id, sample_id, 'fusion', panel_id from samples
+        where is_sequenced and study_id in (
+            select study_id from structural_variants
+            except select study_id from case_lists where list_id = 'sv'
+        )
+    """,
+}
+
 
 def open_read_only(file: Path) -> duckdb.DuckDBPyConnection:
     """Open one warehouse file, with its marts in the default schema."""
@@ -32,10 +48,13 @@ def cursor_of(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnectio
 
 def _as_of_today(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
     """Stand in for what the library's SQL names, and releases of version 0.1.0 lack."""
-    try:
-        connection.table("unread_genes")
-    except duckdb.CatalogException:
-        connection.execute("create temp table unread_genes (study_id text, sample_id text, gene text)")
+    for name, rows in _LATER_TABLES.items():
+        try:
+            connection.table(name)
+        except duckdb.CatalogException:
+            # A database that is no whole warehouse lacks what a stand-in reads.
+            with suppress(duckdb.CatalogException):
+                connection.execute(f"create temp view {name} as {rows}")
     # Those releases kept only the bounds of ages. Their other numbers are exact.
     with suppress(duckdb.CatalogException):
         present = connection.table("patient_records").columns

@@ -1,5 +1,6 @@
 """What persons can be grouped by or adjusted for. Every filter is such a variable, and the reverse."""
 
+from oncohort.analytics.variables.alterations import ByAlterations
 from oncohort.analytics.variables.combined import ByCohorts, Crossed
 from oncohort.analytics.variables.filtered import ByFilter
 from oncohort.analytics.variables.grouping import AtValues, Quantiles
@@ -11,6 +12,7 @@ from oncohort.analytics.variables.variable import Against, Cut, Having, Logged, 
 __all__ = [
     "Against",
     "AtValues",
+    "ByAlterations",
     "ByAttribute",
     "ByCohorts",
     "ByExpression",

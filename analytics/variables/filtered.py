@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import duckdb
 import pandas as pd
 
-from oncohort.analytics.cohorts import Attribute, Field, Filter, Gene, Prediction
+from oncohort.analytics.cohorts import Alterations, Attribute, Field, Filter, Gene, Prediction
 from oncohort.analytics.cohorts.checked import Checked
 from oncohort.analytics.cohorts.fields import OUTCOMES
+from oncohort.analytics.variables.alterations import ByAlterations
 from oncohort.analytics.variables.grouping import yes_or_no
 from oncohort.analytics.variables.reading import Reading, look_up
 from oncohort.analytics.variables.recorded import ByAttribute, ByField, ByGene, ByPrediction
@@ -50,6 +51,8 @@ def _filter_as_variable(value: Filter) -> Variable:
         return ByField(value.name, coarse=False) if isinstance(value, Field) else ByAttribute(value.name)
     if isinstance(value, Gene) and value == Gene(value.gene):
         return ByGene(value.gene)
+    if isinstance(value, Alterations):
+        return ByAlterations(value.query, value.partial)
     if isinstance(value, Prediction) and not value.limits:
         return ByPrediction(value.model)
     return ByFilter(value)

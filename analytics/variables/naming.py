@@ -13,7 +13,10 @@ from oncohort.analytics.cohorts import Cohort, Filter, Within
 from oncohort.analytics.cohorts.choices import gene_symbol
 from oncohort.analytics.cohorts.fields import FIELDS, column_types, field_names
 from oncohort.analytics.cohorts.limits import COMPARISONS
+from oncohort.analytics.cohorts.oql.names import current_symbol_hint, is_gene_set
+from oncohort.analytics.cohorts.oql.parser import is_query
 from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.variables.alterations import ByAlterations
 from oncohort.analytics.variables.filtered import ByFilter
 from oncohort.analytics.variables.reading import Reading
 from oncohort.analytics.variables.recorded import ByAttribute, ByExpression, ByField, ByGene
@@ -67,6 +70,8 @@ def resolve(connection: duckdb.DuckDBPyConnection, given: VariableLike) -> Varia
         return ByField(text.lower(), coarse=False)
     if symbol := gene_symbol(connection, text):
         return ByGene(symbol)
+    if is_query(text) or is_gene_set(connection, text):
+        return ByAlterations(text)
     raise _unknown(connection, text)
 
 
@@ -117,6 +122,7 @@ def _unknown(connection: duckdb.DuckDBPyConnection, text: str) -> OncohortError:
     close = [name for name in fields if typed in name.split("_")] + get_close_matches(typed, names, n=3)
     offered = " or ".join(f"'{names[name]}'" for name in list(dict.fromkeys(close))[:3])
     hint = f"Did you mean {offered}?" if offered else "A study's own column is named as in attribute:LDH."
+    hint = current_symbol_hint(connection, text).strip() or hint
     return OncohortError(f"There is no field or gene named '{text[:100]}'. {hint}")
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from oncohort.analytics.cohorts import Attribute, Field, Filter, Gene, Prediction
 from oncohort.analytics.cohorts.fields import OUTCOMES, column_of, type_of, value_label
+from oncohort.analytics.cohorts.oql.names import current_symbol_hint
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.bounds import BOUND_COLUMNS
 from oncohort.analytics.text.wording import plain
@@ -28,7 +29,7 @@ def known_gene(connection: duckdb.DuckDBPyConnection, name: str) -> str:
     query = "select gene from genes where upper(gene) = upper($1) order by gene != $1"
     if known := connection.execute(query, [name.strip()]).fetchone():
         return known[0]
-    raise OncohortError(f"No study has a gene named '{name}'.")
+    raise OncohortError(f"No study has a gene named '{name}'.{current_symbol_hint(connection, name)}")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 {# The one definition of "was profiled". The Python library renders these macros too, so they use no `ref`.
-   `sample` names a relation with study_id, sample_id, panel_id and is_sequenced. `panel_genes` and
-   `unread_genes` name those tables. #}
+   `sample` names a relation with study_id, sample_id, panel_id and is_sequenced. `panel_genes`,
+   `unread_genes` and `profiled_samples` name those tables. #}
 
 {# The rule itself. The macros below differ only in how they look up `is_on_panel` and `is_unread`.
    An assay without a panel is an exome or genome. #}
@@ -50,4 +50,12 @@
     left join {{ unread_genes }} as unread
         on {{ sample }}.study_id = unread.study_id and {{ sample }}.sample_id = unread.sample_id
         and {{ gene }} = unread.gene
+{%- endmacro %}
+
+{# Whether an alteration of the gene of this kind, 'copy_number' or 'fusion', would have been seen. #}
+{% macro is_profiled_for(kind, sample, gene, panel_genes, profiled_samples) -%}
+    (coalesce({{ sample }}.study_id, ''), coalesce({{ sample }}.sample_id, '')) in (
+        select profiled.study_id, profiled.sample_id from {{ profiled_samples }} as profiled
+        where profiled.kind = '{{ kind }}' and {{ assay_covers('profiled', gene, panel_genes) }}
+    )
 {%- endmacro %}

@@ -56,6 +56,8 @@ seeds:
       - key: {name: variant_classes_key, arguments: {columns: [term]}}
   - name: call_statuses
     description: The values of `Mutation_Status` that matter. Any other is taken for a somatic call.
+  - name: everyday_gene_names
+    description: What clinicians call some genes. They are offered for a name that is not found, and rename nothing.
   - name: gene_renames
     description: Old symbols that are common in cancer panels and MAFs, with HGNC's current ones.
   - name: common_genes

@@ -71,6 +71,11 @@ class Curated:
             entries[study_id] = {"source": "cbioportal", "path": study_id, **parts.get("rules", {})}
         return cls(root, entries, **sections)
 
+    def connection_with(self, *tables):
+        for table in tables:
+            self._curation.ref(table)
+        return self._curation.connection
+
     def rows(self, table, study_id, columns, where="true", group=False):
         query = f"select {columns} from {self._curation.ref(table)} where study_id = ? and ({where})"
         query += f"{' group by all' if group else ''} order by all"

@@ -37,8 +37,9 @@ TINY = """
     create table copy_number as from (values
         ('one', 'a1', 'KRAS', 2), ('one', 'b1', 'KRAS', -1), ('one', 'c1', 'KRAS', null)
     ) as given (study_id, sample_id, gene, value);
-    create table case_lists as
-        select 'one' as study_id, 'cna' as list_id, unnest(['a1', 'b1', 'c1']) as sample_id;
+    create table profiled_samples as
+        select study_id, sample_id, unnest(['copy_number', 'fusion']) as kind, panel_id
+        from patient_records where study_id = 'one' and is_sequenced;
     create table structural_variants as
         select 'one' as study_id, 'a1' as sample_id, 'EML4' as gene_1, 'KRAS' as gene_2;
     create table expression as from (values

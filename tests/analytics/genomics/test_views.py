@@ -30,9 +30,9 @@ def test_persons_are_sorted_by_gene_and_not_profiled_is_not_wild_type(connection
     found = oncoprint(connection, ["tp53", "KRAS"])
     assert found.table()[["patient_id", "TP53", "KRAS"]].values.tolist() == [
         ["a-3", "Truncating G12C, R196*", "Missense G12C; Amplification"],
+        ["a-1", "Wild type; Structural variant EML4::TP53", "Wild type"],
         ["a-2", "Missense G12C", "Wild type"],
         ["a-0", "Not profiled", "Missense G12C"],
-        ["a-1", "Wild type; Structural variant EML4::TP53", "Wild type"],
     ]
     assert found.genes.values.tolist() == [["TP53", 2, 3], ["KRAS", 2, 4]]
     assert found.exclusions == {"Not sequenced": 1}
@@ -42,7 +42,7 @@ def test_the_chart_draws_not_profiled_as_a_line_and_gives_the_denominators(conne
     chart = oncoprint_chart(oncoprint(connection, tracks=[ByField("sex"), ByField("age_years")]))
     cells = chart.layer[0].data
     heights = (cells["bottom"] - cells["top"]).groupby(cells["value"]).max()
-    assert heights["Not profiled"] < heights["No mutation"] / 10
+    assert heights["Not profiled"] < heights["No alteration"] / 10
     assert all(text in to_svg(chart) for text in ["67% of 3", "50% of 4", "Not profiled", "Female"])
 
 
@@ -78,4 +78,5 @@ def test_changes_are_placed_at_their_first_residue_and_a_person_counts_once_ther
         [746, 1],
     ]
     assert found.changes["residue"].isna().sum() == 2
-    assert all(text in to_svg(protein_chart(found)) for text in ["G12C …", "2 mutated of 4 profiled persons"])
+    svg = to_svg(protein_chart(found))
+    assert "G12 (2 changes)" in svg and "2 mutated of 4 profiled persons" in svg

@@ -7,6 +7,7 @@ with variants as (
             coalesce(symbols_{{ site }}.gene, variants.source_gene_{{ site }}) as gene_{{ site }},
         {% endfor %}
         concat_ws(' ', variants.description, variants.variant_class, variants.frame_effect) as words,
+        coalesce(statuses.is_germline, false) as is_germline,
         variants.driver_flag
     from {{ ref('stg_structural_variants') }} as variants
     inner join {{ ref('int_sample_names') }} as names
@@ -59,6 +60,7 @@ select
     ), null) as partner,
     description,
     variant_class,
+    is_germline,
     regexp_matches(words, '(?i)antisense') as is_antisense,
     regexp_matches(words, '(?i)out.of.frame|frame.?shift') as is_out_of_frame,
     gene = 'MET' and {{ names_met_exon_14('words') }} as is_met_exon_14,

@@ -18,6 +18,7 @@ with mutations as (
         end as variant_class,
         protein_start,
         protein_end,
+        is_germline,
         is_driver,
         driver_reason
     from {{ ref('mutations') }}
@@ -45,6 +46,7 @@ copy_numbers as (
         if(calls.value > 0, 'amplification', 'deletion') as kind,
         if(calls.value > 0, 'Amplification', 'Deep deletion') as description,
         kind as variant_class,
+        false as is_germline,
         case
             when calls.value > 0 and roles.is_oncogene then 'amplified oncogene'
             when calls.value < 0 and roles.is_suppressor then 'deleted suppressor'
@@ -67,6 +69,7 @@ fusions as (
         fusions.partner,
         fusions.description,
         fusions.variant_class,
+        bool_and(fusions.is_germline) as is_germline,
         min(case
             when fusions.is_met_exon_14 then 'MET exon 14'
             when roles.is_oncogene and fusions.variant_class = 'fusion' and not fusions.is_antisense

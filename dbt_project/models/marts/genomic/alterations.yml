@@ -27,6 +27,8 @@ models:
         description: The number of the first residue that a mutation changes.
       - name: protein_end
         description: That of the last.
+      - name: is_germline
+        description: Whether the source calls it germline.
       - name: is_driver
         description: >-
           Whether it is a putative driver, by a rule that is no clinical annotation. False means of unknown

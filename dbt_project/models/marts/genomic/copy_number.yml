@@ -4,7 +4,7 @@ models:
   - name: copy_number
     description: >-
       One row per study, sample and gene whose discrete copy number is not neutral. The samples that were
-      profiled are in case_lists.
+      profiled are in profiled_samples.
     config:
       meta: {order_by: [study_id, gene, sample_id]}
     data_tests:
