@@ -35,8 +35,11 @@ SOURCES = {
     "geo": _source("geo", "GeoStudy", "GeoSource", "geo"),
     "table": _source("table", "TableStudy", "TableSource", "table"),
     "tumors": _source("tumors", "TumorStudy", "TumorSource", "tumors"),
-    "hgnc": _source("references", "GeneReference", "HgncSource", "hgnc"),
+    "hgnc": _source("hgnc", "GeneReference", "HgncSource", "hgnc"),
+    "reference": Folder("sources.references", {"source": "ReferenceSource", "command": "reference"}),
 }
+#: What `oncohort add reference` takes.
+REFERENCES = ("hotspots", "oncotree", "gene_roles", "pathways", "gene_sets", "domains", "signatures")
 FAMILIES = {
     "patient": _family("patient", "PatientModel", "PatientTrainer", "predict_patients"),
     "rules": _family("rules", "RulesModel", "RulesTrainer", "predict_samples"),

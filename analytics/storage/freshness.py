@@ -66,7 +66,7 @@ def study_states(workspace: Workspace) -> dict[str, StudyState]:
 
 def freshness_label(study_id: str, state: StudyState, release: Release | None) -> str:
     if state.error is not None:
-        return "stale" if release and study_id in release.studies else "failed"
+        return "stale" if release and study_id in {*release.studies, *release.landings} else "failed"
     if state.fingerprint is None:
         return "not loaded yet"
     # A release of format 1 does not say which landings it holds.

@@ -54,3 +54,22 @@
 {% macro loose_name(name) -%}
     regexp_replace(regexp_replace(upper({{ name }}), '(^|[^0-9])0+([0-9])', '\1\2', 'g'), '[^A-Z0-9]', '', 'g')
 {%- endmacro %}
+
+{# One of the 96 classes of substitution, such as A[C>T]G, from reference bases with the call in their middle.
+   MSK's `Ref_Tri` has three bases, and is on the strand of C or T already. #}
+{% macro trinucleotide_change(context, reference, alternate) -%}
+    {%- set middle = '(length(' ~ context ~ ') + 1) // 2' -%}
+    {%- set bases = 'upper(' ~ context ~ '[' ~ middle ~ ' - 1:' ~ middle ~ ' + 1])' -%}
+    {%- set change = 'upper(' ~ reference ~ " || '>' || " ~ alternate ~ ')' -%}
+    {%- set opposite_change = 'translate(' ~ change ~ ", 'ACGT', 'TGCA')" -%}
+    case
+        when {{ context }} is null or length({{ context }}) % 2 = 0 then null
+        when not regexp_full_match({{ bases }} || {{ change }}, '[ACGT]{3}(A>[CGT]|C>[AGT]|G>[ACT]|T>[ACG])') then null
+        when {{ bases }}[2] = {{ change }}[1] and {{ bases }}[2] in ('C', 'T')
+            then {{ bases }}[1] || '[' || {{ change }} || ']' || {{ bases }}[3]
+        when {{ bases }}[2] = {{ change }}[1]
+            then translate({{ bases }}[3] || '[' || {{ change }} || ']' || {{ bases }}[1], 'ACGT', 'TGCA')
+        when length({{ context }}) = 3 and {{ bases }}[2] = {{ opposite_change }}[1] and {{ bases }}[2] in ('C', 'T')
+            then {{ bases }}[1] || '[' || {{ opposite_change }} || ']' || {{ bases }}[3]
+    end
+{%- endmacro %}

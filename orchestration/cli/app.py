@@ -20,7 +20,9 @@ app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
 add = typer.Typer(
-    help="Add a study. `oncohort refresh` then loads it.", no_args_is_help=True, rich_markup_mode=None
+    help="Add a study or a reference. `oncohort refresh` then loads it.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
 )
 for source in SOURCES.values():
     add.command()(source.load("command"))

@@ -21,7 +21,10 @@ def print_refresh(refreshed: Refreshed) -> None:
     elif refreshed.before and not refreshed.failures:
         say(f"Nothing has changed. Release {refreshed.before.release_id} stays current.")
     for study_id, cause in refreshed.failures.items():
-        is_kept = refreshed.before is not None and study_id in refreshed.before.studies
+        is_kept = refreshed.before is not None and study_id in {
+            *refreshed.before.studies,
+            *refreshed.before.landings,
+        }
         complain(f"{study_id}: {cause}{' Its last good data is kept.' if is_kept else ''}")
 
 

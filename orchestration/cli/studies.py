@@ -18,20 +18,26 @@ def init(
 
     workspace = Workspace.locate()
     create_settings(workspace, preset)
+    if preset:
+        say(
+            "It lists COSMIC's signatures, which are free for academic use only. "
+            "`oncohort remove signatures` takes them out."
+        )
     say(f"Wrote {workspace.settings_file}. Next: `oncohort {'refresh' if preset else 'add --help'}`.")
 
 
 def remove(
-    study: Annotated[str, typer.Argument(help="The study's ID.")],
+    study: Annotated[str, typer.Argument(help="The study's ID, or a reference's name.")],
     purge: Annotated[
         bool, typer.Option("--purge", help="Also erase it now from downloads, models and all releases.")
     ] = False,
 ) -> None:
-    """Take a study out of the workspace. Your own files are never deleted."""
+    """Take a study or a reference out of the workspace. Your own files are never deleted."""
     from oncohort.orchestration.runtime.console import say
-    from oncohort.orchestration.settings.file import delete_study
+    from oncohort.orchestration.settings.file import delete_study, source_named
 
     workspace = Workspace.locate()
+    study = source_named(workspace, study)
     if purge:
         from oncohort.orchestration.automation.refresh import refresh
         from oncohort.orchestration.releases.purge import purge_everywhere

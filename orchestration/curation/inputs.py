@@ -15,7 +15,6 @@ from oncohort.orchestration.contracts.tables import (
     settings_tables,
     source_docs,
 )
-from oncohort.orchestration.settings.base import GENE_REFERENCE
 from oncohort.orchestration.settings.schema import Settings
 
 if TYPE_CHECKING:
@@ -26,7 +25,7 @@ Rows = list[dict[str, str]]
 
 def settings_rows(settings: Settings, checksums: Mapping[str, str]) -> dict[str, Rows]:
     """The rows of each `settings` table, for the landed studies whose files have these checksums."""
-    studies = {study_id: settings.studies[study_id] for study_id in checksums if study_id != GENE_REFERENCE}
+    studies = {study_id: settings.studies[study_id] for study_id in checksums if study_id in settings.studies}
     links_suspected = str(settings.persons.link_suspected_duplicates).lower()
     return {
         "studies": [

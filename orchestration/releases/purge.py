@@ -17,7 +17,11 @@ def purge_everywhere(workspace: Workspace, study_id: str, republish: Callable[[]
     is_listed = study_id in load_settings(workspace).sources
     with being_served(workspace), writing_to(workspace):
         # A release whose record is damaged may hold the study.
-        clean = {release.folder for release in kept_releases(workspace) if study_id not in release.studies}
+        clean = {
+            release.folder
+            for release in kept_releases(workspace)
+            if study_id not in {*release.studies, *release.landings}
+        }
         holding = set(release_folders(workspace)) - clean
         is_stored = study_id in {
             *(folder.name for folder in [*workspace.raw.glob("*/"), *workspace.landing.glob("*/")]),

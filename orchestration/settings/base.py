@@ -9,6 +9,8 @@ from oncohort.analytics.errors import did_you_mean
 
 #: What the gene reference is called where it stands beside the studies.
 GENE_REFERENCE = "hgnc"
+#: Before the name of any other reference there. No study's ID has a colon.
+REFERENCE_PREFIX = "reference:"
 
 
 def check_study_id(study_id: str) -> str:

@@ -17,7 +17,7 @@ from oncohort.analytics.storage.releases import current_release
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.formats.text import read_text
 from oncohort.orchestration.runtime.files import write_text
-from oncohort.orchestration.settings.base import GENE_REFERENCE, check_study_id
+from oncohort.orchestration.settings.base import GENE_REFERENCE, REFERENCE_PREFIX, check_study_id
 from oncohort.orchestration.settings.presets import PRESETS
 from oncohort.orchestration.settings.schema import Settings
 
@@ -70,15 +70,30 @@ def save_gene_reference(workspace: Workspace, entry: Mapping[str, Any]) -> None:
         document["gene_reference"] = dict(entry)
 
 
+def save_reference(workspace: Workspace, name: str, entry: Mapping[str, Any]) -> None:
+    save_entry(workspace, "references", name, {"files": None, "download": None, **entry})
+
+
+def source_named(workspace: Workspace, name: str) -> str:
+    """The ID of a study or, if no study has that name, of a reference."""
+    settings = load_settings(workspace)
+    return REFERENCE_PREFIX + name if name in settings.references and name not in settings.studies else name
+
+
 def delete_study(workspace: Workspace, study_id: str) -> None:
+    """Or a reference, by the ID that it is landed under."""
     with _editing(workspace) as document:
-        studies = document.get("studies", {})
+        studies, references = document.get("studies", {}), document.get("references", {})
+        name = study_id.removeprefix(REFERENCE_PREFIX)
         if study_id == GENE_REFERENCE and "gene_reference" in document:
             del document["gene_reference"]
         elif study_id in studies:
             del studies[study_id]
+        elif name in references:
+            del references[name]
         else:
-            raise OncohortError(f"There is no study '{study_id}' here.{did_you_mean(study_id, studies)}")
+            hint = did_you_mean(study_id, [*studies, *references])
+            raise OncohortError(f"There is no study '{study_id}' here.{hint}")
 
 
 def erase_links_to(workspace: Workspace, study_id: str) -> None:

@@ -6,14 +6,22 @@ from typing import TYPE_CHECKING, Annotated, Any, Union
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from oncohort.orchestration.registry import FAMILIES, SOURCES
-from oncohort.orchestration.settings.base import GENE_REFERENCE, Section, SourceSettings, StudyId
+from oncohort.orchestration.settings.base import (
+    GENE_REFERENCE,
+    REFERENCE_PREFIX,
+    Section,
+    SourceSettings,
+    StudyId,
+)
 from oncohort.orchestration.settings.compute import Compute
 from oncohort.orchestration.settings.model_base import ModelName, ModelSettings
+from oncohort.orchestration.settings.references import Reference, ReferenceName
 from oncohort.orchestration.settings.rules import StudyRules
 from oncohort.orchestration.settings.schedule import Schedule
 from oncohort.orchestration.settings.services import Network, Services
 
-_STUDY_CLASSES = tuple(SOURCES[name].load("settings") for name in sorted(SOURCES) if name != GENE_REFERENCE)
+_STUDY_SOURCES = sorted(SOURCES.keys() - {GENE_REFERENCE, "reference"})
+_STUDY_CLASSES = tuple(SOURCES[name].load("settings") for name in _STUDY_SOURCES)
 _MODEL_CLASSES = tuple(family.load("settings") for family in FAMILIES.values())
 BUILT_IN_MODELS = {name: table for family in _MODEL_CLASSES for name, table in family.built_in.items()}
 
@@ -60,6 +68,7 @@ class Settings(Section):
     format_version: int = Field(ge=1)
     studies: dict[StudyId, Study] = {}
     gene_reference: GeneReference | None = None
+    references: dict[ReferenceName, Reference] = {}
     models: Models
     schedule: Schedule = Schedule()
     persons: Persons = Persons()
@@ -73,6 +82,12 @@ class Settings(Section):
         return {name: model for name, model in self.models.items() if model.enabled}
 
     @property
+    def reference_sources(self) -> dict[str, SourceSettings]:
+        """The references, by the IDs that they are landed under."""
+        others = {REFERENCE_PREFIX + name: reference for name, reference in self.references.items()}
+        return {**({GENE_REFERENCE: self.gene_reference} if self.gene_reference else {}), **others}
+
+    @property
     def sources(self) -> dict[str, SourceSettings]:
-        """All that is landed: the studies, and the gene reference if there is one."""
-        return {**self.studies, **({GENE_REFERENCE: self.gene_reference} if self.gene_reference else {})}
+        """All that is landed."""
+        return {**self.studies, **self.reference_sources}

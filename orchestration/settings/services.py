@@ -24,6 +24,8 @@ class Services(Section):
     geo_files: Address = "https://ftp.ncbi.nlm.nih.gov/geo"
     geo_web: Address = "https://www.ncbi.nlm.nih.gov/geo"
     hgnc: Address = "https://storage.googleapis.com/public-download-files/hgnc/tsv/tsv/hgnc_complete_set.txt"
+    #: A folder with copies of the references' files under their own names, in place of their publishers.
+    reference_mirror: Address | None = None
 
 
 class Network(Section):

@@ -94,7 +94,7 @@ class Downloader:
 
         `check` raises if a new file is not what it should be; the old one then stays.
         """
-        record_file = target.with_name(f"{target.name}.json")
+        record_file = _record_file(target)
         record = read_cache(record_file)
         old_checksum = checksum(target) if target.exists() else None
         is_intact = record.get("url") == url and record.get("sha256") == old_checksum
@@ -159,6 +159,15 @@ class Downloader:
             return retrying(attempt)
         except TransientError as error:
             raise DownloadError(f"{error}. Gave up after {self._network.retries} retries.") from None
+
+
+def is_as_downloaded(target: Path) -> bool:
+    """Whether `Downloader.file` wrote this file, and it has not changed since."""
+    return target.exists() and read_cache(_record_file(target)).get("sha256") == checksum(target)
+
+
+def _record_file(target: Path) -> Path:
+    return target.with_name(f"{target.name}.json")
 
 
 def _failure(state: tenacity.RetryCallState) -> TransientError:

@@ -55,7 +55,7 @@ def landed_study(workspace: Workspace, study_id: str) -> LandedStudy | None:
 
 
 def landed_sources(workspace: Workspace, settings: Settings) -> dict[str, LandedStudy]:
-    """By ID, the landing of each study and of the gene reference."""
+    """By ID, the landing of each study and of each reference."""
     return {name: landed for name in sorted(settings.sources) if (landed := landed_study(workspace, name))}
 
 

@@ -7,7 +7,6 @@ from oncohort.analytics.text.wording import counted, some_of
 from oncohort.orchestration.curation.in_memory import curated
 from oncohort.orchestration.curation.inputs import settings_rows
 from oncohort.orchestration.runtime.console import say, warn
-from oncohort.orchestration.settings.base import GENE_REFERENCE
 from oncohort.orchestration.settings.schema import Settings
 from oncohort.orchestration.sources.base import source_of
 from oncohort.orchestration.sources.filter_counts import filter_counts
@@ -44,8 +43,8 @@ _REMEDIES = """
 def preview(workspace: Workspace, settings: Settings, study_id: str) -> list[str]:
     """Lines on which columns are understood and which are not. Findings go to stderr; bad input raises."""
     folder, source = workspace.scratch / f"adding-{os.getpid()}", source_of(workspace, settings, study_id)
-    reference = landed_study(workspace, GENE_REFERENCE) if settings.gene_reference else None
-    rows, beside = settings_rows(settings, {study_id: ""}), [reference.folder] if reference else []
+    references = [landed_study(workspace, name) for name in settings.reference_sources]
+    rows, beside = settings_rows(settings, {study_id: ""}), [landed.folder for landed in references if landed]
     with curated(
         study_id, source.land, rows, beside=beside, views=_OF_EVERY_RECORD, folder=folder
     ) as curation:

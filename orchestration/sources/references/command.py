@@ -1,27 +1,38 @@
-"""`oncohort add hgnc`."""
+"""`oncohort add reference`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.workspace import Workspace
-from oncohort.orchestration.sources.adding import paths
+from oncohort.orchestration.registry import REFERENCES
+from oncohort.orchestration.sources.hgnc.command import hgnc
 
 
-def hgnc(
-    file: Annotated[
-        Path | None, typer.Option("--from", help="A copy of hgnc_complete_set.txt, or NCBI's gene_info.")
+def reference(
+    name: Annotated[str, typer.Argument(help=f"One of: {', '.join(REFERENCES)}.")],
+    files: Annotated[
+        list[Path] | None,
+        typer.Option("--from", help="A file or folder to read, in place of a download. Can be repeated."),
     ] = None,
 ) -> None:
-    """HGNC's gene names, so that every study's old symbols and gene IDs become current symbols."""
+    """Hotspots, gene roles, pathways and other knowledge that applies to every study."""
     from oncohort.orchestration.runtime.console import say
-    from oncohort.orchestration.settings.file import save_gene_reference
-    from oncohort.orchestration.sources.references.source import read_reference
+    from oncohort.orchestration.settings.file import save_reference
+    from oncohort.orchestration.settings.references import check_reference_name
+    from oncohort.orchestration.sources.references.choosing import entry_for_download, entry_for_files
 
+    name = name.lower().replace("-", "_")
+    if name == "hgnc":
+        hgnc(files[-1] if files else None)
+        return
+    try:
+        check_reference_name(name)
+    except ValueError as error:
+        raise OncohortError(str(error)) from None
     workspace = Workspace.locate()
-    entry = paths(workspace, path=file)
-    if file:
-        read_reference(file.expanduser(), str(file))
-    save_gene_reference(workspace, entry)
-    say("Added the gene reference. `oncohort refresh` applies it.")
+    entry = entry_for_files(workspace, name, files) if files else entry_for_download(workspace, name)
+    save_reference(workspace, name, entry)
+    say(f"Added the reference {name}. `oncohort refresh` applies it.")

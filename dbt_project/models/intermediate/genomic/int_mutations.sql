@@ -53,6 +53,7 @@ of_tumors as (
         calls.alternate_allele,
         {{ one_letter_protein_change('calls.protein_change') }} as protein_change,
         calls.protein_change as source_protein_change,
+        calls.trinucleotide as context,
         'Somatic' as mutation_status,
         true as is_passing,
         calls.reference_reads,

@@ -37,6 +37,8 @@ select
     calls.sift,
     calls.polyphen,
     calls.context,
+    {{ trinucleotide_change('calls.context', 'calls.reference_allele', 'calls.alternate_allele') }}
+        as trinucleotide_change,
     {{ flag_value('calls.hotspot_flag') }} as source_is_hotspot,
     {{ flag_value('calls.driver_flag') }} as source_is_driver,
     if(drivers.change_key is null, false, drivers.is_hotspot) as is_hotspot,

@@ -82,6 +82,10 @@ models:
         description: The source's PolyPhen prediction.
       - name: context
         description: The reference bases around the call, as the source gave them.
+      - name: trinucleotide_change
+        description: >-
+          A single-base substitution between its neighbors, on the strand where C or T is replaced, such as
+          A[C>T]G. Null without a context that agrees with the reference allele.
       - name: source_is_hotspot
         description: The source's own hotspot flag.
       - name: source_is_driver

@@ -4,7 +4,7 @@ with entries as (
     {{ with_current_gene(ref('stg_proteins')) }}
     union all by name
     select * from {{ ref('known_proteins') }}
-    where not {{ is_loaded('domains') }}
+    where not exists (select 1 from {{ ref('stg_proteins') }})
 )
 
 -- Of a gene with several proteins, such as CDKN2A, the longest.

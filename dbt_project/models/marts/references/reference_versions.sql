@@ -40,4 +40,10 @@ select
     if(seeds.reference = 'pathways', 'pathways', null) as collection
 from seeds
 inner join {{ ref('built_in_references') }} as credits using (reference)
-where seeds.reference in ('hotspots', 'gene_roles') or seeds.reference not in (select loaded.reference from loaded)
+where
+    case seeds.reference
+        when 'hotspots' then true
+        when 'gene_roles' then true
+        when 'domains' then not exists (select 1 from {{ ref('stg_proteins') }})
+        else seeds.reference not in (select loaded.reference from loaded)
+    end

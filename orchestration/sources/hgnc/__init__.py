@@ -1,0 +1,1 @@
+"""HGNC's gene symbols."""
