@@ -27,7 +27,9 @@ def init(
 
 
 def remove(
-    study: Annotated[str, typer.Argument(help="The study's ID, or a reference's name.")],
+    study: Annotated[
+        str, typer.Argument(help="The study's ID, a reference's name, or gene_sets:COLLECTION.")
+    ],
     purge: Annotated[
         bool, typer.Option("--purge", help="Also erase it now from downloads, models and all releases.")
     ] = False,
@@ -44,6 +46,11 @@ def remove(
 
         purge_everywhere(workspace, study, republish=lambda: refresh(workspace, check_sources=False))
         say(f"Erased {study} from {workspace.root}.")
+        return
+    if study.startswith("gene_sets:"):
+        from oncohort.orchestration.sources.references.removing import remove_collection
+
+        remove_collection(workspace, study.partition(":")[2])
     else:
         delete_study(workspace, study)
-        say(f"Removed {study}. `oncohort refresh` publishes a release without it.")
+    say(f"Removed {study}. `oncohort refresh` publishes a release without it.")

@@ -61,6 +61,18 @@ SPELLINGS = {
     "p.X155_splice": "X155_splice",
     "Promoter": "Promoter",
 }
+#: The reference allele, the alternate allele and the context.
+SUBSTITUTIONS = {
+    "C|T|TTTTACGTTTT": "A[C>T]G",
+    "G|T|cccccaGcccccc": "G[C>A]T",
+    "A|C|TAG": "C[T>G]A",
+    # On the strand of C already.
+    "G|A|ACG": "A[C>T]G",
+    "G|A|TTTTACGTTTT": None,
+    "C|-|ACG": None,
+    "C|T|NCG": None,
+    "C|T|ACGT": None,
+}
 FUSIONS = [
     "Sample_Id|Site1_Hugo_Symbol|Site2_Hugo_Symbol|Event_Info|Site2_Effect_On_Frame|cbp_driver",
     "S0|ALK|EML4|Protein fusion: in frame (EML4-ALK)",
@@ -100,7 +112,12 @@ def curated(tmp_path_factory):
             "S0|KRAS|Missense_Mutation|p.G12C|UNCALLED",
         ],
     )
-    return Curated(root, {name: {"source": "cbioportal", "path": name} for name in "ab"})
+    header = (
+        "Tumor_Sample_Barcode|Hugo_Symbol|Variant_Classification|Reference_Allele|Tumor_Seq_Allele2|CONTEXT"
+    )
+    calls = [f"S{at}|TTN|Silent|{cells}" for at, cells in enumerate(SUBSTITUTIONS)]
+    write_study(root / "c", patients=patients, mutations=[header, *calls])
+    return Curated(root, {name: {"source": "cbioportal", "path": name} for name in "abc"})
 
 
 @pytest.mark.parametrize(("at", "call"), list(enumerate(CALLS)))
@@ -125,6 +142,11 @@ def test_annotations_are_kept_unless_their_column_is_there_twice(curated):
     assert curated.rows("mutations", "b", columns, "gene = 'TTN'") == [
         ("2/4", "tolerated(0.3)", "benign(0)", "TAGACTTTCGG", True, True, None)
     ]
+
+
+def test_a_substitution_has_one_of_the_96_classes_if_its_context_fits(curated):
+    rows = curated.rows("mutations", "c", "sample_id, trinucleotide_change")
+    assert [change for _, change in rows] == list(SUBSTITUTIONS.values())
 
 
 def test_a_rejected_call_is_no_driver(curated):

@@ -81,6 +81,9 @@ class Curated:
         query += f"{' group by all' if group else ''} order by all"
         return self._curation.connection.execute(query, [study_id]).fetchall()
 
+    def query(self, template):
+        return self._curation.query(f"{template} order by all").fetchall()
+
     def value(self, table, study_id, expression, where="true"):
         ((value,),) = self.rows(table, study_id, expression, where)
         return value

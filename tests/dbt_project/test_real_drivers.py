@@ -1,0 +1,41 @@
+"""The drivers of TCGA's lung adenocarcinomas."""
+
+import pytest
+
+from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.settings.schema import Settings
+from oncohort.orchestration.sources import landings
+from oncohort.orchestration.sources.base import source_of
+from tests.support.studies import curation_of
+
+FILES = {"hotspots": "v3_multi_type_residue.txt", "gene_roles": "intogen_2023_Compendium_Cancer_Genes.tsv"}
+
+
+@pytest.fixture(scope="module")
+def landed(shared, tmp_path_factory):
+    workspace, data = Workspace(tmp_path_factory.mktemp("luad")), shared / "data"
+    studies = {"TCGA-LUAD": {"source": "tcga", "path": str(data / "gdc" / "TCGA-LUAD")}}
+    references = {name: {"files": [str(data / "knowledge" / file)]} for name, file in FILES.items()}
+    settings = Settings.model_validate({"format_version": 1, "studies": studies, "references": references})
+    for name in settings.sources:
+        landings.land(source_of(workspace, settings, name))
+    return workspace, settings
+
+
+@pytest.mark.parametrize("is_built_in", [True, False], ids=["built in", "loaded"])
+def test_the_known_drivers_lead_and_kras_excludes_egfr(landed, is_built_in):
+    workspace, settings = landed
+    curation = curation_of(workspace, settings.model_copy(update={"references": {}} if is_built_in else {}))
+    by_gene = curation.query("""
+        select gene, list(distinct sample_id[:12]) as patients from {{ ref('alterations') }}
+        where is_driver group by gene order by length(patients) desc, gene
+    """).fetchall()
+    genes, patients = [gene for gene, _ in by_gene], {gene: set(ids) for gene, ids in by_gene}
+    assert genes[:2] == ["TP53", "KRAS"] and {"STK11", "EGFR"} <= set(genes[:6])
+    assert "TTN" not in genes
+    expected_by_chance = len(patients["KRAS"]) * len(patients["EGFR"]) / 300
+    assert expected_by_chance > 5 and not patients["KRAS"] & patients["EGFR"]
+    assert curation.query("""
+        select count(distinct trinucleotide_change), count(*) - count(trinucleotide_change)
+        from {{ ref('mutations') }} where variant_type = 'SNP'
+    """).fetchall() == [(96, 0)]
