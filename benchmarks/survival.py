@@ -38,6 +38,7 @@ _MARTS = f"""
         from patient_records join panel_genes using (study_id, panel_id) join genes using (gene)
         where draw(sample_id || gene, 5) < 0.6 / sqrt(1 + n);
     create table study_overlaps (study_id text, other_study_id text);
+    create table study_pairs (study_id text, other_study_id text, checked_by text);
 """
 
 

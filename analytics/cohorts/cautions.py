@@ -9,6 +9,7 @@ from oncohort.analytics.cohorts.alterations import Alterations
 from oncohort.analytics.cohorts.choices import attribute_values, field_values
 from oncohort.analytics.cohorts.clinical import Attribute, Field, Prediction
 from oncohort.analytics.cohorts.definition import RECORD_NAMES, Cohort, Ids
+from oncohort.analytics.cohorts.duplicates import unchecked_cautions
 from oncohort.analytics.cohorts.fields import FIELDS, OUTCOMES
 from oncohort.analytics.cohorts.genomic import Expression, Gene
 from oncohort.analytics.cohorts.logic import Filter, literals
@@ -22,13 +23,14 @@ def cohort_cautions(connection: duckdb.DuckDBPyConnection, cohort: Cohort, perso
     filters = list(dict.fromkeys(cohort.filters()))
     yield from absent_names(connection, cohort)
     fields = {found.name for found in filters if isinstance(found, Field)}
-    ((is_mixed, n_suspected, assays, overlaps),) = connection.execute(
+    ((is_mixed, n_suspected, assays, studies, overlaps),) = connection.execute(
         f"""
         with studies as (select distinct study_id from {persons})
         select
             bool_or(is_simulated) and not bool_and(is_simulated),
             count(*) - count(distinct split_group),
             list(distinct tmb_assay) filter (tmb_assay is not null),
+            list(distinct study_id),
             (
                 select list(distinct study_id || ' and ' || other_study_id) from study_overlaps
                 where study_id < other_study_id
@@ -43,6 +45,7 @@ def cohort_cautions(connection: duckdb.DuckDBPyConnection, cohort: Cohort, perso
         yield f"{counted(n_suspected, 'person')} may be counted twice, under different IDs."
     if overlaps:
         yield f"These studies share patients under different IDs: {some_of(sorted(overlaps))}."
+    yield from unchecked_cautions(connection, studies or [])
     if "tmb_per_mb" in fields and len(assays or []) > 1:
         yield f"One TMB limit is applied to assays whose scales differ: {some_of(sorted(assays))}."
     for name in sorted(fields.intersection(OUTCOMES)):

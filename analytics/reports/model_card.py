@@ -50,9 +50,9 @@ def data(out: Writer, results: ModelResults) -> None:
     out.heading("Data")
     persons = counted(results.n_patients, "simulated person" if results.is_simulated else "person")
     out.paragraph(
-        f"{persons}, each counted once, "
-        f"of whom {results.n_positive:,} ({results.n_positive / results.n_patients:.0%}) had "
-        f"{outcome_label(results.outcome)}. Every eligible person was used: no sample size was planned."
+        f"{persons}, of whom {results.n_positive:,} ({results.n_positive / results.n_patients:.0%}) had "
+        f"{outcome_label(results.outcome)}. Records that are known to be one person's count once. "
+        "Every eligible person was used: no sample size was planned."
     )
     out.table(tables.known_values(results), "Who has each feature")
     if results.exclusions:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from oncohort.analytics.cohorts.duplicates import among, unchecked_cautions
 from oncohort.analytics.models.patient import baselines
 from oncohort.analytics.models.patient.features import feature
 from oncohort.analytics.models.patient.kinds import KINDS
 from oncohort.analytics.models.patient.results import ModelResults
 from oncohort.analytics.models.patient.specs import ICI_OUTCOMES, LANDMARK, ModelSpec, outcome_label
 from oncohort.analytics.models.patient.validation import n_repeats
+from oncohort.analytics.overview import shared_persons
 from oncohort.analytics.text.wording import plain, sentence, with_interval
 
 BASELINES = (
@@ -32,8 +34,8 @@ def method(results: ModelResults) -> Iterator[str]:
     yield f"This version was {results.training_method}."
     yield (
         f"Validation: {n_repeats(spec, results.n_patients)} times {spec.n_folds}-fold cross-validation, "
-        "and each study left out in turn. No person is on both sides of a split, and every fold trains from "
-        "nothing."
+        "and each study left out in turn. Records that are known or suspected to be one person's stay on "
+        "one side of each split, and every fold trains from nothing."
     )
 
 
@@ -42,6 +44,7 @@ def limits(results: ModelResults) -> Iterator[str]:
         yield "Its patients are simulated, so it says nothing about real ones."
     if results.warning:
         yield f"{sentence(results.warning)}."
+    yield from _duplicate_limits(results)
     yield from _performance_limits(results)
     known = results.rows("model_missingness").groupby("feature", sort=False)["n_known"].sum()
     if absent := [feature(str(name)).label for name in known.index[known == 0]]:
@@ -61,6 +64,16 @@ def limits(results: ModelResults) -> Iterator[str]:
         "It takes a value to be unknown for reasons unrelated to the outcome. Its intervals cover the "
         "sampling of the persons tested, not differences between centres. It is untested by ethnicity."
     )
+
+
+def _duplicate_limits(results: ModelResults) -> Iterator[str]:
+    yield from unchecked_cautions(results.connection, results.training_studies)
+    shared = among(shared_persons(results.connection), results.training_studies)
+    if suspected := [
+        f"{pair.n_suspected:,} in {pair.study_id} and {pair.other_study_id}"
+        for pair in shared[shared["n_suspected"] > 0].itertuples()
+    ]:
+        yield f"Its studies have suspected duplicates, who may count twice: {'; '.join(suspected)}."
 
 
 def _performance_limits(results: ModelResults) -> Iterator[str]:

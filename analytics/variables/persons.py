@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from oncohort.analytics.cohorts import Cohort
+from oncohort.analytics.cohorts.duplicates import unchecked_cautions
 from oncohort.analytics.cohorts.records import RECORD_KEY, one_per_person
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.text.wording import counted, plain
@@ -117,6 +118,7 @@ def pooling_cautions(connection: duckdb.DuckDBPyConnection, records: pd.DataFram
     for one, other in sorted(connection.execute(query).fetchall()):
         if {one, other} <= studies:
             yield f"{one} and {other} share patients whom their IDs do not link, so some may count twice."
+    yield from unchecked_cautions(connection, studies)
     if n_suspects := records["split_group"].count() - records["split_group"].nunique():
         yield (
             f"{counted(int(n_suspects), 'person')} may be counted twice, under different IDs. "

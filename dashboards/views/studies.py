@@ -3,12 +3,15 @@
 import streamlit as st
 
 from oncohort.analytics import overview
+from oncohort.analytics.cohorts import duplicates
 from oncohort.analytics.storage.changes import describe_changes
 from oncohort.analytics.storage.freshness import StudyState, freshness_label, study_states
 from oncohort.analytics.text.wording import counted, moment, plain, sentence
 from oncohort.dashboards import controls, elements
 from oncohort.dashboards.elements import Badge, Captioned, Columns
 from oncohort.dashboards.snapshot import Snapshot
+
+MOST_PAIRS_SHOWN = 200
 
 
 def render(snapshot: Snapshot) -> None:
@@ -28,6 +31,7 @@ def render(snapshot: Snapshot) -> None:
         _issues(snapshot)
     with shared:
         _shared_persons(snapshot)
+        _checks(snapshot)
     with credit:
         _credit(snapshot)
 
@@ -130,6 +134,31 @@ def _shared_persons(snapshot: Snapshot) -> None:
         **counts,
     }
     elements.table("Shared persons", columns, numeric=counts)
+
+
+def _checks(snapshot: Snapshot) -> None:
+    if len(snapshot.studies) < 2:
+        return
+    if (pairs := snapshot.remembered(duplicates.study_pairs)) is None:
+        elements.notes([duplicates.NOT_RECORDED])
+        return
+    pairs = pairs[pairs["checked_by"] != "not needed"].sort_values(
+        "checked_by", na_position="first", kind="stable"
+    )
+    elements.caption("Where two studies cannot be checked, a person may be in both and count twice.")
+    shown = pairs.head(MOST_PAIRS_SHOWN)
+    false_matches = (
+        shown["n_expected_false"].map("{:.1f}".format, na_action="ignore").astype("str").fillna("")
+    )
+    columns: Columns = {
+        "Study": shown["study_id"].map(snapshot.study_label),
+        "Other study": shown["other_study_id"].map(snapshot.study_label),
+        "Checked by": shown["checked_by"].astype("str").fillna("Cannot be checked"),
+        "Matches expected by chance": false_matches,
+    }
+    elements.table("Checks for shared patients", columns, numeric=["Matches expected by chance"])
+    if len(pairs) > len(shown):
+        elements.caption(f"The table `study_pairs` has all {len(pairs):,} pairs.")
 
 
 def _credit(snapshot: Snapshot) -> None:

@@ -47,7 +47,7 @@ tables:
         description: What it predicts.
       - name: n_patients
         data_type: integer
-        description: Persons learned from, each counted once.
+        description: Persons learned from. Records that are known to be one person's count once.
       - name: n_positive
         data_type: integer
         description: Those of them whose outcome is true.

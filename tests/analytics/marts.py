@@ -73,6 +73,7 @@ def marts(*studies):
         create table structural_variants (study_id text, sample_id text, gene_1 text, gene_2 text);
         create table profiled_samples (study_id text, sample_id text, kind text, panel_id text);
         create table study_overlaps (study_id text, other_study_id text);
+        create table study_pairs (study_id text, other_study_id text, checked_by text);
         create table clinical_attributes as
             select study_id, patient_id, null::text as sample_id, 'ENTRY' as attribute, 'Entry' as label,
                 ENTRY::text as value, ENTRY::double as numeric_value, null::text as bound

@@ -25,6 +25,7 @@ TINY = """
     create table studies as from (values ('one', 'One', false), ('two', 'Two', false))
         as given (study_id, name, is_simulated);
     create table study_overlaps (study_id text, other_study_id text);
+    create table study_pairs (study_id text, other_study_id text, checked_by text);
     create table genes as from (values ('KRAS'), ('TP53')) as given (gene);
     create table unread_genes (study_id text, sample_id text, gene text);
     create table panel_genes as select 'one' as study_id, 'SMALL' as panel_id, 'KRAS' as gene;

@@ -72,6 +72,17 @@ def test_pooling_studies_that_are_declared_to_overlap_warns():
     assert analyze_survival(connection, "PFS", cohort=of("a", "c")).warnings == []
 
 
+def test_pooling_studies_that_cannot_be_checked_for_shared_patients_warns():
+    connection = marts(study("a", TWELVE), study("b", TWELVE), study("c", TWELVE))
+    connection.execute("insert into study_pairs values ('a', 'b', null), ('a', 'c', 'IDs'), ('b', 'c', null)")
+    (found,) = analyze_survival(connection, "PFS").warnings
+    assert found.endswith("a person may count twice: a and b; b and c.")
+    assert analyze_survival(connection, "PFS", cohort=of("a", "c")).warnings == []
+    connection.execute("drop table study_pairs")
+    (found,) = analyze_survival(connection, "PFS").warnings
+    assert "does not record which studies were checked" in found
+
+
 def test_pooled_assays_warn_only_when_tmb_is_the_split():
     exome, panel = (study(name, TWELVE, tmb_per_mb=TWELVE, tmb_assay=name) for name in ["exome", "panel"])
     connection = marts(exome, panel)

@@ -5,8 +5,13 @@ with suspected as (
         pairs.study_id,
         'suspected_duplicate' as kind,
         format(
-            '{} may be {} of {}: same sex and age, and {} identical calls. {}',
-            pairs.patient_id, pairs.other_patient_id, pairs.other_study_id, pairs.n_identical_calls,
+            '{} may be {} of {}: {}. {}',
+            pairs.patient_id, pairs.other_patient_id, pairs.other_study_id,
+            if(
+                pairs.evidence = 'clinical values',
+                'same age, and other clinical values that agree more than chance explains',
+                format('same sex and age, and {} identical calls', pairs.n_identical_calls)
+            ),
             if(
                 one.person_id = other.person_id,
                 'They are linked as one person.',

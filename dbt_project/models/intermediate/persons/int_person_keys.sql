@@ -36,6 +36,7 @@ origins as (
 select
     origins.study_id,
     origins.patient_id,
+    origins.home_study_id,
     patterns.issuer is not null as is_global,
     coalesce(
         right(upper(origins.home_patient_id), patterns.length),

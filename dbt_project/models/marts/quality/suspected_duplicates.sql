@@ -5,5 +5,7 @@ select
     patient_id,
     other_study_id,
     other_patient_id,
-    n_identical_calls
+    n_identical_calls,
+    evidence,
+    weight_bits
 from {{ ref('int_suspected_duplicates') }}
