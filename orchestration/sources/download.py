@@ -22,7 +22,7 @@ from oncohort.orchestration.settings.services import Network
 T = TypeVar("T")
 
 LONGEST_WAIT_SECONDS = 120
-_TRANSIENT_STATUSES = {408, 429, 500, 502, 503, 504}
+_TRANSIENT_STATUSES = {403, 408, 429, 500, 502, 503, 504}
 _BACK_OFF = tenacity.wait_exponential(max=30)
 
 
@@ -31,11 +31,7 @@ class DownloadError(OncohortError):
 
 
 class NotFoundError(DownloadError):
-    """The server has no such file for us. Object stores say so with 403 as well as 404."""
-
-
-class ForbiddenError(NotFoundError):
-    """The answer was 403."""
+    """The answer was 404."""
 
 
 class TransientError(DownloadError):
@@ -44,6 +40,10 @@ class TransientError(DownloadError):
     def __init__(self, message: str, retry_after: float = 0) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+class ForbiddenError(TransientError):
+    """The answer was 403. NCBI sends passing ones, and an object store also says this of a missing file."""
 
 
 class Downloader:
@@ -120,6 +120,11 @@ class Downloader:
         write_json(record_file, {"url": url, "sha256": new_checksum, "conditions": _conditions(response)})
         return new_checksum != old_checksum
 
+    def has(self, url: str, target: Path) -> bool:
+        """Whether `target` is an undamaged download of `url`, however old."""
+        record = read_cache(_record_file(target))
+        return target.exists() and record.get("url") == url and record.get("sha256") == checksum(target)
+
     def probe(self, url: str) -> None:
         """Raise unless the address starts to answer, without retries and without reading the body."""
         with self._open(url):
@@ -158,7 +163,12 @@ class Downloader:
         try:
             return retrying(attempt)
         except TransientError as error:
-            raise DownloadError(f"{error}. Gave up after {self._network.retries} retries.") from None
+            kind = ForbiddenError if isinstance(error, ForbiddenError) else DownloadError
+            raise kind(f"{error}. Gave up after {self._network.retries} retries.") from None
+
+
+def _record_file(target: Path) -> Path:
+    return target.with_name(f"{target.name}.json")
 
 
 def is_as_downloaded(target: Path) -> bool:
@@ -180,8 +190,6 @@ def _raise_for_status(response: httpx.Response, url: str) -> None:
     if not response.is_error:
         return
     answer = f"{url} answered {response.status_code} {response.reason_phrase}"
-    if response.status_code == httpx.codes.FORBIDDEN:
-        raise ForbiddenError(f"{answer}.")
     if response.status_code == httpx.codes.NOT_FOUND:
         raise NotFoundError(f"{answer}.")
     if response.status_code not in _TRANSIENT_STATUSES:
@@ -189,7 +197,8 @@ def _raise_for_status(response: httpx.Response, url: str) -> None:
     wait = _retry_after(response.headers.get("Retry-After", ""))
     if wait > LONGEST_WAIT_SECONDS:
         raise DownloadError(f"{answer} and asks for a wait of {wait:.0f} s. Refresh again after that.")
-    raise TransientError(answer, wait)
+    kind = ForbiddenError if response.status_code == httpx.codes.FORBIDDEN else TransientError
+    raise kind(answer, wait)
 
 
 def _retry_after(header: str) -> float:

@@ -8,7 +8,7 @@ from oncohort.analytics import OncohortError
 from oncohort.orchestration.formats import limits
 from oncohort.orchestration.formats.text import refuse_placeholder
 from oncohort.orchestration.settings.services import Network
-from oncohort.orchestration.sources.download import Downloader, DownloadError, NotFoundError
+from oncohort.orchestration.sources.download import Downloader, DownloadError, ForbiddenError, NotFoundError
 from tests.support.server import Reply, Server
 
 OLD, NEW = b"the old content", b"the new content, which is longer"
@@ -134,11 +134,18 @@ def test_a_failure_is_named_and_leaves_the_cache_as_it_was(fetch, server, target
     assert {file: file.read_bytes() for file in target.parent.iterdir()} == before
 
 
-@pytest.mark.parametrize("status", [403, 404])
-def test_a_missing_file_is_not_asked_for_twice(fetch, server, status):
+def test_a_missing_file_is_not_asked_for_twice(fetch, server):
     with pytest.raises(NotFoundError):
-        fetch(Reply(status=status))
+        fetch(Reply(status=404))
     assert len(server.requests) == 1
+
+
+def test_a_refusal_is_retried_and_is_not_a_missing_file(fetch, server):
+    assert fetch(Reply(status=403), Reply(OLD))
+    with pytest.raises(ForbiddenError, match="Gave up after 2 retries") as raised:
+        fetch(Reply(status=403), retries=2)
+    assert not isinstance(raised.value, NotFoundError)
+    assert server.statuses("/file") == [403, 200, 403, 403, 403]
 
 
 @pytest.mark.usefixtures("server")

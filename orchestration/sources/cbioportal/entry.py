@@ -12,7 +12,7 @@ from oncohort.orchestration.settings.schema import Settings
 from oncohort.orchestration.sources.cbioportal.folder import open_study
 from oncohort.orchestration.sources.cbioportal.settings import CBioPortalStudy
 from oncohort.orchestration.sources.cbioportal.source import CBioPortalSource
-from oncohort.orchestration.sources.download import DownloadError, NotFoundError
+from oncohort.orchestration.sources.download import DownloadError
 
 
 def describe_study(
@@ -40,8 +40,6 @@ def describe_study(
 def _ask_datahub(workspace: Workspace, settings: Settings, study_id: str) -> None:
     source = CBioPortalSource(workspace, settings, study_id, CBioPortalStudy(source="cbioportal"))
     try:
-        source.downloader.probe(source.url)
-    except NotFoundError as error:
-        raise source.unknown_study(error) from None
+        source.check_id()
     except DownloadError as error:
         warn(f"The ID could not be checked: {error}")

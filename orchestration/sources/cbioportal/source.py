@@ -12,7 +12,7 @@ from oncohort.orchestration.sources.cbioportal import panels
 from oncohort.orchestration.sources.cbioportal.folder import StudyFolder, open_study
 from oncohort.orchestration.sources.cbioportal.reader import land_study
 from oncohort.orchestration.sources.cbioportal.settings import CBioPortalStudy
-from oncohort.orchestration.sources.download import DownloadError, NotFoundError
+from oncohort.orchestration.sources.download import DownloadError, ForbiddenError, NotFoundError
 
 
 class CBioPortalSource(Source[CBioPortalStudy]):
@@ -38,8 +38,8 @@ class CBioPortalSource(Source[CBioPortalStudy]):
         if self.study.path is None:
             try:
                 has_changed = self.downloader.file(self.url, self._tarball, check=note_wanted_panels)
-            except NotFoundError as error:
-                raise self.unknown_study(error) from None
+            except (ForbiddenError, NotFoundError) as error:
+                raise self._explained(error) from None
         if self.study.path is not None or not read_cache(wanted_file):
             note_wanted_panels(self._study_path())
         self._download_panels(read_cache(wanted_file)["panels"], even_if_kept=has_changed)
@@ -54,14 +54,27 @@ class CBioPortalSource(Source[CBioPortalStudy]):
         with self._open(self._study_path()) as study:
             land_study(study, landing, self._panel_files(), version)
 
-    def unknown_study(self, error: NotFoundError) -> OncohortError:
+    def check_id(self) -> None:
+        """Raise a `DownloadError` if the datahub does not send the study, and another if there is none."""
+        try:
+            self.downloader.probe(self.url)
+        except (ForbiddenError, NotFoundError) as error:
+            raise self._explained(error) from None
+
+    def _explained(self, error: ForbiddenError | NotFoundError) -> OncohortError:
+        """The datahub answers a mistyped ID as it does a refused study, so its list of studies decides."""
         try:
             listed = self.downloader.json(f"{self.services.cbioportal_datahub}/study_list.json")
-            known_ids = [study_id for study_id in listed if isinstance(study_id, str)]
+            known_ids = {study_id for study_id in listed if isinstance(study_id, str)}
         except (DownloadError, TypeError):
-            known_ids = []
-        hint = did_you_mean(self.study_id, set(known_ids) - {self.study_id})
-        return OncohortError(f"cBioPortal has no study '{self.study_id}': {error}{hint}")
+            known_ids = set()
+        answer = f"{str(error).rstrip('.')}."
+        if self.study_id in known_ids:
+            return DownloadError(f"cBioPortal lists '{self.study_id}', but did not send it: {answer}")
+        if isinstance(error, ForbiddenError) and not known_ids:
+            return DownloadError(f"cBioPortal refused '{self.study_id}' and its list of studies: {answer}")
+        hint = did_you_mean(self.study_id, known_ids)
+        return OncohortError(f"cBioPortal has no study '{self.study_id}': {answer}{hint}")
 
     @property
     def _tarball(self) -> Path:

@@ -11,7 +11,8 @@ from oncohort.analytics.text.wording import counted
 from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.formats.expression import Matrix, land_matrix, on_log_scale
 from oncohort.orchestration.formats.user_matrix import read_user_matrix
-from oncohort.orchestration.runtime.files import visible_files
+from oncohort.orchestration.runtime.console import warn
+from oncohort.orchestration.runtime.files import read_cache, visible_files, write_json
 from oncohort.orchestration.sources.base import Source
 from oncohort.orchestration.sources.geo.client import GeoClient
 from oncohort.orchestration.sources.geo.folder import SeriesFolder
@@ -19,6 +20,9 @@ from oncohort.orchestration.sources.geo.platforms import read_probe_map
 from oncohort.orchestration.sources.geo.samples import Samples
 from oncohort.orchestration.sources.geo.series_matrix import SeriesMatrix
 from oncohort.orchestration.sources.geo.settings import GeoStudy
+
+#: What the last download could not fetch, for the landing to report.
+_PROBLEMS = "problems.json"
 
 
 class GeoSource(Source[GeoStudy]):
@@ -29,13 +33,18 @@ class GeoSource(Source[GeoStudy]):
     def download(self) -> None:
         client = GeoClient(self.downloader, self.services, self.study_id, self.raw)
         matrices = client.fetch_matrices()
-        if self.study.expression:
-            return
-        if any(matrix.is_sequencing for matrix in matrices):
-            client.fetch_counts()
-        for matrix in matrices:
-            if not (matrix.is_sequencing or self.study.platform):
-                client.fetch_annotation(matrix.platform)
+        if not self.study.expression:
+            if any(matrix.is_sequencing for matrix in matrices):
+                client.fetch_counts()
+            for matrix in matrices:
+                if not (matrix.is_sequencing or self.study.platform):
+                    client.fetch_annotation(matrix.platform)
+        for problem in client.problems:
+            warn(f"{self.study_id}: {problem}")
+        if client.problems:
+            write_json(self.raw / _PROBLEMS, {"problems": client.problems})
+        else:
+            (self.raw / _PROBLEMS).unlink(missing_ok=True)
 
     def input_files(self) -> list[Path]:
         study = self.study
@@ -44,12 +53,16 @@ class GeoSource(Source[GeoStudy]):
             *self._folder().inputs(),
             *self.local_paths(study.platform, study.expression, study.cdf),
             *arrays,
+            *self._problem_files(),
         ]
 
     def land(self, landing: Landing) -> None:
         folder = self._folder()
         series = [SeriesMatrix(file) for file in folder.matrices]
         self._land_description(series[0], landing)
+        for file in self._problem_files():
+            for problem in read_cache(file).get("problems", []):
+                landing.report("download_failed", problem)
         samples = Samples(series, self.study)
         samples.land(landing)
         _report_channels(series, samples, landing)
@@ -77,6 +90,9 @@ class GeoSource(Source[GeoStudy]):
                 "submitter's supplementary table with --expression FILE.",
                 remedy="--expression FILE",
             )
+
+    def _problem_files(self) -> list[Path]:
+        return list(self.raw.glob(_PROBLEMS)) if self.uses_network else []
 
     def _folder(self) -> SeriesFolder:
         path = (

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,15 @@ from oncohort.orchestration.sources.download import Downloader, DownloadError, F
 PAGE_SIZE = 500
 BATCH_FILES = 100
 BATCH_BYTES = 200_000_000
+#: Every file that is asked for is listed as open, so more refusals than this are the service's failure.
+MOST_REFUSED = 5
 
 Hit = dict[str, Any]
 
-_CASE_PARTS = "demographic,diagnoses,diagnoses.treatments,exposures,follow_ups,project"
+_CASE_PARTS = (
+    "demographic,diagnoses,diagnoses.treatments,diagnoses.pathology_details,exposures,family_histories,"
+    "follow_ups,follow_ups.molecular_tests,follow_ups.other_clinical_attributes,project"
+)
 _FILE_FIELDS = (
     "file_id,file_name,md5sum,file_size,data_type,access,"
     "associated_entities.entity_submitter_id,associated_entities.entity_id,"
@@ -52,7 +58,7 @@ class GdcClient:
         return hits
 
     def fetch(self, hits: list[Hit], folder: Path) -> list[Hit]:
-        """Download the files that are missing or damaged in `folder`. Returns those that the GDC refuses.
+        """Download the files that are missing or damaged in `folder`. Returns the few that the GDC refuses.
 
         Each file is kept as soon as its md5 is right, so a download that stops goes on where it was.
         """
@@ -62,7 +68,28 @@ class GdcClient:
         wanted = [hit for hit in hits if hit["file_id"] not in intact]
         if wanted:
             say(f"Fetching {len(wanted):,} of {len(hits):,} files from the GDC")
-        return [hit for batch in _batches(wanted) for hit in self._fetch_batch(batch, folder)]
+        refusals = (hit for batch in _batches(wanted) for hit in self._fetch_batch(batch, folder))
+        refused = list(islice(refusals, MOST_REFUSED + 1))
+        if refused and (cause := self._why_refusal_fails(refused, hits, present)):
+            raise DownloadError(
+                f"The GDC refuses {cause} (403 Forbidden), though it lists them as open. Refresh again later."
+            )
+        return refused
+
+    def _why_refusal_fails(self, refused: list[Hit], hits: list[Hit], present: list[Hit]) -> str | None:
+        """None if these files alone are refused, and the project is sound without them."""
+        others = [hit for hit in hits if hit not in refused]
+        if len(refused) > MOST_REFUSED:
+            return f"more than {MOST_REFUSED} files"
+        if {hit.get("data_type") for hit in refused} - {hit.get("data_type") for hit in others}:
+            return "all the files of a type"
+        if any(hit in present for hit in refused):
+            return "files that it sent before"
+        try:
+            self._downloader.probe(f"{self._api}/data/{others[0]['file_id']}")
+        except ForbiddenError:
+            return "all files"
+        return None
 
     def _search(self, endpoint: str, key: str, query: dict[str, Any]) -> list[Hit]:
         url, hits = f"{self._api}/{endpoint}", list[Hit]()
@@ -80,16 +107,19 @@ class GdcClient:
             raise DownloadError(f"{url} gave {n_distinct} of its {total} {endpoint}. Refresh again.")
         return hits
 
-    def _fetch_batch(self, batch: list[Hit], folder: Path) -> list[Hit]:
+    def _fetch_batch(self, batch: list[Hit], folder: Path) -> Iterator[Hit]:
+        """Yields each file that is refused."""
         ids = [hit["file_id"] for hit in batch]
         url, body = (f"{self._api}/data", {"ids": ids}) if ids[1:] else (f"{self._api}/data/{ids[0]}", None)
         try:
             self._downloader.receive(url, body, folder / ".batch", lambda got: _keep(got, batch, folder, url))
         except ForbiddenError:
+            if len(batch) == 1:
+                yield from batch
+                return
             # The GDC refuses a whole batch if one of its files is under controlled access.
-            halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
-            return [hit for half in halves for hit in self._fetch_batch(half, folder)] if ids[1:] else batch
-        return []
+            for hit in batch:
+                yield from self._fetch_batch([hit], folder)
 
 
 _NAMING_FIELDS = ("file_id", "file_name", "md5sum")

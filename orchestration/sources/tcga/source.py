@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.text.wording import some_of
+from oncohort.analytics.text.wording import counted, some_of
 from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.formats.table import Table
 from oncohort.orchestration.formats.text import stream_lines
@@ -107,8 +107,8 @@ class TcgaSource(Source[TcgaStudy]):
         origins = [(endpoint, "diagnosis") for endpoint in ("os", "dss", "dfi", "pfi")]
         landing.write_rows("rules", ["field", "value"], origins, rule="time_origin")
         if refused := listing.get("refused"):
-            detail = f"The GDC refuses {len(refused)} files as controlled, so they are left out"
-            landing.report("controlled_file", f"{detail} ({some_of(refused, 2)}).")
+            detail = f"The GDC refuses {counted(len(refused), 'file')}, perhaps as controlled"
+            landing.report("controlled_file", f"{detail} ({some_of(refused, 2)}). The rest is loaded.")
 
 
 def _report_left_out(folder: GdcFolder, landing: Landing) -> None:

@@ -32,13 +32,14 @@ class Gdc:
         server.serve("/files", lambda body: self._page(body, [hit for hit, _ in self.files.values()]))
         server.serve("/data", self.batch)
 
-    def add(self, file_id, content, *barcodes, name="masked.maf.gz"):
+    def add(self, file_id, content, *barcodes, name="masked.maf.gz", data_type="Masked Somatic Mutation"):
         hit = {
             "file_id": file_id,
             "file_name": f"{file_id}.{name}",
             "md5sum": hashlib.md5(content).hexdigest(),
             "file_size": len(content),
             "access": "open",
+            "data_type": data_type,
             "associated_entities": [
                 {"entity_submitter_id": code, "entity_id": code[5:]} for code in barcodes
             ],

@@ -6,6 +6,7 @@ import pytest
 
 from oncohort.analytics import OncohortError
 from oncohort.orchestration.demo.files import write_folder, write_tarball
+from oncohort.orchestration.sources.download import DownloadError
 from tests.orchestration.landed import Landed, tsv
 from tests.orchestration.sources.study import MAF, panel, source, study_files
 from tests.support.server import Reply, Server
@@ -96,6 +97,25 @@ def test_an_unknown_id_gets_a_suggestion_if_the_list_can_be_had(study, server, l
     with pytest.raises(OncohortError, match="cBioPortal has no study 'tinny'") as raised:
         study("tinny").download()
     assert str(raised.value).endswith(ending)
+
+
+@pytest.mark.parametrize(
+    ("listing", "message", "may_pass"),
+    [
+        (Reply.json(["tiny"]), "lists 'tiny', but did not send it", True),
+        (Reply(status=403), "refused 'tiny' and its list", True),
+        (Reply.json(["other"]), "has no study 'tiny'", False),
+    ],
+)
+def test_the_list_tells_a_refused_study_from_an_unknown_one(study, server, listing, message, may_pass):
+    before = refreshed(study())
+    server.serve(TARBALL, Reply(status=403))
+    server.serve("/hub/study_list.json", listing)
+    for ask in (study().download, study().check_id):
+        with pytest.raises(OncohortError, match=f"{message}.*403 Forbidden") as raised:
+            ask()
+        assert isinstance(raised.value, DownloadError) == may_pass
+    assert Landed(study().land).tables == before.tables
 
 
 @pytest.mark.parametrize(

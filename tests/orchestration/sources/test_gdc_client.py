@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from oncohort.analytics import OncohortError
@@ -57,7 +59,7 @@ def test_only_new_changed_and_damaged_files_are_fetched_and_withdrawn_ones_go(gd
 
 def test_passing_faults_are_retried(gdc, project, service):
     busy = Reply(status=429, headers={"Retry-After": "0"})
-    service.serve("/data", busy, Reply(status=500), Reply(b"x" * 99, cut_after=9), gdc.batch, PAGE, gdc.batch)
+    service.serve("/data", busy, Reply(status=403), Reply(b"x" * 99, cut_after=9), gdc.batch, PAGE, gdc.batch)
     assert len(refreshed(project).rows("mutations")) == 5
 
 
@@ -82,6 +84,43 @@ def test_a_controlled_file_is_reported_and_spoils_no_other(gdc, project):
     landed = refreshed(project)
     assert kept(project) == ["f0", "f2", "f3", "f4"]
     assert landed.column("issues", "kind") == ["controlled_file"]
+    assert refreshed(project).tables == landed.tables
+
+
+def test_refused_mutations_are_a_failure_even_if_other_files_come(gdc, project):
+    gdc.controlled.update(gdc.files)
+    gdc.add("s0", b"segments", aliquot(0), name="seg.txt", data_type="Masked Copy Number Segment")
+    with pytest.raises(OncohortError, match="refuses all the files of a type"):
+        project.download()
+    with pytest.raises(OncohortError, match="never been downloaded"):
+        project.input_files()
+
+
+@pytest.mark.parametrize(
+    ("changed", "cause"),
+    [(["g0"], "all files"), (["f0"], "files that it sent before"), (list("ghijklmnop"), "more than 5 files")],
+)
+def test_a_download_that_is_refused_as_a_whole_keeps_the_last_good_data(gdc, project, changed, cause):
+    before = refreshed(project)
+    del gdc.files["f4"]
+    for file_id in changed:
+        gdc.add(file_id, maf(aliquot(4), "KRAS"), aliquot(4))
+    gdc.controlled.update(gdc.files)
+    with pytest.raises(OncohortError, match=f"refuses {cause}"):
+        project.download()
+    assert Landed(project.land).tables == before.tables
+    assert "p" not in gdc.fetched()
+
+
+def test_cases_are_asked_for_with_their_nested_records(gdc, project, service):
+    project.download()
+    asked = next(json.loads(request.body) for request in service.requests if request.path == "/cases")
+    assert set(asked["expand"].split(",")) >= {
+        "diagnoses.pathology_details",
+        "family_histories",
+        "follow_ups.molecular_tests",
+        "follow_ups.other_clinical_attributes",
+    }
 
 
 @pytest.mark.parametrize(

@@ -101,6 +101,8 @@ def test_a_table_with_no_rows_loads_its_samples(curated):
 
 MATRICES = "/series/GSE19nnn/GSE19804/matrix/"
 MATRIX = f"{MATRICES}GSE19804_series_matrix.txt.gz"
+PLATFORM = "/query/acc.cgi?targ=self&acc={}&form=text&view=data"
+CURATED = "/platforms/GPLnnn/GPL96/annot/GPL96.annot.gz"
 
 
 def packed(text):
@@ -115,13 +117,13 @@ def refreshed(series):
 def test_each_platform_is_fetched_with_its_annotation_and_only_once(online, service):
     names = [f"GSE19804-{platform}_series_matrix.txt.gz" for platform in ("GPL96", "GPL1234")]
     service.serve(MATRICES, Reply("".join(f'<a href="{name}">{name}</a>' for name in names).encode()))
-    service.serve(MATRICES + names[0], Reply(status=429), Reply(status=500), packed(matrix()))
+    service.serve(MATRICES + names[0], Reply(status=429), Reply(status=403), packed(matrix()))
     service.serve(
         MATRICES + names[1], Reply(b"x" * 99, cut_after=9), packed(matrix(platform="GPL1234", first=4))
     )
-    service.serve("/platforms/GPLnnn/GPL96/annot/GPL96.annot.gz", packed(ANNOTATION))
-    family = ANNOTATION.replace("^Annotation", "^PLATFORM = GPL1234").replace("EGFR", "KRAS")
-    service.serve("/series/GSE19nnn/GSE19804/soft/GSE19804_family.soft.gz", packed(family))
+    service.serve(CURATED, packed(ANNOTATION))
+    table = ANNOTATION.replace("^Annotation", "^PLATFORM = GPL1234").replace("EGFR", "KRAS")
+    service.serve(PLATFORM.format("GPL1234"), Reply(table.encode()))
     series = online("GSE19804", source="geo")
     landed = refreshed(series)
     assert {("GPL96", "EGFR"), ("GPL1234", "KRAS")} <= set(
@@ -129,7 +131,37 @@ def test_each_platform_is_fetched_with_its_annotation_and_only_once(online, serv
     )
     assert "several_platforms" in landed.column("issues", "kind")
     series.download()
-    assert service.statuses(MATRICES + names[0]) == [429, 500, 200, 304]
+    assert service.statuses(MATRICES + names[0]) == [429, 403, 200, 304]
+    assert service.statuses(PLATFORM.format("GPL1234")) == [200]
+    assert not any("family" in request.path for request in service.requests)
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [(Reply(status=403), "403 Forbidden"), (PAGE, "web page"), (Reply(ANNOTATION[:-30].encode()), "cut off")],
+)
+def test_a_platform_that_cannot_be_had_is_a_warning_until_it_comes(online, service, reply, cause):
+    service.serve(MATRIX, packed(matrix()))
+    service.serve(PLATFORM.format("GPL96"), reply)
+    series = online("GSE19804", source="geo")
+    issues = dict(refreshed(series).rows("issues", "kind", "detail"))
+    assert "GPL96.soft could not be fetched" in issues["download_failed"]
+    assert cause in issues["download_failed"]
+    with_warning = series.input_files()
+    service.serve(PLATFORM.format("GPL96"), Reply(ANNOTATION.encode()))
+    assert "EGFR" in refreshed(series).column("expression_features", "gene")
+    assert [file.name for file in with_warning if not file.exists()] == ["problems.json"]
+
+
+def test_a_refused_annotation_leaves_the_earlier_copy_in_use(online, service, capsys):
+    service.serve(MATRIX, packed(matrix()))
+    service.serve(CURATED, packed(ANNOTATION), Reply(status=403))
+    series = online("GSE19804", source="geo")
+    series.download()
+    landed = refreshed(series)
+    assert "EGFR" in landed.column("expression_features", "gene")
+    assert "the earlier copy is used" in dict(landed.rows("issues", "kind", "detail"))["download_failed"]
+    assert "GPL96.annot.gz could not be fetched" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -139,6 +171,7 @@ def test_each_platform_is_fetched_with_its_annotation_and_only_once(online, serv
         (Reply(), "cut off"),
         (packed(matrix()[:-30]), "cut off"),
         (Reply(status=404), "no public"),
+        (Reply(status=403), "^http.*403 Forbidden. Gave up"),
     ],
 )
 def test_a_bad_matrix_is_never_kept(online, service, reply, cause):
@@ -149,17 +182,18 @@ def test_a_bad_matrix_is_never_kept(online, service, reply, cause):
     assert not list(series.raw.iterdir())
 
 
-def test_rna_seq_takes_ncbis_counts_but_not_a_challenge_page(online, service):
+@pytest.mark.parametrize("refusal", [PAGE, Reply(status=403)])
+def test_rna_seq_takes_ncbis_counts_and_warns_while_they_are_refused(online, service, refusal):
     address = "/download/?type=rnaseq_counts"
     counts = f"{address}&acc=GSE19804&format=file&file=GSE19804_norm_counts_TPM_GRCh38.p13_NCBI.tsv.gz"
     service.serve(MATRIX, packed(matrix([], kind="SRA")))
-    service.serve(counts, PAGE, packed(tsv("GeneID | GSM1 | GSM2 | GSM3", "1956 | 0 | 255 | 1023")))
+    service.serve(counts, refusal)
     symbols = packed(tsv("GeneID | Symbol", "1956 | EGFR"))
     service.serve(f"{address}&format=file&file=Human.GRCh38.p13.annot.tsv.gz", symbols)
     series = online("GSE19804", source="geo")
-    with pytest.raises(OncohortError, match="web page"):
-        series.download()
+    assert "download_failed" in refreshed(series).column("issues", "kind")
     assert not list(series.raw.glob("*counts*"))
+    service.serve(counts, packed(tsv("GeneID | GSM1 | GSM2 | GSM3", "1956 | 0 | 255 | 1023")))
     landed = refreshed(series)
     assert landed.column("expression_features", "gene") == ["EGFR"]
     assert landed.column("expression", "value") == ["0", "8", "10"]
