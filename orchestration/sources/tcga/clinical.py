@@ -22,6 +22,7 @@ _EVENTS = {
     "treatments": ("TREATMENT", "days_to_treatment_start", "days_to_treatment_end"),
     "follow_ups": ("FOLLOW_UP", "days_to_follow_up", ""),
     "molecular_tests": ("LAB_TEST", "days_to_test", ""),
+    "other_pathology_details": ("PATHOLOGY", "days_to_pathology_detail", ""),
 }
 
 
@@ -32,13 +33,17 @@ class Cases:
         self._project = project
         self.records: dict[str, dict[tuple[str, str], dict[str, str]]] = defaultdict(dict)
         self.other_projects: set[str] = set()
+        #: The IDs of diagnoses that are not of the primary disease.
+        self._other_diagnoses: set[str] = set()
+        #: Held back, as an export may say only in a later file which diagnosis is the primary one.
+        self._pathology: list[tuple[str, dict[str, str]]] = []
 
     def add_json(self, case: dict[str, Any]) -> None:
         # The portal's export names the patient only in the IDs of the records.
         named = re.search(r"TCGA-\w\w-\w{4}(?![A-Z0-9])", case.get("submitter_id") or json.dumps(case))
         if named and self._is_ours((case.get("project") or {}).get("project_id")):
             for entity, record in _flatten("cases", case):
-                self._add(named[0], entity, record)
+                self._note(named[0], entity, record)
 
     def add_table(self, file: Path) -> None:
         table = Table(str(file), limited_lines(file, str(file)), [_PATIENT])
@@ -52,8 +57,9 @@ class Cases:
                 for (entity, attribute), cell in zip(fields, cells, strict=True):
                     if cell.strip() not in {"", "'--", "--"}:
                         by_entity.setdefault(entity, {})[attribute] = cell.strip()
+                diagnosis = {"diagnosis_id": by_entity.get("diagnoses", {}).get("diagnosis_id", "")}
                 for entity, record in by_entity.items():
-                    self._add(cells[patient_at].strip(), entity, record)
+                    self._note(cells[patient_at].strip(), entity, diagnosis | record)
 
     def add_curated_endpoints(self, file: Path) -> int:
         """Add TCGA-CDR's row for each known patient, and give their number."""
@@ -68,6 +74,9 @@ class Cases:
         return len(rows)
 
     def land(self, landing: Landing) -> None:
+        for patient, record in self._pathology:
+            is_other = record.get("diagnosis_id") in self._other_diagnoses
+            self._add(patient, "other_pathology_details" if is_other else "pathology_details", record)
         records = [
             (patient, entity, str(number), record)
             for patient, by_content in self.records.items()
@@ -90,6 +99,14 @@ class Cases:
             self.other_projects.add(project)
             return False
         return True
+
+    def _note(self, patient: str, entity: str, record: dict[str, str]) -> None:
+        if record.get("diagnosis_is_primary_disease", "").lower() == "false" and record.get("diagnosis_id"):
+            self._other_diagnoses.add(record["diagnosis_id"])
+        if entity == "pathology_details":
+            self._pathology.append((patient, record))
+        else:
+            self._add(patient, entity, record)
 
     def _add(self, patient: str, entity: str, record: dict[str, str]) -> None:
         if not patient:
@@ -116,7 +133,7 @@ def _flatten(entity: str, content: dict[str, Any]) -> Iterator[tuple[str, dict[s
         if any(isinstance(member, dict) for member in members):
             if name not in {"files", "project", "samples", "summary"}:
                 for member in members:
-                    yield from _flatten(name, member)
+                    yield from _flatten(name, {"diagnosis_id": content.get("diagnosis_id")} | member)
         elif texts := [str(m).lower() if isinstance(m, bool) else str(m) for m in members if m is not None]:
             record[name] = "|".join(texts)
     yield entity, record

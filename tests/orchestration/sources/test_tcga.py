@@ -27,6 +27,33 @@ CLINICAL = tsv(
 FOLLOW_UP = tsv(
     "cases.submitter_id | follow_ups.days_to_follow_up", "TCGA-AA-0001 | 100", "TCGA-AA-0001 | 900"
 )
+NESTED = {
+    "diagnoses": [
+        {
+            "diagnosis_id": name,
+            "diagnosis_is_primary_disease": name == "lung",
+            "pathology_details": [{"lymph_nodes_positive": n_nodes}],
+        }
+        for name, n_nodes in [("skin", 9), ("lung", 2)]
+    ],
+    "family_histories": [{"relationship_gender": "female", "relative_with_cancer_history": "yes"}],
+    "follow_ups": [
+        {"other_clinical_attributes": [{"bmi": 24.5}]},
+        {
+            "molecular_tests": [
+                {
+                    "gene_symbol": "KRAS",
+                    "molecular_analysis_method": "Not Reported",
+                    "test_result": "Positive",
+                },
+                {"gene_symbol": "ALK", "molecular_analysis_method": "FISH", "test_result": "Negative"},
+                {"gene_symbol": "Not Applicable", "antigen": "CEA", "test_value": 3, "test_units": "ng/mL"},
+                {"laboratory_test": "Albumin", "test_value": 3},
+                {"laboratory_test": "Albumin", "test_value": 4},
+            ]
+        },
+    ],
+}
 STAR = tsv(
     "# gene-model: GENCODE v36",
     "gene_id | gene_name | unstranded | tpm_unstranded",
@@ -51,7 +78,7 @@ def curated(tmp_path_factory):
         }.items()
     ]
     old_case = case(5, demographic={"gender": "male", "age_at_index": 22645, "days_to_birth": -22645})
-    files = {"cart/metadata.json": json.dumps(metadata), "cases.json": json.dumps([old_case])}
+    files = {"cart/metadata.json": json.dumps(metadata), "cases.json": json.dumps([old_case | NESTED])}
     folder = write_folder(root / "gdc", files | {"a/b/counts.tsv": STAR, "c/nocnv.seg.txt": SEGMENTS})
     write_tarball(folder / "clinical.tar.gz", ".", {"clinical.tsv": CLINICAL, "follow_up.tsv": FOLLOW_UP})
     for name, content in {
@@ -80,6 +107,22 @@ def test_clinical_fields_are_of_the_primary_disease_in_either_layout(curated):
     assert len(patients) == 5
     assert patients[0] == ("1", "female", "adenocarcinoma", None, "nsclc")
     assert patients[4] == ("5", "male", None, 61, "nsclc")
+
+
+def test_nested_records_are_attributes_and_tests_are_named_after_what_they_tested(curated):
+    rows = curated.rows(
+        "clinical_attributes", LUAD, "attribute, value, numeric_value", "patient_id[-1] = '5'"
+    )
+    assert set(rows) >= {
+        ("bmi", "24.5", 24.5),
+        ("lymph_nodes_positive", "2", 2),
+        ("relative_with_cancer_history", "yes", None),
+        ("molecular_tests.KRAS.test_result", "Positive", None),
+        ("molecular_tests.ALK FISH.test_result", "Negative", None),
+        ("molecular_tests.CEA.test_value (ng/mL)", "3", 3),
+        ("molecular_tests.Albumin.test_value", "3; 4", None),
+    }
+    assert "9" in curated.value("timeline", LUAD, "details", "event_type = 'PATHOLOGY'")
 
 
 def test_one_aliquot_counts_and_no_maf_is_not_profiled(curated):

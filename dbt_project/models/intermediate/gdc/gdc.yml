@@ -5,6 +5,8 @@ models:
     description: One row per case, with its age and overall survival as far as its records agree.
   - name: int_gdc_clinical
     description: One row per case and attribute, in the shape of the landed clinical table.
+  - name: int_gdc_tests
+    description: One row per patient and attribute of a molecular test, which is named after what was tested.
 
 unit_tests:
   - name: follow_up_is_the_day_of_death_or_the_last_day_known

@@ -30,7 +30,7 @@ given as (
     from records
     left join primary_diagnoses using (study_id, patient_id, record_id)
     where
-        records.entity not in ('diagnoses', 'treatments', 'follow_ups', 'molecular_tests')
+        records.entity not in ('diagnoses', 'treatments', 'follow_ups', 'molecular_tests', 'other_pathology_details')
         or primary_diagnoses.record_id is not null
     group by all
 ),
@@ -66,6 +66,8 @@ endpoints as (
 )
 
 select * from given
+union all
+select * from {{ ref('int_gdc_tests') }}
 union all
 select
     study_id,
