@@ -6,7 +6,8 @@
 
 {# What a number may have become in a file that keeps so many decimals: rounded, or cut off. #}
 {% macro roundings(number, decimals) -%}
-    list_distinct([round({{ number }} * 10 ** {{ decimals }}), floor({{ number }} * 10 ** {{ decimals }} + 1e-6)])
+    {% set rounded, cut = 'round(%s * 10 ** %s)' % (number, decimals), 'floor(%s * 10 ** %s + 1e-6)' % (number, decimals) %}
+    if({{ rounded }} = {{ cut }}, [{{ rounded }}], [{{ rounded }}, {{ cut }}])
 {%- endmacro %}
 
 {# The weight in bits at which a pair is as likely as not to be one person, if two studies share only one. #}

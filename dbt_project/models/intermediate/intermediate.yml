@@ -83,10 +83,12 @@ models:
     description: One row per tumor, with its counts of somatic calls and its TMB.
   - name: int_person_keys
     description: One row per study and patient, with the person as far as the ID alone tells.
+  - name: int_match_profiles
+    description: One row per patient of known age, with the clinical values that can tell who they are.
   - name: int_match_values
     description: >-
-      One row per patient of known age and field that can tell who they are, with the decimals that the study keeps
-      and how many of its patients have that value at 0, 1 and 2 decimals.
+      One row per study, field and value of those profiles, with the decimals that the study keeps and how many of
+      its patients have that value at 0, 1 and 2 decimals.
   - name: int_match_blocks
     description: >-
       One row per patient and block, which is the few patients who share an age and one rounded value. Only those

@@ -48,21 +48,28 @@ candidates as (
         and not (one.is_global and other.is_global)
 ),
 
+compared_patients as (
+    select patient from candidates
+    union
+    select other_patient from candidates
+),
+
 profiles as (
     select
         {% for field in fields %}
-            any_value({
-                'number': number, 'decimals': decimals, 'n_known': n_known,
-                'n_0': n_alike[1], 'n_1': n_alike[2], 'n_2': n_alike[3]
-            }) filter (field = '{{ field }}') as {{ field }},
+            {
+                'number': {{ field }}_values.number, 'decimals': {{ field }}_values.decimals,
+                'n_known': {{ field }}_values.n_known, 'n_0': {{ field }}_values.n_0,
+                'n_1': {{ field }}_values.n_1, 'n_2': {{ field }}_values.n_2
+            } as {{ field }},
         {% endfor %}
-        hash(study_id, patient_id) as patient
-    from {{ ref('int_match_values') }}
-    where
-        hash(study_id, patient_id) in (
-            select unnest([candidates.patient, candidates.other_patient]) from candidates
-        )
-    group by all
+        given.patient
+    from {{ ref('int_match_profiles') }} as given
+    semi join compared_patients using (patient)
+    {% for field in fields %}
+        left join (select * from {{ ref('int_match_values') }} where field = '{{ field }}') as {{ field }}_values
+            on hash(given.study_id, '{{ field }}', given.{{ field }}) = {{ field }}_values.value_key
+    {% endfor %}
 ),
 
 compared as (

@@ -37,11 +37,11 @@ fields as (
         study_id,
         match_values.field,
         any_value(match_values.decimals) as decimals,
-        count(*) as n_known,
-        count(*) / any_value(studies.n_patients) as share_known,
+        any_value(match_values.n_known) as n_known,
+        any_value(match_values.n_known / studies.n_patients) as share_known,
         [
-            {% for position in [1, 2, 3] %}
-                avg(log2(match_values.n_known / match_values.n_alike[{{ position }}])),
+            {% for decimals in [0, 1, 2] %}
+                weighted_avg(log2(match_values.n_known / match_values.n_{{ decimals }}), match_values.n_patients),
             {% endfor %}
         ] as rarity_bits
     from {{ ref('int_match_values') }} as match_values
@@ -49,7 +49,7 @@ fields as (
     group by all
 ),
 
--- The precisions at which most of a study's patients are in a block, and so are compared at all.
+-- The precisions at which most of a study's patients are in a block that could hold their second record too.
 searched as (
     select
         study_id,
@@ -62,6 +62,7 @@ searched as (
             blocks.decimals
         from {{ ref('int_match_blocks') }} as blocks
         inner join studies using (study_id)
+        where blocks.has_room
         group by all
         having 2 * count(distinct blocks.patient) > any_value(studies.n_patients)
     )
