@@ -6,7 +6,8 @@
 
 {# What a number may have become in a file that keeps so many decimals: rounded, or cut off. #}
 {% macro roundings(number, decimals) -%}
-    {% set rounded, cut = 'round(%s * 10 ** %s)' % (number, decimals), 'floor(%s * 10 ** %s + 1e-6)' % (number, decimals) %}
+    {% set scaled = number ~ ' * 10 ** ' ~ decimals %}
+    {% set rounded, cut = 'round(' ~ scaled ~ ')', 'floor(' ~ scaled ~ ' + 1e-6)' %}
     if({{ rounded }} = {{ cut }}, [{{ rounded }}], [{{ rounded }}, {{ cut }}])
 {%- endmacro %}
 

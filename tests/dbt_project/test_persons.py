@@ -44,7 +44,7 @@ def test_settings_link_suspects_and_named_patients_in_a_chain(tmp_path):
     assert "nobody" in curated.issue("three", "link_to_unknown_patient")
 
 
-HEADER = "PATIENT_ID|AGE|ALBUMIN|TMB_NONSYNONYMOUS|OS_MONTHS|OS_STATUS"
+HEADER = "PATIENT_ID|SEX|AGE|ALBUMIN|TMB_NONSYNONYMOUS|OS_MONTHS|OS_STATUS"
 
 
 def invented(seed, n):
@@ -55,7 +55,8 @@ def invented(seed, n):
 
 
 def clinical(values, row="{:.4f}|{:.1f}|{:.4f}|{:.4f}"):
-    return {"patients": [HEADER, *(f"p{i}|{row.format(*each)}|1:DECEASED" for i, each in enumerate(values))]}
+    rows = (f"p{i}|{'FM'[i % 2]}|{row.format(*each)}|1:DECEASED" for i, each in enumerate(values))
+    return {"patients": [HEADER, *rows]}
 
 
 @pytest.fixture(scope="module")

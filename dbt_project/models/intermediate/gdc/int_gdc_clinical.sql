@@ -30,7 +30,9 @@ given as (
     from records
     left join primary_diagnoses using (study_id, patient_id, record_id)
     where
-        records.entity not in ('diagnoses', 'treatments', 'follow_ups', 'molecular_tests', 'other_pathology_details')
+        records.entity not in (
+            'diagnoses', 'other_pathology_details', 'treatments', 'follow_ups', 'molecular_tests'
+        )
         or primary_diagnoses.record_id is not null
     group by all
 ),

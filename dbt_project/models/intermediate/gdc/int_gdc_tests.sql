@@ -1,4 +1,6 @@
-{% set naming = ['gene_symbol', 'second_gene_symbol', 'antigen', 'laboratory_test', 'molecular_analysis_method'] %}
+{% set naming = [
+    'gene_symbol', 'second_gene_symbol', 'antigen', 'laboratory_test', 'molecular_analysis_method'
+] %}
 
 with records as (
     select * from {{ ref('stg_gdc_records') }}

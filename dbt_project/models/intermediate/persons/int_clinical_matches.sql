@@ -40,7 +40,8 @@ candidates as (
         other.patient as other_patient,
         one.age_shift
     from shifted as one
-    inner join blocks as other on one.rounded_value = other.rounded_value and one.age + one.age_shift = other.age
+    inner join blocks as other
+        on one.rounded_value = other.rounded_value and one.age + one.age_shift = other.age
     where
         one.study_id < other.study_id
         and (one.is_as_given or other.is_as_given)
@@ -53,6 +54,13 @@ compared_patients as (
     union
     select other_patient from candidates
 ),
+
+{% for field in fields %}
+    {{ field }}_values as (
+        select * from {{ ref('int_match_values') }}
+        where field = '{{ field }}'
+    ),
+{% endfor %}
 
 profiles as (
     select
@@ -67,7 +75,7 @@ profiles as (
     from {{ ref('int_match_profiles') }} as given
     semi join compared_patients using (patient)
     {% for field in fields %}
-        left join (select * from {{ ref('int_match_values') }} where field = '{{ field }}') as {{ field }}_values
+        left join {{ field }}_values
             on hash(given.study_id, '{{ field }}', given.{{ field }}) = {{ field }}_values.value_key
     {% endfor %}
 ),
@@ -91,10 +99,14 @@ weighed as (
         patient,
         other_patient,
         age_shift,
+        if(
+            is_one_time,
+            -greatest(least(coalesce(os_months_weight, 0), coalesce(pfs_months_weight, 0)), 0),
+            0
+        )
         {% for field in fields %}
-            coalesce({{ field }}_weight, 0) +
+            + coalesce({{ field }}_weight, 0)
         {% endfor %}
-        if(is_one_time, -greatest(least(coalesce(os_months_weight, 0), coalesce(pfs_months_weight, 0)), 0), 0)
             as weight_bits
     from compared
 ),
@@ -122,11 +134,13 @@ best_matches as (
         )
 ),
 
--- The share of false matches among those of this weight or more. The added 1 keeps a lucky control from counting.
+-- The share of false matches among those of this weight or more.
+-- The added 1 keeps a lucky control from counting.
 controlled as (
     select
         *,
-        (1 + count_if(age_shift != 0) over as_heavy / 2) / count_if(age_shift = 0) over as_heavy as share_false
+        (1 + count_if(age_shift != 0) over as_heavy / 2)
+        / count_if(age_shift = 0) over as_heavy as share_false
     from best_matches
     where not is_linked
     window as_heavy as (partition by study_id, other_study_id order by weight_bits desc)
@@ -136,7 +150,8 @@ accepted as (
     select * from controlled
     qualify
         is_strong
-        or weight_bits >= min(weight_bits) filter (share_false <= 0.1) over (partition by study_id, other_study_id)
+        or weight_bits
+        >= min(weight_bits) filter (share_false <= 0.1) over (partition by study_id, other_study_id)
 )
 
 select

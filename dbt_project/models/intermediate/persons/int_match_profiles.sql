@@ -30,5 +30,8 @@ from {{ ref('int_patient_fields') }} as fields
 inner join {{ ref('int_studies') }} as studies using (study_id)
 left join times using (study_id, patient_id)
 left join {{ ref('int_sample_assays') }} as samples
-    on fields.study_id = samples.study_id and fields.patient_id = samples.patient_id and samples.is_index_sample
+    on
+        fields.study_id = samples.study_id
+        and fields.patient_id = samples.patient_id
+        and samples.is_index_sample
 where fields.age_years is not null and fields.age_bound is null

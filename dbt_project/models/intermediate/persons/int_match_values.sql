@@ -19,7 +19,9 @@ precisions as (
         case
             when field = 'age_years' then 0
             {% for decimals in [0, 1] %}
-                when sum(n_patients) filter (abs(number - round(number, {{ decimals }})) < 1e-5) >= 0.9 * n_known
+                when
+                    sum(n_patients) filter (abs(number - round(number, {{ decimals }})) < 1e-5)
+                    >= 0.9 * n_known
                     then {{ decimals }}
             {% endfor %}
             else 2
@@ -36,8 +38,9 @@ select
     precisions.decimals,
     precisions.n_known,
     {% for decimals in [0, 1, 2] %}
-        (sum(given.n_patients) over (partition by hash(study_id, field, round(given.number, {{ decimals }}))))::integer
-            as n_{{ decimals }},
+        sum(given.n_patients) over (
+            partition by hash(study_id, field, round(given.number, {{ decimals }}))
+        )::integer as n_{{ decimals }},
     {% endfor %}
     hash(study_id, field, given.number) as value_key
 from given

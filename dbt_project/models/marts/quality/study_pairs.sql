@@ -17,8 +17,8 @@ studies as (
         any_value(studies.is_simulated) as is_simulated,
         count(*) as n_patients,
         bool_and(person_keys.is_global) as has_global_ids,
-        -- The study whose IDs all these patients have: the study itself, unless it is a table linked to another.
-        if(min(person_keys.home_study_id) = max(person_keys.home_study_id), min(person_keys.home_study_id), null)
+        -- The study whose IDs all these patients have: itself, unless it is a table linked to another.
+        if(count(distinct person_keys.home_study_id) = 1, min(person_keys.home_study_id), null)
             as home_study_id,
         2 * count_if(
             patients_with_calls.patient_id is not null
@@ -41,7 +41,9 @@ fields as (
         any_value(match_values.n_known / studies.n_patients) as share_known,
         [
             {% for decimals in [0, 1, 2] %}
-                weighted_avg(log2(match_values.n_known / match_values.n_{{ decimals }}), match_values.n_patients),
+                weighted_avg(
+                    log2(match_values.n_known / match_values.n_{{ decimals }}), match_values.n_patients
+                ),
             {% endfor %}
         ] as rarity_bits
     from {{ ref('int_match_values') }} as match_values
@@ -70,7 +72,10 @@ searched as (
 ),
 
 searched_fields as (
-    select * from fields
+    select
+        fields.*,
+        searched.searched_decimals
+    from fields
     left join searched using (study_id, field)
 ),
 
