@@ -3,8 +3,9 @@
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import jinja2
@@ -31,18 +32,14 @@ class Curation:
         self.connection = duckdb.connect(config=DUCKDB_CONFIG)
         create_sources(self.connection, landings, settings_rows)
         self._built: set[str] = set()
-        self._jinja = jinja2.Environment(undefined=jinja2.StrictUndefined)
-        self._jinja.globals |= {"ref": self.ref, "source": "{}.{}".format, "config": lambda **_: ""}
+        self._names: dict[str, Any] = {"ref": self.ref, "source": "{}.{}".format, "config": lambda **_: ""}
         macros = "".join(file.read_text(encoding="utf-8") for file in DBT_PROJECT.glob("macros/*.sql"))
-        self._jinja.globals |= {
-            name: macro
-            for name, macro in vars(self._jinja.from_string(macros).module).items()
-            if callable(macro)
-        }
+        module = _template(macros).make_module(self._names)
+        self._names |= {name: macro for name, macro in vars(module).items() if callable(macro)}
 
     def query(self, template: str) -> duckdb.DuckDBPyRelation:
         """Run SQL that is written as a dbt model is."""
-        return self.connection.sql(self._jinja.from_string(template).render())
+        return self.connection.sql(_template(template).render(self._names))
 
     def provide(self, name: str, rows: pa.Table) -> None:
         """Use these rows for a model, in place of building it."""
@@ -57,7 +54,7 @@ class Curation:
                 options = "header = true, delim = ',', auto_type_candidates = ['boolean', 'bigint', 'double']"
                 query = f"from read_csv({sql_text(str(file))}, {options})"
             else:
-                query = self._jinja.from_string(file.read_text(encoding="utf-8")).render()
+                query = _template(file.read_text(encoding="utf-8")).render(self._names)
             is_view = name in self._views or name.startswith("stg_")
             self.connection.execute(f"create {'view' if is_view else 'table'} {name} as {query}")
             self._built.add(name)
@@ -80,6 +77,12 @@ def curated(
         with closing(Landing(landed, study_id)) as landing:
             land(landing)
         yield Curation([landed, *beside], settings_rows or {}, views)
+
+
+@lru_cache(maxsize=500)
+def _template(text: str) -> jinja2.Template:
+    """Compiling the project takes longer than running it on a small study."""
+    return jinja2.Template(text, undefined=jinja2.StrictUndefined)
 
 
 @cache
