@@ -6,6 +6,9 @@ import duckdb
 import pandas as pd
 
 from oncohort.analytics.cohorts.definition import record_rank
+from oncohort.analytics.cohorts.oql.names import genes_of
+from oncohort.analytics.cohorts.oql.parser import is_query, merged
+from oncohort.analytics.cohorts.oql.status import status_sql
 from oncohort.analytics.storage.warehouse import DUCKDB_CONFIG
 
 RECORD_KEY = ["study_id", "patient_id"]
@@ -15,10 +18,14 @@ def patient_records(connection: duckdb.DuckDBPyConnection, genes: Iterable[str] 
     """The `patient_records` table in key order, with one more column per gene.
 
     A gene's column holds the index sample's 'mutated' or 'wild_type', and null if it was not profiled.
+    That of a query, such as `STK11: DRIVER`, holds 'altered' or 'unaltered'.
     """
     records = connection.execute("select * from patient_records order by study_id, patient_id").df()
     samples = pd.MultiIndex.from_frame(records[["study_id", "sample_id"]].astype("str"))
     for gene in genes:
+        if is_query(gene):
+            records[gene] = query_status(connection, records, gene)
+            continue
         profiled = connection.execute(
             "select study_id, sample_id, status from gene_status where gene = ? and status != 'not_profiled'",
             [gene],
@@ -26,6 +33,20 @@ def patient_records(connection: duckdb.DuckDBPyConnection, genes: Iterable[str] 
         status = profiled.astype("str").set_index(["study_id", "sample_id"])["status"]
         records[gene] = status.reindex(samples).array
     return records
+
+
+def query_status(connection: duckdb.DuckDBPyConnection, records: pd.DataFrame, query: str) -> pd.Series:
+    """'altered', 'unaltered' or null, for each of some rows of `patient_records`."""
+    track = merged(query)
+    genes_of(connection, [track])
+    known = connection.execute(
+        f"""
+        select study_id, patient_id, if(is_altered, 'altered', 'unaltered') as status
+        from ({status_sql([track])}) where is_altered is not null
+        """
+    ).df()
+    status = known.astype("str").set_index(RECORD_KEY)["status"]
+    return status.reindex(pd.MultiIndex.from_frame(records[RECORD_KEY].astype("str"))).set_axis(records.index)
 
 
 def one_per_person(

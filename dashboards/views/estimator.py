@@ -74,7 +74,7 @@ def _ask(model: TrainedModel, field: str) -> Any:
         label, least, most, step = _MEASURES[field]
         return st.number_input(label, least, most, None, step, **options)
     if field in model.genes:
-        label, choices = field, ["wild_type", "mutated"]
+        label, choices = feature(field).label, list(feature(field).states or ())
     elif field in model.learner.columns and (states := model.learner.categories(field)):
         label, choices = feature(field).label, states
     elif field.startswith(ATTRIBUTE):

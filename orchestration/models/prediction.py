@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.models.patient.specs import is_query
 from oncohort.analytics.storage.model_versions import StoredVersion
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.contracts.vocabulary import column_key
@@ -46,6 +47,9 @@ def read_findings(typed: list[str]) -> dict[str, str]:
     findings: dict[str, str] = {}
     for finding in typed:
         name, equals, value = finding.partition("=")
+        if is_query(name):
+            # It can hold the sign itself, as in `BRAF: MUT = V600E=yes`.
+            name, equals, value = finding.rpartition("=")
         if not ((name := name.strip()) and equals):
             raise OncohortError(f"'{finding}' should read NAME=VALUE, as in KRAS=mutated or EGFR=8.5.")
         if column_key(name) in map(column_key, findings):

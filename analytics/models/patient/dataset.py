@@ -9,14 +9,14 @@ import duckdb
 import pandas as pd
 
 from oncohort.analytics.cohorts import Cohort
-from oncohort.analytics.cohorts.records import RECORD_KEY, one_per_person, patient_records
+from oncohort.analytics.cohorts.records import RECORD_KEY, one_per_person, patient_records, query_status
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.models.learner import Sample
 from oncohort.analytics.models.patient.baselines import baseline_scores
 from oncohort.analytics.models.patient.features import derive_features
 from oncohort.analytics.models.patient.frequent_genes import candidate_genes, gene_matrix
 from oncohort.analytics.models.patient.outcomes import check_attribute, read_attribute, read_outcome
-from oncohort.analytics.models.patient.specs import ATTRIBUTE, ModelSpec, is_gene
+from oncohort.analytics.models.patient.specs import ATTRIBUTE, ModelSpec, is_gene, is_query
 from oncohort.analytics.models.patient.subgroups import subgroups_of
 
 MIN_PATIENTS = 30
@@ -108,8 +108,9 @@ def read_features(
     connection: duckdb.DuckDBPyConnection, records: pd.DataFrame, names: list[str], spec: ModelSpec
 ) -> pd.DataFrame:
     """The features of rows of `patient_records`."""
-    genes = gene_matrix(connection, records, list(filter(is_gene, names)))
+    genes = gene_matrix(connection, records, [name for name in names if is_gene(name) and not is_query(name)])
     own = {name: read_attribute(connection, records, name) for name in names if name.startswith(ATTRIBUTE)}
+    own |= {name: query_status(connection, records, name) for name in filter(is_query, names)}
     return derive_features(records.join(genes).assign(**own), names, spec.unprofiled_as_wild_type)
 
 

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from oncohort.analytics.models.patient.specs import ATTRIBUTE, is_gene
+from oncohort.analytics.cohorts.oql.parser import merged
+from oncohort.analytics.models.patient.specs import ATTRIBUTE, is_gene, is_query
 from oncohort.analytics.storage.bounds import BOUND_COLUMNS
 from oncohort.analytics.variables.fields import NON_SQUAMOUS
 
@@ -77,7 +78,7 @@ def _pdl1(percent: pd.Series, category: pd.Series) -> pd.Series:
 
 
 def _mutated(status: pd.Series) -> pd.Series:
-    return _flag(status.isin(["mutated", True]), status.isin(["wild_type", False]))
+    return _flag(status.isin(["mutated", "altered", True]), status.isin(["wild_type", "unaltered", False]))
 
 
 FEATURES = {
@@ -106,7 +107,9 @@ FEATURES = {
 
 
 def feature(name: str) -> Feature:
-    """A named feature, a gene, or a study's own attribute, whose column is taken as it is."""
+    """A named feature, a query, a gene, or a study's own attribute, whose column is taken as it is."""
+    if is_query(name):
+        return Feature((name,), _mutated, merged(name).label, ("unaltered", "altered"), (0.15, 0.36))
     if is_gene(name):
         return Feature((name,), _mutated, name, ("wild_type", "mutated"), (0.15, 0.36))
     return FEATURES.get(name) or Feature((name,), lambda values: values, name.removeprefix(ATTRIBUTE))

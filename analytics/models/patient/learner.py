@@ -8,7 +8,7 @@ import pandas as pd
 from oncohort.analytics.models.learner import Learner, Sample, learner_class
 from oncohort.analytics.models.patient.frequent_genes import frequent_genes
 from oncohort.analytics.models.patient.kinds import KINDS
-from oncohort.analytics.models.patient.specs import ModelSpec, is_gene
+from oncohort.analytics.models.patient.specs import ModelSpec, is_gene, is_query
 from oncohort.analytics.stats import Floats
 
 
@@ -58,6 +58,8 @@ def with_chosen_features(spec: ModelSpec, sample: Sample) -> Sample:
     """The named features, and the genes that are frequent among these patients."""
     names = list(spec.features)
     if spec.frequent_genes:
-        genes = sample.features[list(filter(is_gene, sample.features.columns))]
+        genes = sample.features[
+            [name for name in sample.features.columns if is_gene(name) and not is_query(name)]
+        ]
         names += sorted(frequent_genes(genes, spec.frequent_genes))
     return sample._replace(features=sample.features[list(dict.fromkeys(names))])

@@ -23,7 +23,13 @@ LANDMARK = re.compile(r"(?P<endpoint>[a-z]+)_(?P<months>[1-9]\d*)_months")
 
 
 def is_gene(feature: str) -> bool:
+    """Whether it is a gene's status: mutated or not for a symbol, and altered or not for a query."""
     return feature not in FEATURE_NAMES and not feature.startswith(ATTRIBUTE)
+
+
+def is_query(feature: str) -> bool:
+    """As are `STK11: DRIVER` and `WNT pathway`."""
+    return is_gene(feature) and bool(re.search(r'[:;\["]| pathway$', feature, re.IGNORECASE))
 
 
 class ModelSpec(BaseModel):

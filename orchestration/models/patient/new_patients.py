@@ -8,13 +8,14 @@ import pandas as pd
 
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.models.patient.outcomes import attribute_cells, read_outcome
-from oncohort.analytics.models.patient.specs import ATTRIBUTE, ICI_OUTCOMES
+from oncohort.analytics.models.patient.specs import ATTRIBUTE, ICI_OUTCOMES, is_query
 from oncohort.analytics.models.patient.trained import TrainedModel
 from oncohort.analytics.text.wording import some_of
 from oncohort.orchestration.contracts import vocabulary
 from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.contracts.vocabulary import column_key
 from oncohort.orchestration.curation.in_memory import Curation, curated
+from oncohort.orchestration.models.patient.given_queries import stated_answers
 from oncohort.orchestration.settings.rules import StudyRules
 from oncohort.orchestration.sources.table.source import land_records
 from oncohort.orchestration.sources.table.table_file import TableFile
@@ -125,13 +126,16 @@ def _curate(
         cells, fields = curation.query(_CELLS).df(), curation.query(_FIELDS).df()
         problems = _add_attributes_and_outcome(curation, records, model)
 
-    genes = cells[cells["gene"].isin(model.genes)]
+    queries = list(filter(is_query, model.genes))
+    stated = [stated_answers(cells, query).assign(gene=query) for query in queries]
+    genes = pd.concat([cells[cells["gene"].isin(set(model.genes) - set(queries))], *stated])
     for gene, found in genes.drop_duplicates(["gene", "patient_id"]).groupby("gene"):
         records[str(gene)] = records["patient_id"].map(found.set_index("patient_id")["meaning"])
     read = [*model.input_fields, *(_ALSO_FROM.get(field) for field in model.input_fields)]
     fields = fields[fields["field"].isin([*read, "cancer_type", model.spec.outcome])]
     for gene, values in genes[~genes["is_known"]].groupby("gene")["value"]:
-        problems.append(f"{_quoted(values)} not understood as {gene}: use mutated, wild_type or unknown.")
+        states = "altered, unaltered" if gene in queries else "mutated, wild_type"
+        problems.append(f"{_quoted(values)} not understood as {gene}: use {states} or unknown.")
     for field, values in fields[~fields["is_known"]].groupby("field")["value"]:
         allowed = ", ".join(vocabulary.meanings(str(field))) or "a number in its usual range"
         problems.append(f"{_quoted(values)} not understood as {field}: use {allowed}.")

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, FiniteFloat, model_validator
 
-from oncohort.analytics.errors import did_you_mean
+from oncohort.analytics.cohorts.oql import parser, status
+from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.models.patient.kinds import KINDS
 from oncohort.analytics.models.patient.specs import (
     ATTRIBUTE,
@@ -14,6 +15,7 @@ from oncohort.analytics.models.patient.specs import (
     ICI_OUTCOMES,
     LANDMARK,
     ModelSpec,
+    is_query,
 )
 from oncohort.orchestration.contracts import vocabulary
 from oncohort.orchestration.contracts.tables import mart_docs
@@ -36,13 +38,19 @@ def _attribute(name: str) -> str | None:
 
 def _feature(name: str) -> str:
     """A feature's own name, for any that `add table` knows its column by."""
+    if not _attribute(name) and is_query(name.strip()):
+        try:
+            parser.parse(name)
+        except OncohortError as error:
+            raise ValueError(str(error)) from None
+        return name.strip()
     fields = [name.lower(), *(row["field"] for row in vocabulary.fields_of(name))]
     if known := _attribute(name) or next((field for field in fields if field in FEATURE_NAMES), None):
         return known
     if not re.fullmatch(r"[A-Z][A-Z0-9-]*(orf\d+)?", name):
         hint = did_you_mean(name, FEATURE_NAMES) or (
-            f" Use a gene's symbol in capitals, {ATTRIBUTE}COLUMN for a study's own column, "
-            f"or one of: {', '.join(FEATURE_NAMES)}."
+            f" Use a gene's symbol in capitals, a query such as 'STK11: DRIVER', "
+            f"{ATTRIBUTE}COLUMN for a study's own column, or one of: {', '.join(FEATURE_NAMES)}."
         )
         raise ValueError(f"'{name}' is not a feature.{hint}")
     return name
@@ -104,7 +112,8 @@ class PatientModel(ModelSettings, ModelSpec):
         if self.cohort:
             # A cohort's filters can read any mart.
             return [mart["name"] for mart in mart_docs()]
-        tables = ["patient_records", "study_overlaps", "gene_status", "genes"]
+        # The stored version, which scores new patients, can have a query that today's settings lack.
+        tables = [*status.TABLES, "study_overlaps", "gene_status", "genes"]
         if self.frequent_genes:
             tables.append("mutations")
         if LANDMARK.fullmatch(self.outcome):

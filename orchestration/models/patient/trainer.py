@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from oncohort.analytics.cohorts import load_cohort
+from oncohort.analytics.cohorts.oql.names import current_symbol_hint
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.models.patient import dataset as datasets
 from oncohort.analytics.models.patient.dataset import Dataset
 from oncohort.analytics.models.patient.evaluation import evaluate, missingness
 from oncohort.analytics.models.patient.learner import class_of, with_chosen_features
-from oncohort.analytics.models.patient.specs import ModelSpec
+from oncohort.analytics.models.patient.specs import ModelSpec, is_query
 from oncohort.analytics.models.patient.succession import CurrentVersion, training_rows, unseen_predictions
 from oncohort.analytics.models.patient.trained import TrainedModel, stored_content
 from oncohort.analytics.storage.model_versions import Description, StoredVersion
@@ -90,11 +91,13 @@ class PatientTrainer(Trainer[PatientModel]):
 
     def _warn_of_unknown_genes(self) -> None:
         own = set(self._spec.genes) - set(PatientModel.built_in.get(self.name, {}).get("features", []))
+        own -= set(filter(is_query, own))
         known = self.connection.execute("select gene from genes").df()["gene"] if own else []
         for gene in sorted(own - set(known)):
             hint = did_you_mean(gene, [row["gene"] for row in seed("common_genes")]) or did_you_mean(
                 gene, known
             )
+            hint = current_symbol_hint(self.connection, gene) or hint
             hint = hint or f" A study's own column is named as attribute:{gene}."
             warn(f"{self.name}: no study has the gene {gene}, so it is unknown for everyone.{hint}")
 
