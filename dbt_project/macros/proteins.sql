@@ -16,6 +16,10 @@
             regexp_replace({{ text }}, '^[pP]\.? ?\((.*)\)$|^[pP]\. ?|^\((.*)\)$', '\1\2')
         )
     {%- endset -%}
+    {%- set run = "regexp_extract(" ~ bare ~ ", '^[A-Z]+')" -%}
+    {%- set start = "try_cast(regexp_extract(" ~ bare ~ ", '[0-9]+') as integer)" -%}
+    {%- set place = '[A-Z][0-9]+(?:_[A-Z][0-9]+)?' -%}
+    {%- set words = ['delins', 'del', 'dup', 'ins', 'fs'] -%}
     case
         -- The usual forms need none of the slow replacements.
         when regexp_full_match({{ text }}, 'p\.[A-Z][0-9]+[A-WYZ*=]') then {{ text }}[3:]
@@ -27,10 +31,24 @@
             {%- for long, short in letters.items() %}, '{{ long | upper }}', '{{ short }}'){% endfor %},
             'X$', '*'
         )
+        -- Older MAFs write E746_A750del as ELREA746del.
+        when regexp_full_match({{ bare }}, '[A-Z]{2,}[0-9]{1,6}del')
+            and {{ run }} not in ('EX', 'EXON', 'IVS') then format(
+            '{}{}_{}{}del', {{ run }}[1], {{ start }}, {{ run }}[-1], {{ start }} + length({{ run }}) - 1
+        )
+        -- In one-letter form, E746_A750DEL or e746_a750del.
+        when regexp_full_match({{ bare }}, '(?i){{ place }}(del|dup|(del)?ins[A-Z*]+|[A-Z]?fs\*?[0-9]*)')
+            and {{ bare }} in (upper({{ bare }}), lower({{ bare }})) then
+            {{ 'regexp_replace(' * words | length }}upper({{ bare }})
+            {%- for word in words %}, '^({{ place }}[A-Z]??){{ word | upper }}', '\1{{ word }}'){% endfor %}
+        -- The residues that are deleted or duplicated go without saying.
         when regexp_matches({{ bare }}, '^{{ residue }}*-?[0-9]') then regexp_replace(
-            {{ 'replace(' * letters | length }}{{ bare }}
-            {%- for long, short in letters.items() %}, '{{ long }}', '{{ short }}'){% endfor %},
-            'fsX', 'fs*'
+            replace(
+                {{ 'replace(' * letters | length }}{{ bare }}
+                {%- for long, short in letters.items() %}, '{{ long }}', '{{ short }}'){% endfor %},
+                'fsX', 'fs*'
+            ),
+            '(_[A-Z][0-9]+(?:del|dup))[A-Z]+(ins|$)|([0-9](?:del|dup))[A-Z](ins|$)', '\1\2\3\4'
         )
         else nullif({{ bare }}, '')
     end

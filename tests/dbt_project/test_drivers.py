@@ -58,6 +58,13 @@ SPELLINGS = {
     "p.Arg213Ter": "R213*",
     "p.Pro281ArgfsTer6": "P281Rfs*6",
     "p.Glu746_Ser752delinsVal": "E746_S752delinsV",
+    "p.ELREA746del": "E746_A750del",
+    "p.E746_A750delELREA": "E746_A750del",
+    "e746_a750del": "E746_A750del",
+    "E746_S752DELINSDEL": "E746_S752delinsDEL",
+    "p.Glu746_Thr751delGluLeuArgGluAlaThrinsAla": "E746_T751delinsA",
+    "P281RFS*6": "P281Rfs*6",
+    "EX19del": "EX19del",
     "p.X155_splice": "X155_splice",
     "Promoter": "Promoter",
 }

@@ -20,7 +20,7 @@ select
     study_id,
     protein_change,
     cast(parts['low'] as integer) as protein_start,
-    -- Older MAFs write E746_A750del as ELREA746del.
+    -- Older MAFs list every residue that is changed, as in ELREA746fs.
     cast(greatest(
         try_cast(parts['high'] as integer), protein_start + greatest(length(parts['residues']) - 1, 0)
     ) as integer) as protein_end,
