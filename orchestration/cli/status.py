@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from oncohort.analytics.storage.changes import describe_changes
 from oncohort.analytics.storage.freshness import freshness_label, is_being_written, study_state
 from oncohort.analytics.storage.releases import Release, current_release, kept_releases, release_folders
+from oncohort.analytics.storage.warehouse import open_read_only
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.analytics.text.wording import moment
 from oncohort.orchestration.cli.output import table_lines
@@ -27,6 +28,7 @@ def print_status(workspace: Workspace) -> bool:
         lines += [f"The release is behind. {remedy}", *(f"  {reason}" for reason in reasons), ""]
     lines += _study_lines(workspace, settings, release, changed)
     if release:
+        lines += _reference_lines(release) if is_intact(workspace, release) else []
         changes = list(describe_changes(release)) or ["no patient, call, outcome or model"]
         lines += ["", "Changed in this release:", *(f"  {change}" for change in changes), ""]
         lines += [f"{name}: {entry['note']}" for name, entry in release.models.items()]
@@ -73,3 +75,14 @@ def _study_lines(
         )
     header = ["study", "source", "state", "checked", "patients", "samples", "calls"]
     return list(table_lines(header, rows, null="")) if rows else ["No studies. See `oncohort add --help`."]
+
+
+def _reference_lines(release: Release) -> list[str]:
+    if "reference_versions" not in release.tables:
+        return []
+    query = """
+        select reference, if(origin = 'built in', 'built-in list', version), coalesce(licence, 'not known')
+        from reference_versions order by all
+    """
+    with open_read_only(release.warehouse_file) as connection:
+        return ["", *table_lines(["reference", "version", "licence"], connection.execute(query).fetchall())]

@@ -79,7 +79,8 @@ def absent_kind_cautions(
 
 def driver_note(connection: duckdb.DuckDBPyConnection) -> str:
     """Which references tell drivers from the rest."""
-    return f"Drivers are putative, by a rule on {references(connection, _DRIVER_REFERENCES)}."
+    rests_on = references(connection, _DRIVER_REFERENCES)
+    return f"Drivers are putative, by a rule on {rests_on}. It is no clinical annotation."
 
 
 def references(connection: duckdb.DuckDBPyConnection, names: Iterable[str]) -> str:

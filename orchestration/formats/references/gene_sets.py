@@ -20,6 +20,10 @@ def read_gene_sets(file: Path) -> Rows:
     return Rows("gene_sets", ["gene_set", "gene"], list(dict.fromkeys(members)))
 
 
+def odd_members(sets: Rows) -> list[str]:
+    return sorted({gene for _, gene in sets.rows if gene and not is_symbol(gene)})
+
+
 def _from_gmt(file: Path) -> Iterator[tuple[str, str]]:
     names: set[str] = set()
     for number, line in enumerate(limited_lines(file, str(file)), start=1):
@@ -40,9 +44,11 @@ def _problem_of_set(name: str, genes: list[str], earlier_names: set[str]) -> str
         return "a line of a GMT file has a name, a description, and then genes, with tabs between them"
     if name.upper() in earlier_names:
         return f"a second set is named {name[:80]}"
-    if unread := [gene for gene in genes if not is_symbol(gene)]:
+    # Published libraries have the odd clone name or date. It stays in its set, as a gene that is never found.
+    unread = [gene for gene in genes if not is_symbol(gene)]
+    if len(unread) > len(genes) / 2:
         hint = ". Use the file of symbols, not that of Entrez IDs" if unread[0].isdecimal() else ""
-        return f"'{unread[0][:40]}' is not a gene symbol{hint}"
+        return f"{unread[0][:40]!r} is not a gene symbol{hint}"
     return None
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.orchestration.formats.references.rows import Rows, open_table
+from oncohort.orchestration.formats.references.rows import Rows, checked_count, open_table
 from oncohort.orchestration.formats.text import limited_lines
 
 _UNIPROT = {
@@ -44,7 +44,6 @@ def _read_uniprot(file: Path) -> Rows:
         raise OncohortError(f"{error} It is neither UniProt's table nor Pfam's proteome file.") from None
     rows = []
     for accession, cell, genes in table.select(_UNIPROT)[1]:
-        if not re.fullmatch(r"[1-9]\d{0,5}", length := cell.strip().removesuffix(".0")):
-            raise table.error(f"'{cell[:40]}' is not the length of a protein")
+        length = checked_count(table, cell, "the length of a protein")
         rows += [(accession, length, gene) for gene in genes.split(";") if gene.strip()]
     return Rows("proteins", list(_UNIPROT), rows)

@@ -1,6 +1,7 @@
 """Mutational signatures as COSMIC lays them out: a row per context, and a column per signature."""
 
 import math
+import re
 from itertools import product
 from pathlib import Path
 
@@ -28,7 +29,14 @@ def read_signatures(file: Path) -> Rows:
     table = open_table(file, _LABELS["context"])
     labels = table.positions(_LABELS)
     by_context = _rows_by_context(table, labels)
-    places = [at for at, name in enumerate(table.columns) if name and at not in labels.values()]
+    # A column with no digit in it holds remarks.
+    places = [
+        at
+        for at, name in enumerate(table.columns)
+        if name
+        and at not in labels.values()
+        and any(re.search(r"\d", cells[at]) for cells in by_context.values())
+    ]
     keys = list(product(places, by_context))
     cells = pa.array([by_context[context][at] for at, context in keys], pa.string())
     totals, rows = dict.fromkeys(places, 0.0), []

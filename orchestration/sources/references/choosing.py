@@ -5,7 +5,8 @@ from typing import Any
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.workspace import Workspace
-from oncohort.analytics.text.wording import counted
+from oncohort.analytics.text.wording import counted, some_of
+from oncohort.orchestration.formats.references.gene_sets import odd_members
 from oncohort.orchestration.runtime.console import say, warn
 from oncohort.orchestration.runtime.files import checksum
 from oncohort.orchestration.settings.file import existing, load_settings, stored_path
@@ -65,9 +66,11 @@ def _files_in(name: str, path: Path) -> list[Path]:
 
 def _describe(name: str, given: Path) -> None:
     with unzipped(name, given) as file:
-        n_rows, published = len(read_file(name, file).rows), known_file(checksum(file))
+        found, published = read_file(name, file), known_file(checksum(file))
     terms = f" It is {published.version}. Licence: {published.licence}." if published else ""
-    say(f"Read {counted(n_rows, 'row')} from {given.name}.{terms}")
+    say(f"Read {counted(len(found.rows), 'row')} from {given.name}.{terms}")
+    if found.table == "gene_sets" and (odd := odd_members(found)):
+        warn(f"These are no gene symbols. They stay in their sets, and match no gene: {some_of(odd)}.")
 
 
 def _still_there(workspace: Workspace, name: str, stored: list[str]) -> dict[str, str]:

@@ -33,6 +33,13 @@ def test_roles_in_any_layout(tmp_path, text):
     ]
 
 
+@pytest.mark.parametrize("cell", ["1210", "1,210", "1.210", "1.21E+03", "1210.0"])
+def test_a_length_in_any_format(tmp_path, cell):
+    assert read(tmp_path, "uniprot.tsv", f"Entry\tLength\tGene\nP00533\t{cell}\tEGFR\n") == [
+        ("P00533", "1210", "EGFR")
+    ]
+
+
 def test_oncotree_as_its_api_lists_it(tmp_path):
     listed = [node("LUAD", "LUNG"), node("TISSUE", None), node("LUNG", "TISSUE")]
     rows = read(tmp_path, "tree.json", json.dumps(listed))
@@ -57,11 +64,16 @@ def test_signatures_with_the_context_in_two_columns_and_decimal_commas(tmp_path)
         ("roles.tsv", "c\tAct", "c\tAc", "line 5: the role 'Ac' is not understood"),
         ("pathways.tsv", "NRF2\tCUL3", "\tCUL3", "CUL3 is in no set"),
         ("pathways.tsv", "NRF2\tKEAP1\nNRF2\tCUL3\n", "", "lists no gene sets"),
-        ("ours.gmt", "STAT1", "6772", "line 2: '6772' is not a gene symbol. Use the file of symbols"),
+        (
+            "ours.gmt",
+            "STAT1\tCXCL9",
+            "6772\t4283",
+            "line 2: '6772' is not a gene symbol. Use the file of symbols",
+        ),
         ("ours.gmt", "IFN", "Chromatin", "a second set is named Chromatin"),
         ("ours.gmt", "\t\tSTAT1\tCXCL9\n", "", "a name, a description, and then genes"),
         ("pfam.tsv", "\t9e-59\tCL0023\n", "", "line 2: this is no row of a Pfam"),
-        ("uniprot.tsv", "189", "", "is not the length of a protein"),
+        ("uniprot.tsv", "189", "long", "is not the length of a protein"),
         (
             "signatures.txt",
             "T[T>G]T\t0.010417\t0\n",

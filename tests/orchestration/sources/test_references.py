@@ -77,6 +77,12 @@ def test_gene_sets_add_up_and_other_files_replace_each_other(workspace):
     assert references["pathways"].is_downloaded and not references["pathways"].files
 
 
+def test_an_odd_member_of_a_set_is_named(workspace, capsys):
+    (workspace.root / "old.gmt").write_text("SEPTINS\t\tSEPT7,1.0\t2-Sep,1.0\tSEPT9,1.0\n")
+    add("gene_sets", "old.gmt")
+    assert "match no gene: 2-SEP." in " ".join(capsys.readouterr().err.split())
+
+
 def test_a_study_with_a_reference_s_name_is_removed_first(workspace):
     add("hotspots", "hotspots.txt")
     save_study(workspace, "hotspots", {"source": "cbioportal"})
