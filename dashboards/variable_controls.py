@@ -9,6 +9,7 @@ import streamlit as st
 
 from oncohort.analytics.cohorts import saved_cohorts
 from oncohort.analytics.cohorts.choices import models
+from oncohort.analytics.cohorts.fields import column_types
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.survival import BestCut
 from oncohort.analytics.text.wording import sentence
@@ -27,6 +28,7 @@ from oncohort.analytics.variables import (
 from oncohort.analytics.variables.combined import OVERLAPS
 from oncohort.analytics.variables.fields import FIELDS
 from oncohort.analytics.variables.grouping import MAX_GROUPS, QUANTILE_NAMES, CutRule
+from oncohort.analytics.variables.naming import resolve
 from oncohort.analytics.variables.variable import Variable
 from oncohort.dashboards.controls import kept
 from oncohort.dashboards.snapshot import Snapshot
@@ -34,6 +36,7 @@ from oncohort.dashboards.snapshot import Snapshot
 #: A list of every kind of variable has only the most often mutated genes.
 MOST_LISTED_GENES = 1000
 NOTHING, _COHORTS, _GIVEN, _BEST = "Nothing", "Saved cohorts", "A given value", "The best cutpoint"
+_TYPED = "A typed name or filter"
 
 
 @dataclass(frozen=True)
@@ -45,12 +48,14 @@ class Offer:
     fields: dict[str, str]
     attributes: dict[str, str]
     numeric_attributes: dict[str, str]
+    numeric_fields: set[str]
     expressed_genes: list[str]
     models: list[str]
 
     def is_number(self, variable: Variable | None) -> bool:
         if isinstance(variable, ByField):
-            return FIELDS[variable.column].to_groups is None
+            field = FIELDS.get(variable.column) if variable.coarse else None
+            return variable.column in self.numeric_fields and not (field and field.to_groups)
         if isinstance(variable, ByAttribute):
             return variable.attribute in self.numeric_attributes.values()
         return isinstance(variable, ByExpression)
@@ -77,6 +82,7 @@ def _offer(connection: duckdb.DuckDBPyConnection) -> Offer:
         fields={label: column for column, label in choices.fields(connection).items()},
         attributes={label: name for name, (label, _) in attributes.items()},
         numeric_attributes={label: name for name, (label, is_number) in attributes.items() if is_number},
+        numeric_fields={name for name, kind in column_types(connection).items() if kind == "number"},
         expressed_genes=choices.expressed_genes(connection),
         models=sorted(models(connection)),
     )
@@ -92,6 +98,7 @@ def choose_split(snapshot: Snapshot) -> Variable | None:
         "Expression": found.expressed_genes,
         "Predicted benefit": found.models,
         "A study's own attribute": found.attributes,
+        _TYPED: True,
     }
     offered = [kind for kind, options in kinds.items() if options] + [NOTHING]
     kind = st.selectbox("Split by", offered, **kept("split"))
@@ -111,6 +118,10 @@ def choose_split(snapshot: Snapshot) -> Variable | None:
         split = ByGene(st.selectbox("Gene", found.genes, **kept("gene")))
     elif kind == "Clinical field":
         split = ByField(found.fields[st.selectbox("Field", list(found.fields), **kept("field"))])
+    elif kind == _TYPED:
+        hint = "A field, a gene, attribute:NAME, expression:GENE, a comparison or a query of alterations"
+        text = st.text_input("Name or filter", "age_years >= 65", max_chars=2000, help=hint, **kept("by"))
+        split = resolve(snapshot.connection, text)
     elif kind == "Expression":
         split = ByExpression(st.selectbox("Expressed gene", found.expressed_genes, **kept("expressed")))
     elif kind == "Predicted benefit":

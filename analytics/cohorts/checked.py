@@ -7,19 +7,30 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
+from importlib import import_module
 from numbers import Real
 from types import NoneType
 from typing import Any, Literal, get_args, get_origin
 
-from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.errors import OncohortError, did_you_mean
 
 #: Each public subclass of `Checked` that has been imported, by its kind.
 KINDS: dict[str, type["Checked"]] = {}
+#: The packages that export kinds. Each is imported only when a kind is asked for that is not loaded yet.
+_PACKAGES = [f"oncohort.analytics.{name}" for name in ("cohorts", "variables", "genomics", "survival")]
 
 
 def kind_of(cls: type) -> str:
     """A class's name in users' files and links: `AllOf` is all_of."""
     return re.sub(r"(?<=.)(?=[A-Z])", "_", cls.__name__).lower()
+
+
+def class_of(kind: str) -> type["Checked"]:
+    for package in _PACKAGES:
+        import_module(package)
+        if kind in KINDS:
+            return KINDS[kind]
+    raise OncohortError(f"there is no kind of filter or variable '{kind}'.{did_you_mean(kind, KINDS)}")
 
 
 @dataclass(frozen=True)

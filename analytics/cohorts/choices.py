@@ -5,17 +5,18 @@ from collections import Counter
 import duckdb
 
 from oncohort.analytics.cohorts.clinical import TREATMENTS
-from oncohort.analytics.cohorts.fields import FIELDS
+from oncohort.analytics.cohorts.fields import listed_fields
 from oncohort.analytics.storage.warehouse import sql_name
 
 MOST_VALUES = 1000
 
 
 def fields(connection: duckdb.DuckDBPyConnection) -> list[str]:
-    """The curated fields that anyone has a value of."""
-    counts = ", ".join(f"count({name})" for name in FIELDS)
+    """The fields that anyone has a value of, apart from IDs and bounds."""
+    names = listed_fields(connection)
+    counts = ", ".join(f"count({name})" for name in names)
     (n_known,) = connection.execute(f"select {counts} from patient_records").fetchall()
-    return [name for name, n in zip(FIELDS, n_known, strict=True) if n]
+    return [name for name, n in zip(names, n_known, strict=True) if n]
 
 
 def field_values(connection: duckdb.DuckDBPyConnection, name: str) -> list[str]:

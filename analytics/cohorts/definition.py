@@ -56,9 +56,9 @@ class Cohort(Checked):
         if sum(1 for _ in self.filters()) > MOST_FILTERS:
             raise OncohortError(f"A cohort can have at most {MOST_FILTERS} filters.")
 
-    def where(self, *steps: Filter) -> "Cohort":
+    def where(self, *steps: Filter | str) -> "Cohort":
         """This cohort with more steps."""
-        return replace(self, steps=(*self.steps, *steps))
+        return replace(self, steps=(*self.steps, *map(Filter.coerce, steps)))
 
     def filters(self) -> Iterator[Filter]:
         """Every filter, however deep."""

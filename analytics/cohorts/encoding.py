@@ -8,15 +8,13 @@ from dataclasses import fields
 from importlib import import_module
 from typing import Any
 
-from oncohort.analytics.cohorts.checked import KINDS, Checked, kind_of
+from oncohort.analytics.cohorts.checked import Checked, class_of, kind_of
 from oncohort.analytics.cohorts.definition import Cohort
-from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.formats import Migration, migrated, stamped
 
 MIGRATIONS: tuple[Migration, ...] = ()
 MOST_BYTES = 64 * 2**20
-#: The packages that export kinds. Each is imported only when a file names a kind that is not loaded yet.
-_PACKAGES = [f"oncohort.analytics.{name}" for name in ("cohorts", "variables", "genomics", "survival")]
 _MAPPING = "mapping"
 
 
@@ -72,7 +70,7 @@ def decode(stored: Any) -> Any:
     kind = str(stored.get("kind", ""))
     given = {name: decode(value) for name, value in stored.items() if name != "kind"}
     try:
-        return dict(given.get("items", ())) if kind == _MAPPING else _class_of(kind)(**given)
+        return dict(given.get("items", ())) if kind == _MAPPING else class_of(kind)(**given)
     except TypeError as error:
         raise OncohortError(str(error)) from None
 
@@ -91,14 +89,6 @@ def to_python(value: Any, imports: set[tuple[str, str]]) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(to_python(item, imports) for item in value)}]"
     return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
-
-
-def _class_of(kind: str) -> type[Checked]:
-    for package in _PACKAGES:
-        import_module(package)
-        if kind in KINDS:
-            return KINDS[kind]
-    raise OncohortError(f"there is no kind of filter or variable '{kind}'.{did_you_mean(kind, KINDS)}")
 
 
 def _home_of(cls: type) -> str:

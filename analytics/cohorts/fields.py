@@ -58,6 +58,8 @@ FIELDS = {
 #: Known only after treatment has started, so that selecting on them biases survival.
 OUTCOMES = ("durable_benefit", "objective_response", "best_response", "follow_up_months")
 
+_UNLISTED = ("_id", "_bound", "split_group")
+
 Kind = Literal["number", "yes or no", "text"]
 _NUMBERS = {"tinyint", "smallint", "integer", "bigint", "hugeint", "float", "double", "decimal"}
 _WORDS = {
@@ -100,6 +102,13 @@ def column_types(connection: duckdb.DuckDBPyConnection) -> dict[str, Kind]:
         name: "number" if kind.id in _NUMBERS else "yes or no" if kind.id == "boolean" else "text"
         for name, kind, *_ in columns
     }
+
+
+def listed_fields(connection: duckdb.DuckDBPyConnection) -> list[str]:
+    """Those of this warehouse that are worth offering in a list."""
+    columns = column_types(connection)
+    others = [name for name in columns if name not in FIELDS and not name.endswith(_UNLISTED)]
+    return [*(name for name in FIELDS if name in columns), *others]
 
 
 def type_of(connection: duckdb.DuckDBPyConnection, name: str) -> Kind:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import duckdb
 
-from oncohort.analytics.cohorts.checked import Checked
+from oncohort.analytics.cohorts.checked import Checked, class_of
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.warehouse import sql_text
 from oncohort.analytics.text.wording import mid_sentence
@@ -45,6 +45,8 @@ class Filter(Checked, ABC):
 
     @classmethod
     def coerce(cls, value: Any) -> Any:
+        if isinstance(value, str):
+            return class_of("where")(value)  # type: ignore[call-arg]
         return value.as_filter() if hasattr(value, "as_filter") else value
 
     def parts(self) -> tuple["Filter", ...]:
@@ -144,6 +146,13 @@ class Verdicts(Filter):
 
     def describe(self) -> str:
         return self.filter.describe()
+
+
+def needs_a_connection(found: Filter) -> OncohortError:
+    return OncohortError(
+        f"'{found.describe()}' is worked out in Python, so its SQL needs a connection: "
+        "use `cohort.evaluated(connection).sql()`."
+    )
 
 
 def bracketed(sql: str) -> str:

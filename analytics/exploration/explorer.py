@@ -95,9 +95,12 @@ class Exploration(Shown):
         return list(absent_names(self.connection, self.cohort))
 
     def where(self, *filters: VariableLike, **values: Any) -> "Exploration":
-        """Keep those who are known to meet every filter, and to have each value or one of a list of them."""
-        steps = [resolve_filter(self.connection, given) for given in filters]
-        steps += [equal_to(self.variable(name), wanted) for name, wanted in values.items()]
+        """Keep those who are known to have each value, or one of a list of them, and to meet every filter.
+
+        The values come first, so that a cut at a percentile is made among those who have them.
+        """
+        steps = [equal_to(self.variable(name), wanted) for name, wanted in values.items()]
+        steps += [resolve_filter(self.connection, given) for given in filters]
         return Exploration(self.connection, Cohort((*self.cohort.steps, *steps)), self.workspace)
 
     def variable(self, given: VariableLike) -> Variable:

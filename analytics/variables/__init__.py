@@ -4,7 +4,7 @@ from oncohort.analytics.variables.alterations import ByAlterations
 from oncohort.analytics.variables.combined import ByCohorts, Crossed
 from oncohort.analytics.variables.filtered import ByFilter
 from oncohort.analytics.variables.grouping import AtValues, Quantiles
-from oncohort.analytics.variables.naming import Named
+from oncohort.analytics.variables.naming import Named, Where
 from oncohort.analytics.variables.recorded import ByAttribute, ByExpression, ByField, ByGene, ByPrediction
 from oncohort.analytics.variables.supplied import Supplied
 from oncohort.analytics.variables.variable import Against, Cut, Having, Logged, Recoded, Variable
@@ -29,4 +29,5 @@ __all__ = [
     "Recoded",
     "Supplied",
     "Variable",
+    "Where",
 ]

@@ -4,6 +4,7 @@ import duckdb
 
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.cohorts import choices as filter_choices
+from oncohort.analytics.cohorts.fields import column_of
 from oncohort.analytics.variables.fields import FIELDS
 
 #: The best-known genomic marker of resistance to immunotherapy in lung cancer.
@@ -47,7 +48,8 @@ def attributes(connection: duckdb.DuckDBPyConnection) -> dict[str, tuple[str, bo
 def fields(connection: duckdb.DuckDBPyConnection) -> dict[str, str]:
     """The label of each curated field that has values, by column."""
     known = filter_choices.fields(connection)
-    return {column: field.label for column, field in FIELDS.items() if column in known}
+    columns = [*(column for column in FIELDS if column in known), *known]
+    return {column: (FIELDS.get(column) or column_of(column)).label for column in columns}
 
 
 def _column(connection: duckdb.DuckDBPyConnection, query: str) -> list[str]:

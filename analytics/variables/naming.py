@@ -11,8 +11,9 @@ import pandas as pd
 
 from oncohort.analytics.cohorts import Cohort, Filter, Within
 from oncohort.analytics.cohorts.choices import gene_symbol
-from oncohort.analytics.cohorts.fields import FIELDS, column_types, field_names
+from oncohort.analytics.cohorts.fields import column_types, field_names, listed_fields
 from oncohort.analytics.cohorts.limits import COMPARISONS
+from oncohort.analytics.cohorts.logic import Among, needs_a_connection
 from oncohort.analytics.cohorts.oql.names import current_symbol_hint, is_gene_set
 from oncohort.analytics.cohorts.oql.parser import is_query
 from oncohort.analytics.errors import OncohortError, did_you_mean
@@ -26,6 +27,7 @@ _PREFIXED = re.compile(r"(attribute|expression)\s*:\s*(.+)", re.IGNORECASE)
 _COMPARISON = re.compile(
     r"((?:attribute|expression)\s*:[^<>=!]+|\w+\s*)(<=|>=|==|!=|<|>|=)(.+)", re.IGNORECASE
 )
+_YES_NO = {"yes": True, "true": True, "no": False, "false": False}
 _LIMITS = {operator: name for name, (operator, _) in COMPARISONS.items()}
 
 
@@ -41,8 +43,27 @@ class Named(Variable):
     def describe(self) -> str:
         return self.name
 
+    def as_filter(self) -> Filter:
+        return Where(self.name)
+
 
 as_variable.register(str, Named)
+
+
+@dataclass(frozen=True)
+class Where(Filter):
+    """A string among a cohort's steps, as in "age_years >= 65", resolved in the warehouse that it is for."""
+
+    text: str
+
+    def condition(self) -> str:
+        raise needs_a_connection(self)
+
+    def evaluated(self, connection: duckdb.DuckDBPyConnection, among: Among) -> Filter:
+        return resolve_filter(connection, self.text).evaluated(connection, among)
+
+    def describe(self) -> str:
+        return self.text
 
 
 def resolve(connection: duckdb.DuckDBPyConnection, given: VariableLike) -> Variable:
@@ -57,7 +78,10 @@ def resolve(connection: duckdb.DuckDBPyConnection, given: VariableLike) -> Varia
         # An attribute's own name can hold such a sign.
         is_whole = text.lower().startswith("attribute") and _attribute(connection, text.partition(":")[2])
         if not is_whole:
-            return ByFilter(_compared(resolve(connection, name), operator, value.strip("\"'")))
+            variable, value = resolve(connection, name), value.strip("\"'")
+            if isinstance(variable, ByGene) or column_types(connection).get(name.lower()) == "yes or no":
+                return ByFilter(_compared(variable, operator, _YES_NO.get(value.lower(), value)))
+            return ByFilter(_compared(variable, operator, value))
     if prefixed := _PREFIXED.fullmatch(text):
         kind, name = prefixed.groups()
         if kind.lower() == "expression":
@@ -66,8 +90,8 @@ def resolve(connection: duckdb.DuckDBPyConnection, given: VariableLike) -> Varia
             return ByAttribute(attribute)
         hint = did_you_mean(name, _attributes(connection))
         raise OncohortError(f"No study has values of the attribute '{name}'.{hint}")
-    if text.lower() in column_types(connection) or text.lower() in field_names():
-        return ByField(text.lower(), coarse=False)
+    if (column := "_".join(text.lower().split())) in column_types(connection) or column in field_names():
+        return ByField(column, coarse=False)
     if symbol := gene_symbol(connection, text):
         return ByGene(symbol)
     if is_query(text) or is_gene_set(connection, text):
@@ -90,7 +114,7 @@ def equal_to(variable: Variable, wanted: Any) -> Filter:
     return variable.is_in(*(value.item() if hasattr(value, "item") else value for value in values))
 
 
-def _compared(variable: Variable, operator: str, value: str) -> Filter:
+def _compared(variable: Variable, operator: str, value: str | bool) -> Filter:
     if operator not in _LIMITS:
         return ~variable.is_in(value) if operator == "!=" else variable.is_in(value)
     try:
@@ -115,7 +139,7 @@ def _words(name: str) -> list[str]:
 
 
 def _unknown(connection: duckdb.DuckDBPyConnection, text: str) -> OncohortError:
-    fields = [name for name in column_types(connection) if name in FIELDS or not name.endswith("_id")]
+    fields = listed_fields(connection)
     names = {name.lower(): f"attribute:{name}" for name in _attributes(connection)}
     names |= {name.lower(): name for name in [*_column(connection, "select gene from genes"), *fields]}
     typed = text.lower()[:100]

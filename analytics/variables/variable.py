@@ -12,7 +12,7 @@ import pandas as pd
 from oncohort.analytics.cohorts import Cohort, Filter
 from oncohort.analytics.cohorts.checked import Checked, kind_of
 from oncohort.analytics.cohorts.limits import Limited
-from oncohort.analytics.cohorts.logic import Among, Verdicts
+from oncohort.analytics.cohorts.logic import Among, Verdicts, needs_a_connection
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.variables import transforms
 from oncohort.analytics.variables.grouping import AtValues, Percentiles, Quantiles, cut_within
@@ -21,7 +21,10 @@ from oncohort.analytics.variables.reading import Reading
 
 @dataclass(frozen=True)
 class Variable(Checked, ABC):
-    """A value for each record. A subclass writes `read`, and can then be cut, filtered on and saved."""
+    """A value for each record. A subclass writes `read`, and can then be cut, filtered on and saved.
+
+    Comparing it with a number gives a filter, as do `&`, `|` and `~` on a yes or no.
+    """
 
     @abstractmethod
     def read(self, connection: duckdb.DuckDBPyConnection, records: pd.DataFrame) -> Reading:
@@ -77,6 +80,27 @@ class Variable(Checked, ABC):
     def as_filter(self) -> Filter:
         """What a yes or no stands for among filters: yes."""
         return self.is_in(True)
+
+    def __ge__(self, limit: float) -> Filter:
+        return self.limited(at_least=limit)
+
+    def __gt__(self, limit: float) -> Filter:
+        return self.limited(above=limit)
+
+    def __le__(self, limit: float) -> Filter:
+        return self.limited(at_most=limit)
+
+    def __lt__(self, limit: float) -> Filter:
+        return self.limited(below=limit)
+
+    def __and__(self, other: Any) -> Filter:
+        return self.as_filter() & other
+
+    def __or__(self, other: Any) -> Filter:
+        return self.as_filter() | other
+
+    def __invert__(self) -> Filter:
+        return ~self.as_filter()
 
 
 VariableLike: TypeAlias = Variable | Filter | Cohort | str | pd.Series | list[Any]
@@ -197,10 +221,7 @@ class Having(Limited):
             raise OncohortError(f"The filter on {self.variable.describe()} takes either values or limits.")
 
     def condition(self) -> str:
-        raise OncohortError(
-            f"'{self.describe()}' is worked out in Python, so its SQL needs a connection: "
-            "use `cohort.evaluated(connection).sql()`."
-        )
+        raise needs_a_connection(self)
 
     def evaluated(self, connection: duckdb.DuckDBPyConnection, among: Among) -> Filter:
         records = among()

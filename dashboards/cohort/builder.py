@@ -21,12 +21,13 @@ from oncohort.analytics.cohorts import (
     choices,
     saved_cohorts,
 )
-from oncohort.analytics.cohorts.fields import FIELDS, value_label
+from oncohort.analytics.cohorts.fields import column_of, column_types, value_label
 from oncohort.analytics.cohorts.genomic import ALTERATIONS, SCALES
 from oncohort.analytics.cohorts.limits import COMPARISONS
 from oncohort.analytics.cohorts.pasting import match_ids
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.text.wording import counted, sentence, some_of
+from oncohort.analytics.variables.naming import resolve_filter
 from oncohort.dashboards import current_cohort, elements
 from oncohort.dashboards.snapshot import Snapshot
 
@@ -41,6 +42,7 @@ def show(snapshot: Snapshot, cohort: Cohort) -> None:
         "Model prediction": (_prediction, snapshot.remembered(choices.models)),
         "Saved cohorts": (_saved, saved_cohorts(snapshot.workspace)),
         "Pasted IDs": (_pasted, True),
+        "A typed filter": (_typed, True),
     }
     kind = st.selectbox("Filter on", [kind for kind, (_, has_data) in kinds.items() if has_data])
     try:
@@ -117,13 +119,23 @@ def _symbol(snapshot: Snapshot, typed: str) -> str:
 
 
 def _field(snapshot: Snapshot) -> Filter | None:
-    name = st.selectbox("Field", snapshot.remembered(choices.fields), format_func=lambda n: FIELDS[n].label)
-    if FIELDS[name].is_number:
+    fields = snapshot.remembered(choices.fields)
+    name = st.selectbox("Field", fields, format_func=lambda name: column_of(name).label)
+    if snapshot.remembered(column_types)[name] == "number":
         return Field(name, **limits) if (limits := _limits(name)) else None
     label = snapshot.study_label if name == "study_id" else partial(value_label, name)
     options = snapshot.remembered(choices.field_values, name)
     values = st.multiselect("Values", options, format_func=label, key=_key("field", name))
     return Field(name, tuple(values)) if values else None
+
+
+def _typed(snapshot: Snapshot) -> Filter | None:
+    text = st.text_input("Filter", placeholder="As in age_years >= 65", max_chars=2000, key=_key("typed"))
+    if not text.strip():
+        return None
+    found = resolve_filter(snapshot.connection, text)
+    Cohort((found,)).evaluated(snapshot.connection)  # So that a mistake shows here, before it is added.
+    return found
 
 
 def _attribute(snapshot: Snapshot) -> Filter | None:

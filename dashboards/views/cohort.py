@@ -93,7 +93,7 @@ def _headline(cohort: Cohort, summary: CohortSummary) -> None:
 
 
 def _more_charts(snapshot: Snapshot) -> list[str]:
-    fields = {name: FIELDS[name].label for name in snapshot.remembered(choices.fields)}
+    fields = {name: FIELDS[name].label for name in snapshot.remembered(choices.fields) if name in FIELDS}
     own = snapshot.remembered(choices.attributes)
     labels = {name: label for name, label in fields.items() if name not in DEFAULT_CHARTS} | {
         name: f"{label}, as recorded" for name, (label, _) in own.items() if name not in {*FIELDS, GENES}

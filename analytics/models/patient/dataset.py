@@ -137,7 +137,8 @@ def _out_of_scope(
     if spec.cancer_type:
         reasons["cancer type unknown"] = records["cancer_type"].isna()
         reasons["another cancer type"] = ~records["cancer_type"].isin([spec.cancer_type])
-    if cohort:
+    if cohort or spec.where:
+        cohort = (cohort or Cohort()).where(*spec.where)
         if cohort.uses_predictions:
             raise OncohortError(
                 f"its cohort '{spec.cohort}' filters on predictions, so it cannot train a model"

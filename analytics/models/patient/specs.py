@@ -46,6 +46,7 @@ class ModelSpec(BaseModel):
     positive: list[str] = ["yes", "y", "true", "1"]
     cancer_type: str | None = None
     cohort: str | None = None
+    where: list[str] = []
     studies: list[str] = []
     immunotherapy: bool = False
     features: list[str] = []

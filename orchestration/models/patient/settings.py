@@ -92,6 +92,7 @@ class PatientModel(ModelSettings, ModelSpec):
         "analytics.cohorts",
         "analytics.models.patient",
         "analytics.networks",
+        "analytics.variables",
         "orchestration.models.patient",
     )
 
@@ -109,7 +110,7 @@ class PatientModel(ModelSettings, ModelSpec):
         return ModelSpec.model_validate(self.model_dump(include=set(ModelSpec.model_fields)))
 
     def input_tables(self) -> list[str]:
-        if self.cohort:
+        if self.cohort or self.where:
             # A cohort's filters can read any mart.
             return [mart["name"] for mart in mart_docs()]
         # The stored version, which scores new patients, can have a query that today's settings lack.
