@@ -82,7 +82,8 @@ class Cohort(Checked):
         return replace(self, steps=done.steps)
 
     def _records(self, connection: duckdb.DuckDBPyConnection) -> "pd.DataFrame":
-        return connection.execute(self.records_sql("*")).to_arrow_table().to_pandas()
+        connection.abort()  # Unlike `execute`, `sql` refuses to start while a `fetchone` is unfinished.
+        return connection.sql(self.records_sql("*")).to_arrow_table().to_pandas()
 
     def describe(self) -> str:
         return "; ".join(step.describe() for step in self.steps) or "Everyone"

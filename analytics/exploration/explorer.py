@@ -15,7 +15,7 @@ from oncohort.analytics.cohorts.cautions import absent_names
 from oncohort.analytics.cohorts.connection import connect
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.exploration.calls import Call, storable
-from oncohort.analytics.exploration.result import Result, sentences
+from oncohort.analytics.exploration.result import Result, of_persons, sentences
 from oncohort.analytics.exploration.scope import Scope
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.analytics.text.display import Shown
@@ -64,7 +64,8 @@ def analysis(method: _Method) -> _Method:
             )
         result = method(self, **arguments)
         call = Call(self.cohort, method.__name__, arguments)
-        return replace(result, call=call, warnings=sentences(*self.warnings, *result.warnings))
+        warnings = sentences(*self.warnings, *result.warnings)
+        return replace(result, call=call, exclusions=of_persons(result.exclusions), warnings=warnings)
 
     return cast(_Method, recorded)
 
@@ -92,7 +93,7 @@ class Exploration(Shown):
     @cached_property
     def warnings(self) -> list[str]:
         """About names in the filters that the warehouse does not have."""
-        return list(absent_names(self.connection, self.cohort))
+        return list(absent_names(self.connection, self._scope.cohort))
 
     def where(self, *filters: VariableLike, **values: Any) -> "Exploration":
         """Keep those who are known to have each value, or one of a list of them, and to meet every filter.

@@ -13,6 +13,7 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.exploration.calls import Call
 from oncohort.analytics.text.display import Shown
 from oncohort.analytics.text.wording import counted
+from oncohort.analytics.variables.persons import OTHER_RECORD
 
 if TYPE_CHECKING:
     import altair as alt
@@ -101,8 +102,13 @@ class Result(Shown):
         return f'<div style="overflow-x: auto">{to_svg(self.chart)}</div>'
 
 
+def of_persons(exclusions: dict[str, int]) -> dict[str, int]:
+    """So that those left out and those in the result add up to the cohort's persons."""
+    return {reason: n for reason, n in exclusions.items() if reason != OTHER_RECORD}
+
+
 def nobody_left(exclusions: dict[str, int]) -> OncohortError:
-    reasons = "; ".join(f"{reason} ({n:,})" for reason, n in exclusions.items())
+    reasons = "; ".join(f"{reason} ({n:,})" for reason, n in of_persons(exclusions).items())
     return OncohortError(
         f"Nobody is left to analyse. Left out: {reasons}." if reasons else "Nobody is in this cohort."
     )

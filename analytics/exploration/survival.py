@@ -112,6 +112,12 @@ def survival(
     elif split or covariates:
         table = pd.DataFrame(columns=_HAZARD_RATIO_COLUMNS)
         warnings = ["Nobody here had the event, so there is no hazard ratio.", *warnings]
+    if analysis.split and len(analysis.curves) == 1:
+        name, (group,) = mid_sentence(analysis.split.title), analysis.curves
+        warnings = [
+            f"Everyone here has the same {name} ({group}), so there is nothing to compare.",
+            *warnings,
+        ]
     counted = adjusted or analysis
     is_forest = adjusted is not None and bool(covariates)
     return SurvivalResult(

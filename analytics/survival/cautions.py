@@ -34,7 +34,7 @@ def event_cautions(n_events: Mapping[Any, int]) -> Iterator[str]:
 def follow_up_cautions(
     connection: duckdb.DuckDBPyConnection, cohort: Cohort, records: pd.DataFrame
 ) -> Iterator[str]:
-    if names_an_outcome(cohort):
+    if names_an_outcome(cohort.evaluated(connection)):
         yield "The cohort is selected on something learned during follow-up, which biases its survival."
     if len(origins := kinds_among(records["time_origin"])) > 1:
         yield f"Time 0 is not the same moment in all these studies: {', '.join(origins)}."

@@ -31,7 +31,7 @@ class Shown:
     def __repr__(self) -> str:
         rows = self._rows()
         first = rows.head(MOST_PRINTED_ROWS)
-        table = [first.to_string(index=False, max_cols=8, max_colwidth=40)] if len(rows) else []
+        table = [first.to_string(index=False, max_cols=8, max_colwidth=60)] if len(rows) else []
         return "\n".join([self._full_heading(), *table, *_more(rows, first), *self._notes()])
 
     def _repr_html_(self) -> str:

@@ -41,7 +41,8 @@ class ByCohorts(Variable):
         names = [cohort.name or cohort.describe() for cohort in self.cohorts]
         if not 0 < len(set(names)) == len(names) < MAX_GROUPS:
             raise OncohortError(f"Choose 1 to {MAX_GROUPS - 1} different cohorts to compare.")
-        verdicts = np.column_stack([_membership(connection, records, cohort) for cohort in self.cohorts])
+        evaluated = [cohort.evaluated(connection) for cohort in self.cohorts]
+        verdicts = np.column_stack([_membership(connection, records, cohort) for cohort in evaluated])
         is_in, is_open = verdicts == 1, np.isnan(verdicts)
         n_cohorts = is_in.sum(axis=1)
         if self.overlap == "first":
@@ -60,8 +61,8 @@ class ByCohorts(Variable):
             "Cohort",
             by_label(codes.mask(is_unknown), labels),
             why_missing=pd.Series(why, index=records.index),
-            is_outcome=names_an_outcome(self),
-            genes=genes_named(self),
+            is_outcome=any(map(names_an_outcome, evaluated)),
+            genes=tuple(gene for cohort in evaluated for gene in genes_named(cohort)),
             warnings=(shared,) if len(sizes) else (),
             overlaps={tuple(compress(names, row)): int(n) for row, n in zip(patterns, sizes, strict=True)},
         )
@@ -78,7 +79,7 @@ as_variable.register(Cohort, lambda cohort: ByCohorts((cohort,)))
 
 def _membership(connection: duckdb.DuckDBPyConnection, records: pd.DataFrame, cohort: Cohort) -> np.ndarray:
     """1, 0 or NaN. A person is out if each record fails a step, or if all that can tell fail the same one."""
-    conditions = [step.condition() for step in cohort.evaluated(connection).steps] or ["true"]
+    conditions = [step.condition() for step in cohort.steps] or ["true"]
     steps = [f"step_{at}" for at in range(len(conditions))]
     verdicts = ", ".join(f"{condition} as {step}" for step, condition in zip(steps, conditions, strict=True))
     meets = f"({' and '.join(steps)})"

@@ -22,10 +22,10 @@ class ByFilter(Variable):
     filter: Filter
 
     def read(self, connection: duckdb.DuckDBPyConnection, records: pd.DataFrame) -> Reading:
-        condition = self.filter.evaluated(connection, lambda: records).condition()
+        evaluated = self.filter.evaluated(connection, lambda: records)
         query = f"""
             select position, meets
-            from persons join (select study_id, patient_id, {condition} as meets from patient_records)
+            from persons join (select study_id, patient_id, {evaluated.condition()} as meets from patient_records)
             using (study_id, patient_id)
             """
         meets = look_up(connection, records, query, [])["meets"]
@@ -33,8 +33,8 @@ class ByFilter(Variable):
             self.describe(),
             meets,
             why_missing=f"Unknown whether: {self.describe()}",
-            is_outcome=names_an_outcome(self.filter),
-            genes=genes_named(self.filter),
+            is_outcome=names_an_outcome(evaluated),
+            genes=genes_named(evaluated),
         )
 
     def describe(self) -> str:

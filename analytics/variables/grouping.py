@@ -12,13 +12,12 @@ import pandas as pd
 from oncohort.analytics.cohorts.records import one_per_person
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.text.wording import mid_sentence
-from oncohort.analytics.variables.reading import Reading
+from oncohort.analytics.variables.reading import OTHERS, Reading
 
 MAX_GROUPS = 6
 MAX_LEVELS = 20
 #: Numbers that differ by less than this share are one value that was rounded in two ways.
 TIE_TOLERANCE = 1e-7
-OTHERS = "All others"
 QUANTILE_NAMES = {2: "median", 3: "tertiles", 4: "quartiles", 5: "quintiles", 6: "sextiles"}
 
 
@@ -109,7 +108,9 @@ def in_groups(reading: Reading, cut: CutRule | None = None, *, most: int = MAX_G
     largest = sizes.drop(OTHERS, errors="ignore").nlargest(most - 1).index
     labels = {name: name for name in sizes.index if name in largest}
     labels |= {name: OTHERS for name in sizes.index if name not in largest}
-    return replace(reading, values=by_label(reading.values, labels))
+    merged = f"{reading.title} has {len(sizes):,} levels; all but the {most - 1} commonest are '{OTHERS}'."
+    method = f"{reading.method} {merged}".strip()
+    return replace(reading, values=by_label(reading.values, labels), method=method)
 
 
 def every_group(reading: Reading) -> Reading:

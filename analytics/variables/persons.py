@@ -18,6 +18,8 @@ from oncohort.analytics.variables.recorded import ByField
 from oncohort.analytics.variables.variable import Variable
 
 EVERYONE = Cohort()
+#: The one reason for leaving a record out that leaves out no person.
+OTHER_RECORD = "Another record of the same person"
 #: Known for just the records that were sequenced.
 SEQUENCED = ByField("is_sequenced", coarse=False).recode({False: None})
 
@@ -86,7 +88,7 @@ def followed_persons(
     is_chosen = _is_chosen(
         records, [records["months"].notna(), *_known(connection, records, needs)], "months"
     )
-    persons = Persons(records, {}).where(is_chosen, "Another record of the same person")
+    persons = Persons(records, {}).where(is_chosen, OTHER_RECORD)
     return persons.where(persons.records["months"].notna(), f"{plain(endpoint)} unknown")
 
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from oncohort.analytics.errors import OncohortError
 
+OTHERS = "All others"
 _KEYS = ["study_id", "patient_id", "person_id", "sample_id"]
 _OTHER_COLUMNS = ["panel_id", "is_sequenced", "group"]
 
@@ -68,7 +69,9 @@ class Reading:
         """The values for a model: numbers, or categories with the reference first."""
         if self.is_number or self.is_ordered:
             return self.values
-        return self.values.cat.reorder_categories(sorted(self.levels, key=str.casefold))
+        return self.values.cat.reorder_categories(
+            sorted(self.levels, key=lambda level: (level == OTHERS, level.casefold()))
+        )
 
     def as_number(self, purpose: str) -> "Reading":
         """Text in which every level is a number, as a small study's scores can be, counts as numbers."""

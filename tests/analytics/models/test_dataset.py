@@ -107,3 +107,10 @@ def test_a_studys_own_columns_as_features_and_outcome():
     assert dataset.features["attribute:LDH_U_L"].dropna().tolist() == [250]
     with pytest.raises(OncohortError, match="Did you mean 'Rash'"):
         load_dataset(connection, spec_of("own", **own, features=["attribute:rsh"]))
+
+
+def test_filters_in_the_settings_narrow_who_is_learned_from():
+    records = study("a", 40, age_years=range(45, 85))
+    dataset = load_dataset(marts(records), spec_of("tan_evidence", where=["age_years >= 75"]))
+    assert len(dataset.training) == 10
+    assert dataset.exclusions.to_numpy().tolist() == [["a", "not in the cohort", 30]]
