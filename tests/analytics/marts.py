@@ -63,12 +63,13 @@ def marts(*studies):
         create table panel_genes as
             select distinct study_id, panel_id, gene from gene_status where status != 'not_profiled';
         create table mutations as
-            select study_id, sample_id, gene, true as is_counted,
+            select study_id, sample_id, gene, gene as source_gene, true as is_counted,
                 'G12C' as protein_change, 'Missense_Mutation' as variant_classification
             from gene_status where status = 'mutated';
         create table expression as
             select study_id, sample_id, 'CD8A' as gene, CD8A::double as value
             from records where CD8A is not null;
+        create view expression_features as select distinct gene from expression;
         create table copy_number (study_id text, sample_id text, gene text, value double);
         create table structural_variants (study_id text, sample_id text, gene_1 text, gene_2 text);
         create table profiled_samples (study_id text, sample_id text, kind text, panel_id text);

@@ -121,7 +121,7 @@ def test_an_id_of_two_persons_is_refused(tiny):
         (lambda: Gene("ALK", "fused"), "must be one of"),
         (lambda: Expression("X"), "needs a limit"),
         (lambda: AllOf([]), "at least one"),
-        (lambda: Cohort(["KRAS"]), "must be a filter"),
+        (lambda: Cohort([12]), "must be a filter"),
         (lambda: Cohort([Gene("KRAS")] * 201), "at most 200"),
     ],
 )
