@@ -25,7 +25,8 @@ class ByFilter(Variable):
         evaluated = self.filter.evaluated(connection, lambda: records)
         query = f"""
             select position, meets
-            from persons join (select study_id, patient_id, {evaluated.condition()} as meets from patient_records)
+            from persons
+            join (select study_id, patient_id, {evaluated.condition()} as meets from patient_records)
             using (study_id, patient_id)
             """
         meets = look_up(connection, records, query, [])["meets"]
