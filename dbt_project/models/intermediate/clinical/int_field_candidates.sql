@@ -129,7 +129,15 @@ candidates as (
         coalesce(by_name.no_means, own_name.no_means) as no_means,
         coalesce(by_name.fits_whole_name, false) as fits_whole_name
     from named_by_rule
-    left join by_name using (study_id, attribute, field)
+    -- What a name such as CNSR says of 0 and 1 holds for the status of any endpoint.
+    left join by_name
+        on
+            named_by_rule.study_id = by_name.study_id
+            and named_by_rule.attribute = by_name.attribute
+            and (
+                named_by_rule.field = by_name.field
+                or (ends_with(named_by_rule.field, '_status') and ends_with(by_name.field, '_status'))
+            )
     left join known_names as own_name on named_by_rule.field = own_name.field and own_name.priority = 0
 )
 
