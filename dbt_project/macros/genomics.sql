@@ -22,7 +22,7 @@
 {%- endmacro %}
 
 {# For each (study_id, source_sample_id) in the relation `used`, the listed sample that it names, else itself.
-   A genomic file can name a TCGA sample by the longer barcode of its aliquot. #}
+   A genomic file can name a TCGA sample by the longer barcode of its aliquot, and an only sample by its patient. #}
 {% macro sample_names(used) -%}
     select
         used.study_id,
@@ -33,10 +33,13 @@
         ) as sample_id,
         count(listed.sample_id) > 0 as is_listed
     from {{ used }} as used
+    left join {{ ref('int_lone_samples') }} as lone
+        on used.study_id = lone.study_id and used.source_sample_id = lone.patient_id
     left join {{ ref('stg_subjects') }} as listed
         on
             used.study_id = listed.study_id
-            and {{ sample_of('used.source_sample_id') }} = {{ sample_of('listed.sample_id') }}
+            and {{ sample_of('coalesce(lone.sample_id, used.source_sample_id)') }}
+            = {{ sample_of('listed.sample_id') }}
     where used.source_sample_id is not null
     group by used.study_id, used.source_sample_id
 {%- endmacro %}

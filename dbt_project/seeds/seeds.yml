@@ -17,6 +17,7 @@ seeds:
   - name: field_terms
     description: >
       What a value means, by field. A term with no meaning is a known way of saying "unknown".
+      The meaning `unread` keeps a value from a later pattern that would misread it.
       The vocabulary `any` holds for every field. A meaning may repeat a bracket of its pattern, as `\1`.
   - name: drugs
     description: >

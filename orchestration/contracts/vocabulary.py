@@ -69,7 +69,8 @@ def meanings(field: str) -> list[str]:
     if kinds.get(field, "category") != "category":
         return []
     vocabulary = field if field in kinds else field.rpartition("_")[2]
-    return sorted({row["meaning"] for row in seed("field_terms") if row["vocabulary"] == vocabulary} - {""})
+    found = {row["meaning"] for row in seed("field_terms") if row["vocabulary"] == vocabulary}
+    return sorted(found - {"", "unread"})
 
 
 @cache

@@ -35,6 +35,10 @@ models:
     description: One row per study and patient, with the harmonised fields as columns.
   - name: int_studies
     description: One row per study, with its cancer type and whether it is of immunotherapy.
+  - name: int_endpoint_parts
+    description: One row per study, patient and endpoint, with the time, status and days that are given for it.
+  - name: int_endpoint_layouts
+    description: One row per study and endpoint, with whether it comes from a time or from days, and which day is its first.
   - name: int_endpoints
     description: One row per study, patient and endpoint, with the reason if it cannot be used.
   - name: int_checked_endpoints
@@ -53,6 +57,8 @@ models:
     description: One row per study, panel and gene.
   - name: int_sample_assays
     description: One row per study and sample, with how it was sequenced and whether it is the index sample.
+  - name: int_lone_samples
+    description: One row per patient with a single sample, which a genomic file may name by the patient's ID.
   - name: int_sample_names
     description: One row per name that a genomic file uses, with the sample that it stands for.
   - name: int_filter_verdicts
@@ -104,7 +110,9 @@ models:
   - name: int_clinical_issues
     description: One row per finding about columns and values.
   - name: int_outcome_issues
-    description: One row per finding about endpoints and benefit.
+    description: One row per finding about an endpoint or a benefit that is left out.
+  - name: int_conflict_issues
+    description: One row per finding about columns that contradict each other.
   - name: int_call_issues
     description: One row per finding about calls, and about the samples that they are missing from.
   - name: int_genomic_issues

@@ -11,37 +11,42 @@ with endpoints as (
     where endpoints.exclusion is null
 ),
 
-with_deaths as (
+with_os as (
     select
         endpoints.*,
-        deaths.months as death_months,
+        os.event as has_died,
+        os.months as os_months,
+        -- The others, such as TCGA's PFI, do not count every death as an event.
+        endpoints.endpoint in ('PFS', 'DFS', 'RFS', 'EFS') as ends_at_death,
         -- Times in a larger unit are rounded, and a study's months may have 30 days.
-        if(endpoints.is_in_days and deaths.is_in_days, 0.01, 0.05 + 0.02 * deaths.months) as slack_months,
-        endpoints.months > death_months + slack_months as is_past_death
+        if(endpoints.is_in_days and os.is_in_days, 0.01, 0.05 + 0.02 * os.months) as slack_months,
+        endpoints.months > os_months + slack_months as is_past_os
     from endpoints
-    left join endpoints as deaths
+    left join endpoints as os
         on
-            endpoints.study_id = deaths.study_id
-            and endpoints.patient_id = deaths.patient_id
-            and endpoints.endpoint in ('PFS', 'DFS', 'RFS', 'EFS')
-            and deaths.endpoint = 'OS'
-            and deaths.event
-            and coalesce(endpoints.stated_origin = deaths.stated_origin, true)
+            endpoints.study_id = os.study_id
+            and endpoints.patient_id = os.patient_id
+            and endpoints.endpoint in ('PFS', 'DFS', 'RFS', 'EFS', 'PFI', 'DFI', 'DSS', 'TTP')
+            and os.endpoint = 'OS'
+            and coalesce(endpoints.stated_origin = os.stated_origin, true)
 ),
 
 checked as (
     select
         *,
-        count(*) filter (is_past_death) over study
-        >= greatest(5, 0.1 * count(death_months) over study) as has_other_clock,
+        count(*) filter (has_died and is_past_os) over study
+        >= greatest(5, 0.1 * count(*) filter (has_died) over study) as has_other_clock,
         case
-            when is_past_death then if(has_other_clock, 'clocks_differ', 'endpoint_past_death')
-            when event or death_months is null or has_other_clock then null
-            when is_progression_only and months >= death_months - slack_months
-                then 'death_without_progression'
+            when has_died is null then null
+            when has_other_clock then if(has_died and is_past_os, 'clocks_differ', null)
+            when not has_died and endpoint = 'DSS' and event then 'death_of_a_survivor'
+            when not has_died then if(is_past_os, 'endpoint_past_follow_up', null)
+            when is_past_os then if(ends_at_death, 'endpoint_past_death', 'interval_past_death')
+            when event then null
+            when is_progression_only and months >= os_months - slack_months then 'death_without_progression'
             when endpoint = 'PFS' then 'censored_despite_death'
         end as conflict
-    from with_deaths
+    from with_os
     window study as (partition by study_id, endpoint)
 )
 
@@ -49,7 +54,7 @@ select
     study_id,
     patient_id,
     endpoint,
-    if(conflict = 'endpoint_past_death', death_months, months) as months,
+    if(conflict in ('endpoint_past_death', 'interval_past_death'), os_months, months) as months,
     if(conflict in ('endpoint_past_death', 'death_without_progression'), true, event) as event,
     stated_origin,
     coalesce(conflict, if(is_ended_by_death, 'death_without_progression', null)) as conflict

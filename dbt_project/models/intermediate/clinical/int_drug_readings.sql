@@ -1,5 +1,7 @@
 {% set fillers = '[0-9.]+(mg)?|dose|mg|kg|m2|iv|q[0-9]w|anti|immune|inhibitors?|inhibition|blockade|antibody|based'
-    ~ '|therapy|mono(therapy)?|alone|only|single|agent|combo|combination|doublet|maintenance|arm|nab|vedotin' %}
+    ~ '|therapy|mono(therapy)?|alone|only|single|agent|combo|combination|doublet|maintenance|arm|nab|vedotin'
+    ~ '|injection|infusion|cycles?|every|weeks?|disodium|hydrochloride|hcl|tartrate|sulfate|malate|mesylate|acetate'
+    ~ '|rwlc|gxly|rmbw|actl|dlwr|tpzi|jsgr|ipdl' %}
 {% set doubts = 'no|non|not|never|without|naive|prior|previous|pre|post|planned|declined|refused|vs|versus' %}
 
 with texts as (
@@ -53,16 +55,16 @@ named as (
         drug_names.drug is not null or regexp_full_match(words.word, '{{ fillers }}') as is_known,
         bool_and(is_known) over (partition by words.study_id, words.text, words.item) as is_item_known
     from words
-    -- A short name may have been joined to its dose, as in nivo 240.
+    -- A short name may have been joined to its dose, as in nivo 240 or ipi3.
     left join drug_names
-        on drug_names.word in (words.word, regexp_extract(words.word, '^([a-z]+)[0-9]{3,4}$', 1))
+        on drug_names.word in (words.word, regexp_extract(words.word, '^([a-z]+)[0-9]{1,4}$', 1))
 ),
 
 counted as (
     select
         study_id,
         text,
-        bool_and(is_known) as is_all_known,
+        bool_and(is_known or trim(item) = 'placebo') as is_all_known,
         bool_or(is_inhibitor and is_item_known) as names_inhibitor,
         count(distinct drug) filter (not is_inhibitor) as n_other_drugs,
         -- PD-1 and PD-L1 inhibitors are never given together: `PD-1/PD-L1` means either.
@@ -70,8 +72,9 @@ counted as (
         bool_or(target = 'several' or word in ('combo', 'combination')) as says_combination,
         bool_or(regexp_full_match(word, '{{ doubts }}'))
         or (bool_or(word = 'placebo') and not contains(text, '+'))
-        or (regexp_matches(lower(text), '\bor\b|\?') and not bool_and(is_inhibitor or drug is null and is_known))
-        or contains(text, '?') as is_in_doubt
+        or (regexp_matches(lower(text), '\bor\b') and not bool_and(is_inhibitor or drug is null and is_known))
+        -- A blinded arm, or a drug that only some had.
+        or regexp_matches(lower(text), '\?|±|\+ ?/ ?-|/ ?placebo|placebo ?/') as is_in_doubt
     from named
     group by study_id, text
 )

@@ -6,6 +6,8 @@ with readings as (
             bool_or(numeric_value = 0) over own_column
             or not coalesce(bool_or(numeric_value = 2) over own_column, false)
         ) as has_yes_no_digits,
+        -- Beside RECIST's categories, NR may be "not reported" as well as "no response".
+        term = 'nr' and bool_or(term in ('sd', 'pd')) over own_column as is_ambiguous,
         case
             when vocabulary != 'status' then [vocabulary]
             when field in ('os_status', 'dss_status') then ['status', 'death_status', field]
@@ -75,6 +77,7 @@ matches as (
     -- For speed, plain numbers in a number field are not matched against the terms.
     where
         (readings.kind like '%category' or readings.numeric_value is null or readings.bound is not null)
+        and not readings.is_ambiguous
         and regexp_full_match(readings.term, terms.pattern)
 ),
 
@@ -88,6 +91,7 @@ best_matches as (
         first(meaning order by priority, meaning) as meaning
     from matches
     group by all
+    having first(matches.meaning order by priority, matches.meaning) is distinct from 'unread'
 ),
 
 numbers as (

@@ -9,10 +9,20 @@ with candidates as (
         coalesce(sum(n_values) filter (is_understood), 0) as n_understood,
         coalesce(sum(n_values) filter (means_unknown), 0) as n_unknown,
         coalesce(sum(n_values) filter (could_bias), 0) as n_biasing,
-        bool_and(value in ('0', '1', '2', '0.0', '1.0')) as is_all_codes
+        bool_and(value in ('0', '1', '2', '0.0', '1.0')) as is_all_codes,
+        bool_or(regexp_matches(lower(attribute || value), 'alive|living|dea[dt]|deceased|died')) as speaks_of_death
     from {{ ref('int_field_readings') }}
     where kind != 'no_unit'
     group by all
+),
+
+-- Studies in which a column named only EVENT or CNSR could be the status of another endpoint than OS.
+with_other_times as (
+    select distinct study_id
+    from candidates
+    where regexp_full_match(field, '(pfs|dfs|rfs|efs|dss)_(days|weeks|months|years|status)')
+    group by study_id, field[:3]
+    having not bool_or(is_status)
 ),
 
 judged as (
@@ -24,6 +34,9 @@ judged as (
         is_mostly_understood and not is_withheld as is_good,
         bool_or(is_good) over (partition by study_id, attribute) as is_good_for_a_field
     from candidates
+    where
+        not (field = 'os_status' and priority = 9 and not speaks_of_death)
+        or study_id not in (select with_other_times.study_id from with_other_times)
 )
 
 select

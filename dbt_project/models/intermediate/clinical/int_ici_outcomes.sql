@@ -2,7 +2,8 @@ with on_timeline as (
     select
         events.study_id,
         events.patient_id,
-        count(distinct events.start_day) > 1 as has_several_treatments
+        -- The cycles of one drug are one treatment.
+        count(distinct events.start_day) > 1 and count(distinct events.text) > 1 as has_several_treatments
     from {{ ref('int_timeline_drugs') }} as events
     left join {{ ref('int_drug_readings') }} as drugs using (study_id, text)
     group by all

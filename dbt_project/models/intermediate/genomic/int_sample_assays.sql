@@ -8,11 +8,13 @@ with samples as (
 -- The case list outranks the MAF's own list of samples.
 listed as (
     select distinct
-        study_id,
-        {{ sample_of('sample_id') }} as short_id
-    from {{ ref('stg_sample_lists') }}
-    where list_id in ('sequenced', 'file:mutations')
-    qualify list_id = max(list_id) over (partition by study_id)
+        lists.study_id,
+        {{ sample_of('coalesce(lone.sample_id, lists.sample_id)') }} as short_id
+    from {{ ref('stg_sample_lists') }} as lists
+    left join {{ ref('int_lone_samples') }} as lone
+        on lists.study_id = lone.study_id and lists.sample_id = lone.patient_id
+    where lists.list_id in ('sequenced', 'file:mutations')
+    qualify lists.list_id = max(lists.list_id) over (partition by lists.study_id)
 ),
 
 matrix as (
@@ -40,11 +42,13 @@ names_in_calls as (
 
 with_calls as (
     select
-        study_id,
-        {{ sample_of('sample_id') }} as short_id,
-        sum(n_calls) as n_calls,
-        sum(n_without_gene) as n_without_gene
+        names_in_calls.study_id,
+        {{ sample_of('coalesce(lone.sample_id, names_in_calls.sample_id)') }} as short_id,
+        sum(names_in_calls.n_calls) as n_calls,
+        sum(names_in_calls.n_without_gene) as n_without_gene
     from names_in_calls
+    left join {{ ref('int_lone_samples') }} as lone
+        on names_in_calls.study_id = lone.study_id and names_in_calls.sample_id = lone.patient_id
     group by all
 ),
 
