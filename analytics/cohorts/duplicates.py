@@ -17,10 +17,10 @@ NOT_RECORDED = (
 
 def study_pairs(connection: duckdb.DuckDBPyConnection) -> pd.DataFrame | None:
     """The `study_pairs` table, or None for a release from before it was published."""
-    try:
-        return connection.execute("from study_pairs order by study_id, other_study_id").df()
-    except duckdb.CatalogException:
+    # Without the table, DuckDB would try to read this function, which has its name.
+    if not connection.execute("from information_schema.tables where table_name = 'study_pairs'").fetchall():
         return None
+    return connection.execute("from study_pairs order by study_id, other_study_id").df()
 
 
 def among(pairs: pd.DataFrame, studies: Iterable[str]) -> pd.DataFrame:

@@ -5,6 +5,7 @@ import csv
 from oncohort.analytics import connect
 from oncohort.analytics.cohorts import Cohort, Field, Gene, Ids, Within, load_cohort, saved_cohorts
 from oncohort.analytics.cohorts.encoding import from_token, to_token
+from oncohort.analytics.variables import ByField
 from tests.dashboards import job
 from tests.support.pages import svg_text
 
@@ -131,3 +132,24 @@ def test_the_sql_page(visit, demo_workspace):
         expected = f"formula,n\r\n'=1+1,{Cohort([Gene('KRAS')]).count(connection)}\r\n"
     assert page.download("query_result", "CSV") == expected
     assert page.reopened().download("query_result", "CSV") == expected
+
+
+def test_a_typed_filter_and_a_typed_split_follow_in_the_address(visit, demo_workspace):
+    page = visit(demo_workspace, "Cohort")
+    page.choose("Filter on", "A typed filter")
+    page.type("Filter", "age >= 60")
+    page.shows("Did you mean 'age_years'")
+    page.type("Filter", "age_years >= 60")
+    page.press("Keep these")
+    shows_cohort(page, Field("age_years", at_least=60))
+    page.go_to("Survival")
+    page = page.reopened(split="A typed name or filter", by="STK11 = yes")
+    assert "by STK11" in page.drawn()
+    page.reopened(by="nothing").shows("There is no field or gene named 'nothing'")
+
+
+def test_a_link_holds_a_filter_on_any_variable(visit, demo_workspace):
+    high = ByField("tmb_per_mb").cut(percentiles=80, within="study_id").is_in("high")
+    page = visit(demo_workspace, "Cohort", cohort="~" + to_token(Cohort([high, "KRAS"])))
+    shows_cohort(page, high, Gene("KRAS"))
+    page.reopened(show="SQL").shows("-- One record per person")
