@@ -25,3 +25,8 @@
         when {{ number }} is not null then if({{ bound }} like '>%', null, false)
     end
 {%- endmacro %}
+
+{# The date of a day that counts from the epoch of spreadsheets, as those of `int_date_readings` do. #}
+{% macro date_of(day) -%}
+    try(date '1899-12-30' + cast({{ day }} as integer))
+{%- endmacro %}

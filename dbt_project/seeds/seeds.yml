@@ -25,6 +25,8 @@ seeds:
       `target`. `synonyms` are brand names, short names and trial codes, in lower case and without punctuation.
     data_tests:
       - key: {name: drugs_key, arguments: {columns: [drug]}}
+  - name: cancer_codes
+    description: The OncoTree code of a cancer type, or of one histology of it, for a study that gives no code.
   - name: endpoints
     description: The usual endpoints, and how their columns begin. Any other needs `X_MONTHS` and `X_STATUS`.
   - name: endpoint_parts

@@ -70,7 +70,7 @@ def meanings(field: str) -> list[str]:
         return []
     vocabulary = field if field in kinds else field.rpartition("_")[2]
     found = {row["meaning"] for row in seed("field_terms") if row["vocabulary"] == vocabulary}
-    return sorted(found - {"", "unread"})
+    return sorted(meaning for meaning in found - {"", "unread"} if "\\" not in meaning)
 
 
 @cache

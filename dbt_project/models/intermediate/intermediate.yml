@@ -17,8 +17,6 @@ models:
     description: One row per study and distinct value that should be a date, with its day.
   - name: int_field_texts
     description: One row per candidate column and distinct value, after the study's pattern and the header's codes.
-  - name: int_timeline_drugs
-    description: One row per drug or regimen that a treatment on a timeline names.
   - name: int_drug_readings
     description: One row per study and distinct text that should name drugs, with whether one is a checkpoint inhibitor.
   - name: int_field_readings
@@ -33,6 +31,10 @@ models:
     description: One row per study, patient and field.
   - name: int_patient_fields
     description: One row per study and patient, with the harmonised fields as columns.
+  - name: int_derived_fields
+    description: One row per study and patient, with the fields that are worked out from others.
+  - name: int_cancer_codes
+    description: One row per study and patient, with the OncoTree code that is given or follows from the cancer type.
   - name: int_studies
     description: One row per study, with its cancer type and whether it is of immunotherapy.
   - name: int_endpoint_parts
@@ -109,6 +111,8 @@ models:
     description: One row per study and patient, after declared and suspected links.
   - name: int_clinical_issues
     description: One row per finding about columns and values.
+  - name: int_record_issues
+    description: One row per finding about treatments and cancer codes.
   - name: int_outcome_issues
     description: One row per finding about an endpoint or a benefit that is left out.
   - name: int_conflict_issues

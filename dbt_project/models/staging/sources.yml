@@ -62,6 +62,20 @@ sources:
           - name: stop_day
           - name: event_type
           - name: details
+      - name: treatments
+        description: >-
+          One row per row of a sheet of treatments. It has either dates, as written, or days from the
+          patient's own day 0.
+        columns:
+          - name: study_id
+          - name: patient_id
+          - name: line
+          - name: drugs
+          - name: start_date
+          - name: stop_date
+          - name: start_day
+          - name: stop_day
+          - name: stop_reason
       - name: profiles
         description: One row per file that was read, by the kind of data that it holds.
         columns:

@@ -1,12 +1,25 @@
-with texts as (
-    select distinct
+with written as (
+    select
         readings.study_id,
-        readings.value,
-        -- Without a time of day.
-        regexp_replace(readings.value, '[ T][0-9]{1,2}:[0-9]{2}.*$', '') as text
+        readings.value
     from {{ ref('int_clinical_readings') }} as readings
     inner join {{ ref('int_field_candidates') }} as candidates using (study_id, attribute)
     where candidates.kind = 'day'
+    union
+    select
+        study_id,
+        unnest([start_date, stop_date]) as value
+    from {{ ref('stg_treatments') }}
+),
+
+texts as (
+    select
+        study_id,
+        value,
+        -- Without a time of day.
+        regexp_replace(value, '[ T][0-9]{1,2}:[0-9]{2}.*$', '') as text
+    from written
+    where value is not null
 ),
 
 readings as (

@@ -1,7 +1,8 @@
 {% set fillers = '[0-9.]+(mg)?|dose|mg|kg|m2|iv|q[0-9]w|anti|immune|inhibitors?|inhibition|blockade|antibody|based'
     ~ '|therapy|mono(therapy)?|alone|only|single|agent|combo|combination|doublet|maintenance|arm|nab|vedotin'
-    ~ '|injection|infusion|cycles?|every|weeks?|disodium|hydrochloride|hcl|tartrate|sulfate|malate|mesylate|acetate'
-    ~ '|rwlc|gxly|rmbw|actl|dlwr|tpzi|jsgr|ipdl' %}
+    ~ '|injection|infusion|cycles?|every|weeks?|rwlc|gxly|rmbw|actl|dlwr|tpzi|jsgr|ipdl'
+    ~ '|(di)?hydrochloride|hcl|(di)?sodium|calcium|tartrate|acetate|citrate|sulfate|mesylate|(di)?maleate|malate'
+    ~ '|(di)?tosylate|acid|alfa' %}
 {% set doubts = 'no|non|not|never|without|naive|prior|previous|pre|post|planned|declined|refused|vs|versus' %}
 
 with texts as (
@@ -42,7 +43,10 @@ items as (
 words as (
     select
         *,
-        unnest(regexp_extract_all(item, '[\pL\pN.]*[\pL\pN]')) as word
+        -- Alone, `pem` could be pemetrexed or pembrolizumab.
+        unnest(regexp_extract_all(
+            if(trim(item) = 'pem' and contains(lower(text), 'pembro'), 'pemetrexed', item), '[\pL\pN.]*[\pL\pN]'
+        )) as word
     from items
 ),
 
@@ -51,6 +55,7 @@ named as (
         words.*,
         drug_names.drug,
         drug_names.target,
+        drug_names.class,
         coalesce(drug_names.class = 'checkpoint_inhibitor', false) as is_inhibitor,
         drug_names.drug is not null or regexp_full_match(words.word, '{{ fillers }}') as is_known,
         bool_and(is_known) over (partition by words.study_id, words.text, words.item) as is_item_known
@@ -65,8 +70,13 @@ counted as (
         study_id,
         text,
         bool_and(is_known or trim(item) = 'placebo') as is_all_known,
+        count(drug) as n_drugs,
         bool_or(is_inhibitor and is_item_known) as names_inhibitor,
-        count(distinct drug) filter (not is_inhibitor) as n_other_drugs,
+        count(distinct drug) filter (class not in ('checkpoint_inhibitor', 'supportive')) as n_other_drugs,
+        -- An item that is not known stays in the source's words.
+        list_sort(list_distinct(list(
+            case when not is_item_known then trim(item) when class not in ('radiation', 'supportive') then drug end
+        ))) as agents,
         -- PD-1 and PD-L1 inhibitors are never given together: `PD-1/PD-L1` means either.
         count(distinct replace(target, 'PD-L1', 'PD-1')) as n_targets,
         bool_or(target = 'several' or word in ('combo', 'combination')) as says_combination,
@@ -85,12 +95,13 @@ select
     case
         when is_in_doubt then null
         when names_inhibitor then 'yes'
-        when is_all_known and n_other_drugs > 0 then 'no'
+        when is_all_known and n_drugs > 0 then 'no'
     end as had_immunotherapy,
     case
         when had_immunotherapy is distinct from 'yes' then null
         when regexp_matches(lower(text), '\b(or|then|followed|placebo)\b|>|→') then null
         when says_combination or greatest(n_targets, 1) + n_other_drugs > 1 then 'combination'
         when is_all_known and n_targets = 1 then 'monotherapy'
-    end as regimen
+    end as regimen,
+    if(is_in_doubt or had_immunotherapy is null and agents = [], [lower(text)], agents) as agents
 from counted

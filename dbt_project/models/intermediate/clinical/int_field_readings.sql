@@ -8,6 +8,9 @@ with readings as (
         ) as has_yes_no_digits,
         -- Beside RECIST's categories, NR may be "not reported" as well as "no response".
         term = 'nr' and bool_or(term in ('sd', 'pd')) over own_column as is_ambiguous,
+        -- Where no number is other than 0, 1 or 2, these are codes, as for early and late.
+        field in ('stage', 'ldh_ratio') and numeric_value is not null
+        and bool_and(numeric_value in (0, 1, 2)) over own_column as is_bare_code,
         case
             when vocabulary != 'status' then [vocabulary]
             when field in ('os_status', 'dss_status') then ['status', 'death_status', field]
@@ -78,6 +81,7 @@ matches as (
     where
         (readings.kind like '%category' or readings.numeric_value is null or readings.bound is not null)
         and not readings.is_ambiguous
+        and not readings.is_bare_code
         and regexp_full_match(readings.term, terms.pattern)
 ),
 
@@ -145,6 +149,7 @@ understood as (
         end as text_value,
         case
             when kind like '%category' or kind in ('text', 'no_unit') then null
+            when is_bare_code and not is_matched then null
             when number_bound is not null and kind not in ('bounded_number', 'percent') then null
             when field in ('ecog', 'line_of_therapy', 'prior_lines') and number != floor(number) then null
             when number between coalesce(minimum, number) and coalesce(maximum, number) then number

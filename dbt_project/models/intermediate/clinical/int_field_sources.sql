@@ -5,6 +5,7 @@ with candidates as (
         attribute,
         priority,
         vocabulary = 'status' as is_status,
+        kind = 'text' as takes_any_text,
         sum(n_values) as n_values,
         coalesce(sum(n_values) filter (is_understood), 0) as n_understood,
         coalesce(sum(n_values) filter (means_unknown), 0) as n_unknown,
@@ -32,7 +33,7 @@ judged as (
         n_biasing > if(is_status, 0, 0.02 * (n_values - n_unknown)) as is_withheld,
         n_understood > 0 and 2 * n_understood >= n_values - n_unknown as is_mostly_understood,
         is_mostly_understood and not is_withheld as is_good,
-        bool_or(is_good) over (partition by study_id, attribute) as is_good_for_a_field
+        bool_or(is_good and not takes_any_text) over (partition by study_id, attribute) as is_good_for_a_field
     from candidates
     where
         not (field = 'os_status' and priority = 9 and not speaks_of_death)

@@ -3,7 +3,8 @@ with on_timeline as (
         events.study_id,
         events.patient_id,
         -- The cycles of one drug are one treatment.
-        count(distinct events.start_day) > 1 and count(distinct events.text) > 1 as has_several_treatments
+        greatest(count(distinct events.start_day), count(distinct events.line)) > 1
+        and count(distinct events.text) > 1 as has_several_treatments
     from {{ ref('int_timeline_drugs') }} as events
     left join {{ ref('int_drug_readings') }} as drugs using (study_id, text)
     group by all

@@ -15,9 +15,16 @@ select
     patients.patient_id,
     {% for field in [
         'sex', 'smoking', 'cancer_type', 'histology', 'has_prior_therapy', 'had_immunotherapy', 'regimen',
-        'durable_benefit', 'best_response', 'objective_response'
+        'durable_benefit', 'best_response', 'objective_response', 'stage', 'oncotree_code', 'msi',
+        'is_ldh_elevated', 'trial_arm'
     ] %}
         any_value(patient_values.text_value) filter (patient_values.field = '{{ field }}') as {{ field }},
+    {% endfor %}
+    {% for field in [
+        'birth_date', 'os_start', 'pfs_start', 'neutrophil_count', 'lymphocyte_count', 'ldh_u_per_l',
+        'ldh_upper_limit', 'ldh_ratio'
+    ] %}
+        any_value(patient_values.number_value) filter (patient_values.field = '{{ field }}') as {{ field }},
     {% endfor %}
     {% for field, bound in numbers.items() %}
         any_value(patient_values.number_value) filter (patient_values.field = '{{ field }}') as {{ field }},

@@ -42,7 +42,15 @@ select
     patients.nlr_bound,
     index_samples.tmb_bound,
     index_samples.pdl1_bound,
-    outcomes.line_bound
+    outcomes.line_bound,
+    patients.stage,
+    patients.substage,
+    patients.oncotree_code,
+    patients.msi,
+    patients.ldh_u_per_l,
+    patients.ldh_ratio,
+    patients.is_ldh_elevated,
+    patients.trial_arm
 from {{ ref('patients') }} as patients
 inner join {{ ref('int_studies') }} as studies using (study_id)
 left join index_samples using (study_id, patient_id)

@@ -4,7 +4,7 @@ select
     persons.person_id,
     persons.split_group,
     fields.sex,
-    fields.age_years,
+    derived.age_years,
     fields.age_bound,
     fields.smoking,
     fields.pack_years,
@@ -12,7 +12,7 @@ select
     coalesce(fields.cancer_type, studies.cancer_type) as cancer_type,
     fields.histology,
     fields.albumin_g_per_dl,
-    fields.nlr,
+    derived.nlr,
     coalesce(
         fields.has_prior_therapy = 'yes',
         {{ is_at_least('fields.line_of_therapy', 'fields.line_bound', 2) }},
@@ -21,7 +21,17 @@ select
     fields.pack_years_bound,
     fields.ecog_bound,
     fields.albumin_bound,
-    fields.nlr_bound
+    fields.nlr_bound,
+    derived.stage,
+    derived.substage,
+    codes.oncotree_code,
+    fields.msi,
+    fields.ldh_u_per_l,
+    derived.ldh_ratio,
+    derived.is_ldh_elevated,
+    fields.trial_arm
 from {{ ref('int_patient_fields') }} as fields
+inner join {{ ref('int_derived_fields') }} as derived using (study_id, patient_id)
+inner join {{ ref('int_cancer_codes') }} as codes using (study_id, patient_id)
 inner join {{ ref('int_persons') }} as persons using (study_id, patient_id)
 inner join {{ ref('int_studies') }} as studies using (study_id)

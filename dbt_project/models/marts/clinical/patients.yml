@@ -57,3 +57,19 @@ models:
         description: "<, <=, > or >= where the source gives only a bound for albumin_g_per_dl."
       - name: nlr_bound
         description: "<, <=, > or >= where the source gives only a bound for nlr."
+      - name: stage
+        description: "The main stage group: 0, I, II, III or IV. When it was assessed follows from the column in field_sources."
+      - name: substage
+        description: Such as IIIB; null where the source gives only the main group.
+      - name: oncotree_code
+        description: The study's own OncoTree code, else that of the cancer type and histology.
+      - name: msi
+        description: "Microsatellite instability: high, low or stable."
+      - name: ldh_u_per_l
+        description: Serum lactate dehydrogenase in U/L. Normal ranges differ between laboratories.
+      - name: ldh_ratio
+        description: LDH as a multiple of the laboratory's upper limit of normal.
+      - name: is_ldh_elevated
+        description: Whether LDH is above that limit, as given, else from ldh_ratio.
+      - name: trial_arm
+        description: The arm of a trial, in the study's own words.

@@ -1,6 +1,6 @@
 with findings as (
     select * from {{ ref('stg_issues') }}
-    {% for topic in ['clinical', 'outcome', 'conflict', 'call', 'genomic', 'person', 'tumor'] %}
+    {% for topic in ['clinical', 'outcome', 'conflict', 'record', 'call', 'genomic', 'person', 'tumor'] %}
         union all by name
         select * from {{ ref('int_' ~ topic ~ '_issues') }}
     {% endfor %}
