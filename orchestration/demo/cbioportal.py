@@ -14,6 +14,7 @@ from oncohort.orchestration.demo.genes import genome
 _PROFILES = {
     "clinical_patient": ("CLINICAL", "PATIENT_ATTRIBUTES", None),
     "clinical_sample": ("CLINICAL", "SAMPLE_ATTRIBUTES", None),
+    "timeline_sequencing": ("CLINICAL", "TIMELINE", None),
     "timeline_specimen": ("CLINICAL", "TIMELINE", None),
     "timeline_treatment": ("CLINICAL", "TIMELINE", None),
     "gene_panel_matrix": ("GENE_PANEL_MATRIX", "GENE_PANEL_MATRIX", None),

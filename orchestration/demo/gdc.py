@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from oncohort.orchestration.demo.cbioportal import mutation_table
+from oncohort.orchestration.demo.histories import stages
 from oncohort.orchestration.demo.population import Population
 
 PROJECT = "TCGA-SIMULATED"
@@ -42,6 +43,7 @@ def _clinical_files(patients: pd.DataFrame) -> dict[str, str]:
             "demographic.days_to_death": days.where(patients["os_event"]),
             "diagnoses.diagnosis_is_primary_disease": "true",
             "diagnoses.primary_diagnosis": patients["histology"].map(_DIAGNOSES),
+            "diagnoses.ajcc_pathologic_stage": [f"Stage {stage}" for stage in stages(len(patients), "early")],
         },
         "exposure": {"exposures.tobacco_smoking_status": patients["smoking"].map(_SMOKING)},
         "follow_up": {"follow_ups.days_to_follow_up": days.mask(patients["os_event"])},

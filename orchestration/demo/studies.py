@@ -5,14 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from oncohort.orchestration.demo import cbioportal
+from oncohort.orchestration.demo import cbioportal, histories
 from oncohort.orchestration.demo.cbioportal import StudyFiles
 from oncohort.orchestration.demo.genes import OLD_SYMBOLS, gene_panels
 from oncohort.orchestration.demo.population import Population
 
 _ONCOTREE_CODES = {"adenocarcinoma": "LUAD", "squamous": "LUSC", "melanoma": "SKCM"}
 _LUNG_CANCER = "Non-Small Cell Lung Cancer"
-_DAYS_PER_MONTH = 30.4375
 
 
 def panel_study(lung: Population, persons: Sequence[int], rng: np.random.Generator) -> StudyFiles:
@@ -33,6 +32,7 @@ def panel_study(lung: Population, persons: Sequence[int], rng: np.random.Generat
         "SEX": patients["sex"].str.title(),
         "AGE": age,
         "SMOKER": np.where(patients["smoking"] == "never", "Never", "Ever"),
+        "STAGE": histories.stages(len(patients), "advanced"),
         "LINES_OF_TX": patients["line_of_therapy"],
         "DRUG_TYPE": np.where(patients["is_combination"], "Combination", "Monotherapy"),
         "ALBUMIN": _with_gaps(patients["albumin_g_per_dl"], 0.05, rng),
@@ -113,6 +113,7 @@ def clinic_study(lung: Population, persons: Sequence[int], rng: np.random.Genera
             "AGE": patients["age_years"],
             "SMOKING_STATUS": _with_gaps(patients["smoking"].str.title() + " smoker", 0.04, rng),
             "ECOG_PERFORMANCE_STATUS": patients["ecog"],
+            "STAGE": histories.stages(len(patients), "advanced"),
             "ALBUMIN": patients["albumin_g_per_dl"],
             "NLR": patients["nlr"],
             "LINES_OF_TX": patients["line_of_therapy"],
@@ -133,11 +134,11 @@ def clinic_study(lung: Population, persons: Sequence[int], rng: np.random.Genera
     )
     study.add("gene_panel_matrix", _panel_matrix(samples, "mutations"))
     study.add("mutations", cbioportal.mutation_table(_calls_on_panel(lung, samples)))
-    treatments = _timeline(first, "Treatment", 0, (patients["pfs_months"] * _DAYS_PER_MONTH).round())
-    agent = np.where(patients["is_combination"], "Nivolumab + Ipilimumab", "Pembrolizumab")
-    study.add("timeline_treatment", treatments.assign(TREATMENT_TYPE="Immunotherapy", AGENT=agent))
-    specimens = _timeline(samples, "Specimen", samples["day"], None)
-    study.add("timeline_specimen", specimens.assign(SAMPLE_ID=samples["sample_id"]))
+    study.add("timeline_treatment", histories.treatment_timeline(patients, first["patient_id"]))
+    study.add("timeline_specimen", _sample_events(samples, "Specimen", samples["day"]))
+    # Old tissue is often sequenced only once the treatment has begun.
+    sequenced = samples["day"].mask(samples["day"] < -250, -samples["day"] // 8) + 14
+    study.add("timeline_sequencing", _sample_events(samples, "Sequencing", sequenced))
     study.add_case_lists(samples["sample_id"], "all", "sequenced")
     return study
 
@@ -213,14 +214,13 @@ def _calls_on_panel(population: Population, samples: pd.DataFrame) -> pd.DataFra
     return samples.merge(population.calls, on="person").merge(covered, on=["panel", "gene"])
 
 
-def _timeline(
-    samples: pd.DataFrame, event_type: str, start_day: pd.Series | int, stop_day: pd.Series | None
-) -> pd.DataFrame:
+def _sample_events(samples: pd.DataFrame, event_type: str, day: pd.Series) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "PATIENT_ID": samples["patient_id"],
-            "START_DATE": start_day,
-            "STOP_DATE": stop_day,
+            "START_DATE": day,
+            "STOP_DATE": None,
             "EVENT_TYPE": event_type,
+            "SAMPLE_ID": samples["sample_id"],
         }
     )

@@ -21,6 +21,10 @@ def table(
         str | None, typer.Option(help="A file of the genes that the MAF covers, or: exome.")
     ] = None,
     expression: Annotated[Path | None, typer.Option(help="Genes by samples, or samples by genes.")] = None,
+    treatments: Annotated[
+        str | None,
+        typer.Option(metavar="FILE_OR_SHEET", help="A row per line of treatment: ID, drugs, start and stop."),
+    ] = None,
     date_order: adding.DateOrder = None,
     cancer_type: adding.CancerType = None,
     immunotherapy: adding.Immunotherapy = False,
@@ -32,6 +36,10 @@ def table(
     entry = {"source": "table"} | adding.paths(workspace, path=file, maf=maf, expression=expression)
     if panel:
         entry |= {"panel": EXOME} if panel.lower() == EXOME else adding.paths(workspace, panel=Path(panel))
+    if treatments and Path(treatments).is_file():
+        entry |= adding.paths(workspace, treatments=Path(treatments)) | {"treatments_sheet": None}
+    elif treatments:
+        entry |= {"treatments": None, "treatments_sheet": treatments}
     entry |= adding.field_rules(maps, values, patterns)
     entry |= adding.given(sheet=sheet, date_order=date_order, cancer_type=cancer_type)
     adding.save(workspace, study, entry, immunotherapy, show=True)

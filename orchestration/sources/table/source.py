@@ -18,23 +18,31 @@ from oncohort.orchestration.sources.base import Source
 from oncohort.orchestration.sources.table.own_table import OwnTable
 from oncohort.orchestration.sources.table.settings import TableStudy
 from oncohort.orchestration.sources.table.table_file import TableFile
+from oncohort.orchestration.sources.table.treatments import TreatmentSheet, sheet_of_treatments
 
 
 class TableSource(Source[TableStudy]):
     def input_files(self) -> list[Path]:
         study = self.study
         panel = None if study.panel == EXOME else study.panel
-        return self.local_paths(study.path, study.maf, panel, study.expression)
+        return self.local_paths(study.path, study.maf, panel, study.treatments, study.expression)
 
     def choices(self) -> dict[str, Any]:
         file = TableFile(self.local_path(self.study.path), self.study)
-        return {"sheet": file.sheet_to_record(self.study.sheet)}
+        study, sheet = self.study, file.sheet_to_record(self.study.sheet)
+        if sheet is None or study.treatments or study.treatments_sheet:
+            return {"sheet": sheet}
+        found = sheet_of_treatments(self.local_path(study.path), sheet, file.read(sheet), study)
+        return {"sheet": sheet, "treatments_sheet": found}
 
     def land(self, landing: Landing) -> None:
         file = self.local_path(self.study.path)
         table = TableFile(file, self.study).read(self.study.sheet)
         landing.write_row("study", description=f"From {file.name}")
         land_records(table, landing)
+        if self.study.treatments or self.study.treatments_sheet:
+            source = self.local_path(self.study.treatments) if self.study.treatments else file
+            TreatmentSheet(source, self.study.treatments_sheet, table, self.study).land(landing)
         sample_ids = table.sample_ids
         if self.study.maf:
             self._land_calls(self.local_path(self.study.maf), sample_ids, landing)
