@@ -10,6 +10,7 @@ import streamlit as st
 from oncohort.analytics.cohorts import saved_cohorts
 from oncohort.analytics.cohorts.choices import models
 from oncohort.analytics.cohorts.fields import column_types
+from oncohort.analytics.cohorts.oql.names import pathway_queries
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.survival import BestCut
 from oncohort.analytics.text.wording import sentence
@@ -31,6 +32,7 @@ from oncohort.analytics.variables.grouping import MAX_GROUPS, QUANTILE_NAMES, Cu
 from oncohort.analytics.variables.naming import resolve
 from oncohort.analytics.variables.variable import Variable
 from oncohort.dashboards.controls import kept
+from oncohort.dashboards.gene_controls import choose_gene
 from oncohort.dashboards.snapshot import Snapshot
 
 #: A list of every kind of variable has only the most often mutated genes.
@@ -44,6 +46,8 @@ class Offer:
     """What a release has to choose from."""
 
     genes: list[str]
+    #: A query for each pathway.
+    pathways: list[str]
     #: The column or attribute behind each label, here and in the next two.
     fields: dict[str, str]
     attributes: dict[str, str]
@@ -51,6 +55,10 @@ class Offer:
     numeric_fields: set[str]
     expressed_genes: list[str]
     models: list[str]
+
+    @property
+    def genes_and_pathways(self) -> list[str]:
+        return self.genes + self.pathways
 
     def is_number(self, variable: Variable | None) -> bool:
         if isinstance(variable, ByField):
@@ -79,6 +87,7 @@ def _offer(connection: duckdb.DuckDBPyConnection) -> Offer:
     attributes = choices.attributes(connection)
     return Offer(
         genes=choices.genes(connection),
+        pathways=pathway_queries(connection),
         fields={label: column for column, label in choices.fields(connection).items()},
         attributes={label: name for name, (label, _) in attributes.items()},
         numeric_attributes={label: name for name, (label, is_number) in attributes.items() if is_number},
@@ -115,7 +124,7 @@ def choose_split(snapshot: Snapshot) -> Variable | None:
         )
         return ByCohorts(tuple(cohorts[name] for name in names), overlap)
     if kind == "Gene":
-        split = ByGene(st.selectbox("Gene", found.genes, **kept("gene")))
+        split = resolve(snapshot.connection, choose_gene(found.genes_and_pathways, **kept("gene")))
     elif kind == "Clinical field":
         split = ByField(found.fields[st.selectbox("Field", list(found.fields), **kept("field"))])
     elif kind == _TYPED:
@@ -131,8 +140,10 @@ def choose_split(snapshot: Snapshot) -> Variable | None:
             found.attributes[st.selectbox("Attribute", list(found.attributes), **kept("attribute"))]
         )
     variables = found.variables()
-    second = st.selectbox("And by", list(variables), None, placeholder=NOTHING, **kept("and"))
-    return Crossed(split, variables[second]) if second else split
+    second = st.selectbox(
+        "And by", list(variables), None, placeholder=NOTHING, accept_new_options=True, **kept("and")
+    )
+    return Crossed(split, variables.get(second) or resolve(snapshot.connection, second)) if second else split
 
 
 def choose_cut(snapshot: Snapshot, split: Variable | None, *, or_best: bool) -> Any:
@@ -149,9 +160,13 @@ def choose_cut(snapshot: Snapshot, split: Variable | None, *, or_best: bool) -> 
 def choose_variables(
     snapshot: Snapshot, label: str, key: str, default: Sequence[str] = (), **options: Any
 ) -> list[Variable]:
+    """From a list, or typed, as a query is."""
     variables = offer(snapshot).variables()
     first = [name for name in default if name in variables]
-    return [variables[name] for name in st.multiselect(label, list(variables), first, **kept(key), **options)]
+    names = st.multiselect(
+        label, list(variables), first, accept_new_options=True, select_all=False, **kept(key), **options
+    )
+    return [variables.get(name) or resolve(snapshot.connection, name) for name in names]
 
 
 def numbers(label: str, default: str, key: str) -> list[float]:

@@ -41,7 +41,7 @@ def pairs_chart(found: GenePairs) -> alt.LayerChart:
         tooltip=tooltips(
             gene="Gene",
             other="With",
-            n_both=("Both mutated", ",d"),
+            n_both=("Both", ",d"),
             odds_ratio=("Odds ratio", ".2f"),
             q=("q", ".2~g"),
         ),

@@ -9,9 +9,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from oncohort.analytics.cohorts import Cohort
+from oncohort.analytics.cohorts.oql.names import stands_for_query
 from oncohort.analytics.comparison.contingency import Counts, association
 from oncohort.analytics.comparison.groups import Contrast, Groups, group_cautions
-from oncohort.analytics.genomics.matrix import MutationMatrix, chosen_genes, mutation_matrix
+from oncohort.analytics.genomics.cells import altered_matrix
+from oncohort.analytics.genomics.matrix import MAX_CHOSEN_GENES, MutationMatrix, chosen_genes, mutation_matrix
+from oncohort.analytics.genomics.rows import choose_rows
 from oncohort.analytics.stats.multiple_tests import with_q_values
 from oncohort.analytics.text.display import Shown
 from oncohort.analytics.text.wording import counted
@@ -100,10 +103,18 @@ def co_occurrence(
     cohort: Cohort = EVERYONE,
     stratify_by_study: bool = False,
 ) -> GenePairs:
-    """Test each pair of genes, among the persons who were profiled for both. By default the most mutated."""
+    """Test each pair of genes, among the persons who were profiled for both. By default the most mutated.
+
+    `genes` can hold queries, such as `KRAS: DRIVER`. A gene's name alone stands for its mutations.
+    """
     persons = sequenced_persons(connection, cohort)
     records = persons.records
-    matrix = chosen_genes(connection, records, genes, N_PAIRED_GENES)
+    names = [genes] if isinstance(genes, str) else list(genes or [])
+    if any(stands_for_query(connection, name) for name in names[:MAX_CHOSEN_GENES]):
+        queries = [name if stands_for_query(connection, name) else f"{name}: MUT" for name in names]
+        matrix = altered_matrix(connection, records, choose_rows(connection, records, queries))
+    else:
+        matrix = chosen_genes(connection, records, names, N_PAIRED_GENES)
     stratum, n_strata = _strata(records, stratify_by_study)
     first, second = np.triu_indices(len(matrix.genes), 1)
     cells = np.stack(

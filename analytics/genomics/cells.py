@@ -7,6 +7,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import csc_array
 
 from oncohort.analytics.cohorts.logic import literals
 from oncohort.analytics.cohorts.oql.findings import finding_steps, with_steps
@@ -14,6 +15,7 @@ from oncohort.analytics.cohorts.oql.names import can_answer
 from oncohort.analytics.cohorts.oql.status import GAPS, status_sql
 from oncohort.analytics.cohorts.oql.terms import CLASSES
 from oncohort.analytics.genomics.effects import EFFECT_NUMBER, EFFECTS
+from oncohort.analytics.genomics.matrix import MutationMatrix
 from oncohort.analytics.genomics.rows import Row
 from oncohort.analytics.variables.reading import query_about
 
@@ -124,6 +126,17 @@ def read_answers(
         for name, cells in columns.items():
             cells[found["position"], found["track"]] = found[name]
     return Answers(**columns)  # type: ignore[arg-type]
+
+
+def altered_matrix(
+    connection: duckdb.DuckDBPyConnection, records: pd.DataFrame, rows: Sequence[Row]
+) -> MutationMatrix:
+    """A matrix with a column per row, which holds its alterations in place of a gene's mutations."""
+    answers = read_answers(connection, records, rows)
+    is_counted = answers.is_counted(rows)
+    coverage, assay = np.unique(is_counted, axis=0, return_inverse=True)
+    labels = pd.Index([row.track.label for row in rows], dtype="str")
+    return MutationMatrix(labels, csc_array(answers.is_altered & is_counted, dtype=np.int32), assay, coverage)
 
 
 def drawn_alterations(

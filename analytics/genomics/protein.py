@@ -8,7 +8,10 @@ import pandas as pd
 
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.cohorts.oql.cautions import references
-from oncohort.analytics.cohorts.oql.names import can_answer
+from oncohort.analytics.cohorts.oql.findings import finding_steps, with_steps
+from oncohort.analytics.cohorts.oql.names import can_answer, genes_of
+from oncohort.analytics.cohorts.oql.parser import is_query, merged
+from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.genomics.effects import EFFECT_NUMBER, EFFECTS
 from oncohort.analytics.text.display import Shown
 from oncohort.analytics.text.wording import some_of
@@ -24,11 +27,11 @@ _CALLS = f"""
             position as person, protein_change, $2[{EFFECT_NUMBER} + 1] as effect,
             try_cast(regexp_extract(protein_change, '{_RESIDUE}', 1) as integer) as residue
         from mutations join persons using (study_id, sample_id)
-        where is_counted and gene = $1
+        where is_counted and gene = $1 and {{is_asked}}
     )
     select
         residue, protein_change, mode(effect order by effect) as effect, count(distinct person) as n_persons,
-        grouping(protein_change) = 1 as is_total
+        grouping(protein_change) = 1 as is_total, (select count(distinct person) from calls) as n_mutated
     from calls
     group by grouping sets ((residue, protein_change), (residue))
     order by n_persons desc, residue, protein_change
@@ -66,13 +69,20 @@ class ProteinMutations(Shown):
 def protein_mutations(
     connection: duckdb.DuckDBPyConnection, gene: str, *, cohort: Cohort = EVERYONE
 ) -> ProteinMutations:
-    """Count the persons with each change in their index sample, and with any at each residue."""
+    """Count the persons with each change in their index sample, and with any at each residue.
+
+    `gene` can be a query about one gene's mutations, such as `EGFR: DRIVER`.
+    """
+    label, is_asked = "", "true"
+    if is_query(gene):
+        label, gene, is_asked = _asked_calls(connection, gene)
     persons = cohort_persons(connection, cohort, [ByGene(gene)])
     status = ByGene(gene).read(connection, persons.records)
     persons = persons.with_value(status)
-    rows = query_about(connection, persons.records, _CALLS, [status.title, EFFECTS]).astype(
-        {"residue": "Int64"}
-    )
+    rows = query_about(
+        connection, persons.records, _CALLS.replace("{is_asked}", is_asked), [status.title, EFFECTS]
+    ).astype({"residue": "Int64"})
+    n_mutated = int(rows.pop("n_mutated").to_numpy().max(initial=0))
     is_total = rows.pop("is_total")
     changes = rows[~is_total].reset_index(drop=True)
     by_residue = changes.dropna(subset="residue").groupby("residue")["protein_change"]
@@ -80,10 +90,10 @@ def protein_mutations(
     length, domains = _protein(connection, status.title)
     residues = rows[is_total].dropna(subset="residue").drop(columns="protein_change").reset_index(drop=True)
     return ProteinMutations(
-        gene=status.title,
+        gene=label or status.title,
         changes=changes,
         residues=residues.join(words, on="residue"),
-        n_mutated=int((status.values == "Mutated").sum()),
+        n_mutated=n_mutated,
         n_profiled=len(persons.records),
         is_simulated=bool(persons.records["is_simulated"].any()),
         exclusions=persons.exclusions,
@@ -91,6 +101,25 @@ def protein_mutations(
         domains=domains,
         method=f"{length:,} amino acids, from {references(connection, ['domains'])}." if length else "",
     )
+
+
+def _asked_calls(connection: duckdb.DuckDBPyConnection, query: str) -> tuple[str, str, str]:
+    """A query's label, its gene, and SQL for whether a row of `mutations` is one that it asks for."""
+    track = merged(query)
+    (genes,) = genes_of(connection, [track])
+    if len(genes) > 1 or not any(term.kind == "mutation" for term in track.terms):
+        raise OncohortError(f"A protein shows one gene's mutations, which '{track.label}' does not ask for.")
+    matches = with_steps(
+        finding_steps([track]),
+        """
+        select study_id, sample_id, if(protein_change is null, '', description)
+        from findings
+        left join (select distinct protein_change from mutations where gene = $1)
+            on description = protein_change
+        where is_match and kind = 'mutation'
+        """,
+    )
+    return track.label, genes[0], f"(study_id, sample_id, coalesce(protein_change, '')) in ({matches})"
 
 
 def _stem_label(changes: pd.Series) -> str:

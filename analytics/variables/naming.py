@@ -14,8 +14,7 @@ from oncohort.analytics.cohorts.choices import gene_symbol
 from oncohort.analytics.cohorts.fields import column_types, field_names, listed_fields
 from oncohort.analytics.cohorts.limits import COMPARISONS
 from oncohort.analytics.cohorts.logic import Among, needs_a_connection
-from oncohort.analytics.cohorts.oql.names import current_symbol_hint, is_gene_set
-from oncohort.analytics.cohorts.oql.parser import is_query
+from oncohort.analytics.cohorts.oql.names import current_symbol_hint, list_hint, stands_for_query
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.variables.alterations import ByAlterations
 from oncohort.analytics.variables.filtered import ByFilter
@@ -94,7 +93,7 @@ def resolve(connection: duckdb.DuckDBPyConnection, given: VariableLike) -> Varia
         return ByField(column, coarse=False)
     if symbol := gene_symbol(connection, text):
         return ByGene(symbol)
-    if is_query(text) or is_gene_set(connection, text):
+    if stands_for_query(connection, text):
         return ByAlterations(text)
     raise _unknown(connection, text)
 
@@ -146,7 +145,7 @@ def _unknown(connection: duckdb.DuckDBPyConnection, text: str) -> OncohortError:
     close = [name for name in fields if typed in name.split("_")] + get_close_matches(typed, names, n=3)
     offered = " or ".join(f"'{names[name]}'" for name in list(dict.fromkeys(close))[:3])
     hint = f"Did you mean {offered}?" if offered else "A study's own column is named as in attribute:LDH."
-    hint = current_symbol_hint(connection, text).strip() or hint
+    hint = (current_symbol_hint(connection, text) or list_hint(text[:100])).strip() or hint
     return OncohortError(f"There is no field or gene named '{text[:100]}'. {hint}")
 
 

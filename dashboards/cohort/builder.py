@@ -9,6 +9,7 @@ from typing import Any
 import streamlit as st
 
 from oncohort.analytics.cohorts import (
+    Alterations,
     Attribute,
     Cohort,
     Expression,
@@ -24,11 +25,13 @@ from oncohort.analytics.cohorts import (
 from oncohort.analytics.cohorts.fields import column_of, column_types, value_label
 from oncohort.analytics.cohorts.genomic import ALTERATIONS, SCALES
 from oncohort.analytics.cohorts.limits import COMPARISONS
+from oncohort.analytics.cohorts.oql.names import current_symbol_hint, pathway_queries, stands_for_query
 from oncohort.analytics.cohorts.pasting import match_ids
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.text.wording import counted, sentence, some_of
 from oncohort.analytics.variables.naming import resolve_filter
 from oncohort.dashboards import current_cohort, elements
+from oncohort.dashboards.gene_controls import choose_genes
 from oncohort.dashboards.snapshot import Snapshot
 
 
@@ -81,16 +84,16 @@ def _key(*names: str) -> str:
 
 
 def _genes(snapshot: Snapshot) -> Filter | None:
-    options = snapshot.remembered(choices.genes)
-    typed = st.multiselect(
-        "Genes",
-        options,
-        accept_new_options=True,
-        select_all=False,
-        placeholder="Type a symbol",
-        key=_key("genes"),
-    )
-    genes = [_symbol(snapshot, word) for text in typed for word in text.replace(",", " ").split()]
+    options = snapshot.remembered(choices.genes) + snapshot.remembered(pathway_queries)
+    typed = choose_genes(options, placeholder="A symbol, or KRAS: G12C", key=_key("genes"))
+    genes = [_symbol(snapshot, name) for name in typed if not snapshot.remembered(stands_for_query, name)]
+    queries: list[Filter] = [
+        Alterations(name) for name in typed if snapshot.remembered(stands_for_query, name)
+    ]
+    # So that an unknown name shows here, before the filter is added.
+    Cohort(tuple(queries)).evaluated(snapshot.connection)
+    if queries and not genes:
+        return _joined(queries)
     alteration = st.selectbox("Alteration", list(ALTERATIONS), format_func=lambda a: sentence(ALTERATIONS[a]))
     changes = []
     if len(genes) == 1 and alteration == "mutation":
@@ -102,7 +105,7 @@ def _genes(snapshot: Snapshot) -> Filter | None:
             placeholder="Any; or as in G12C, or G12",
             key=_key("changes", genes[0]),
         )
-    return _joined([Gene(gene, alteration, tuple(changes)) for gene in genes])
+    return _joined([*(Gene(gene, alteration, tuple(changes)) for gene in genes), *queries])
 
 
 def _joined(filters: list[Filter]) -> Filter | None:
@@ -115,7 +118,8 @@ def _joined(filters: list[Filter]) -> Filter | None:
 def _symbol(snapshot: Snapshot, typed: str) -> str:
     if symbol := snapshot.remembered(choices.gene_symbol, typed):
         return symbol
-    raise OncohortError(f"No study has data on a gene '{typed}'.")
+    hint = current_symbol_hint(snapshot.connection, typed)
+    raise OncohortError(f"No study has data on a gene '{typed}'.{hint}")
 
 
 def _field(snapshot: Snapshot) -> Filter | None:

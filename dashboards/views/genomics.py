@@ -10,6 +10,7 @@ from oncohort.analytics.genomics.matrix import MAX_CHOSEN_GENES
 from oncohort.analytics.text.wording import counted, ratio, share, small_p
 from oncohort.dashboards import current_cohort, elements, results, variable_controls
 from oncohort.dashboards.controls import kept, open_tab
+from oncohort.dashboards.gene_controls import choose_gene, choose_genes
 from oncohort.dashboards.snapshot import Snapshot
 
 _FIRST_TRACKS = ["Study", "Durable benefit", "Tumor mutational burden"]
@@ -30,20 +31,32 @@ def render(snapshot: Snapshot) -> None:
         view(snapshot, cohort)
 
 
-def _choose_genes(snapshot: Snapshot) -> list[str]:
-    genes, hint = variable_controls.offer(snapshot).genes, "The most often mutated"
-    return st.multiselect("Genes", genes, placeholder=hint, max_selections=MAX_CHOSEN_GENES, **kept("genes"))
+def _choose_genes(snapshot: Snapshot, default: str) -> list[str]:
+    options = variable_controls.offer(snapshot).genes_and_pathways
+    return choose_genes(options, placeholder=default, max_selections=MAX_CHOSEN_GENES, **kept("genes"))
 
 
 def _oncoprint(snapshot: Snapshot, cohort: Cohort) -> None:
     with results.control_row():
-        genes = _choose_genes(snapshot)
+        genes = _choose_genes(snapshot, "The commonest drivers; or type a query")
         tracks = variable_controls.choose_variables(
             snapshot, "Tracks", "tracks", _FIRST_TRACKS, max_selections=8
         )
+    with results.control_row():
         by_track = st.toggle("Sort by the first track", **kept("by_track"))
-    found = oncoprint(snapshot.connection, genes, cohort=cohort, tracks=tracks, sort_by_track=by_track)
-    if found.genes.empty or found.columns.empty:
+        # The default genes are always grouped.
+        by_pathway = st.toggle("Group by pathway", **kept("by_pathway")) if genes else None
+        partial = st.toggle("Count partly profiled persons", **kept("partial"))
+    found = oncoprint(
+        snapshot.connection,
+        genes,
+        cohort=cohort,
+        tracks=tracks,
+        sort_by_track=by_track,
+        by_pathway=by_pathway,
+        partial=partial,
+    )
+    if found.rows.empty or found.columns.empty:
         elements.empty_state(
             "No mutations in this cohort", "Choose a cohort with sequenced samples, or name some genes."
         )
@@ -52,9 +65,9 @@ def _oncoprint(snapshot: Snapshot, cohort: Cohort) -> None:
     words, counts = st.columns([5, 3], gap="medium")
     with words:
         elements.caption(
-            "A column is a person's index sample. The ground says whether the gene was profiled for "
-            "mutations. Copy number and structural variants are drawn where a study reports them, and are "
-            "not in the percentages. A blank in a track is unknown."
+            "A column is a person's index sample. A percentage counts every kind of alteration that its "
+            "row draws, among those profiled for all of them. Drivers are putative: the rule is no clinical "
+            "annotation. A blank in a track is unknown."
         )
         elements.notes(found.warnings)
     with counts:
@@ -63,7 +76,7 @@ def _oncoprint(snapshot: Snapshot, cohort: Cohort) -> None:
 
 def _pairs(snapshot: Snapshot, cohort: Cohort) -> None:
     with results.control_row():
-        genes = _choose_genes(snapshot)
+        genes = _choose_genes(snapshot, "The most often mutated; or type a query")
         stratify = st.toggle("Compare within studies", **kept("within"))
     found = co_occurrence(snapshot.connection, genes, cohort=cohort, stratify_by_study=stratify)
     if found.pairs["p"].isna().all():
@@ -98,7 +111,7 @@ def _pairs(snapshot: Snapshot, cohort: Cohort) -> None:
 
 
 def _protein(snapshot: Snapshot, cohort: Cohort) -> None:
-    gene = st.selectbox("Gene", variable_controls.offer(snapshot).genes, width=320, **kept("gene"))
+    gene = choose_gene(variable_controls.offer(snapshot).genes, width=320, **kept("gene"))
     found = protein_mutations(snapshot.connection, gene, cohort=cohort)
     if found.residues.empty:
         why = "The calls name no protein change." if found.n_mutated else "Nobody in this cohort has one."
@@ -111,9 +124,10 @@ def _protein(snapshot: Snapshot, cohort: Cohort) -> None:
     with counts:
         n_unplaced = int(found.changes["n_persons"][found.changes["residue"].isna()].sum())
         unplaced = f" Without a position, and not drawn: {counted(n_unplaced, 'call')}."
+        no_length = " No reference has this protein's length, so the axis ends near the last mutation."
         elements.caption(
-            "The axis ends at the last mutated position, and a head has the colour of the most frequent "
-            f"effect there.{unplaced if n_unplaced else ''}"
+            "A stem counts the persons with any change at its residue, and has the colour of the most "
+            f"frequent effect there.{'' if found.length else no_length}{unplaced if n_unplaced else ''}"
             f"{results.first_rows_note(len(found.changes))}"
         )
         results.who_is_counted(_COHORT, found.exclusions, f"Profiled for {gene}", found.n_profiled)

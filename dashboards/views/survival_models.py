@@ -16,7 +16,11 @@ from oncohort.dashboards.snapshot import Snapshot
 def cox_model(snapshot: Snapshot, analysis: SurvivalAnalysis) -> None:
     with results.control_row():
         covariates = variable_controls.choose_variables(
-            snapshot, "Adjust for", "adjust", placeholder="Fields, genes or attributes", max_selections=20
+            snapshot,
+            "Adjust for",
+            "adjust",
+            placeholder="Fields, genes, attributes or queries",
+            max_selections=20,
         )
         # Study cannot be both a term and the strata.
         is_term = ByField("study_id") in covariates or (analysis.split and analysis.split.title == "Study")

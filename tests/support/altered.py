@@ -7,7 +7,15 @@ from tests.support.studies import MAF, Curated
 _MARTS = [
     *("patient_records", "alterations", "copy_number", "expression", "expression_scales", "panel_genes"),
     *("unread_genes", "profiled_samples", "gene_names", "gene_sets", "reference_versions", "gene_status"),
-    *("proteins", "protein_domains", "study_overlaps", "gene_frequencies"),
+    *(
+        "proteins",
+        "protein_domains",
+        "study_overlaps",
+        "gene_frequencies",
+        "genes",
+        "study_pairs",
+        "clinical_attributes",
+    ),
 ]
 _CALLS = """
     a BRAF Missense_Mutation p.V600E; b BRAF Missense_Mutation p.Val600Lys; c BRAF Missense_Mutation p.A33T

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import duckdb
 
 from oncohort.analytics.cohorts.logic import literal
+from oncohort.analytics.cohorts.oql.parser import is_query
 from oncohort.analytics.cohorts.oql.terms import Fusion, Line, Track
 from oncohort.analytics.cohorts.oql.words import is_alteration
 from oncohort.analytics.errors import OncohortError, did_you_mean
@@ -58,9 +59,24 @@ def genes_of(connection: duckdb.DuckDBPyConnection, tracks: Sequence[Track]) -> 
     return genes
 
 
-def is_gene_set(connection: duckdb.DuckDBPyConnection, name: str) -> bool:
-    query = f"select 1 from gene_sets where {_set_key('gene_set')} = {_set_key('$1')} limit 1"
-    return can_answer(connection) and bool(connection.execute(query, [name]).fetchall())
+def pathway_queries(connection: duckdb.DuckDBPyConnection) -> list[str]:
+    """A query for the drivers of each pathway."""
+    if not can_answer(connection):
+        return []
+    query = "select distinct gene_set from gene_sets where collection = 'pathways' order by 1"
+    names = [name for (name,) in connection.execute(query).fetchall()]
+    return [f"{name} pathway: DRIVER" if " " not in name else f'"{name}": DRIVER' for name in names]
+
+
+def stands_for_query(connection: duckdb.DuckDBPyConnection, text: str) -> bool:
+    """Whether a string is written as a query, or names a gene set and no gene."""
+    query = f"""
+        select 1 from gene_sets
+        where {_set_key("gene_set")} = {_set_key("$1")}
+            and upper($1) not in (select upper(gene) from gene_names)
+        limit 1
+    """
+    return is_query(text) or (can_answer(connection) and bool(connection.execute(query, [text]).fetchall()))
 
 
 def current_symbol_hint(connection: duckdb.DuckDBPyConnection, name: str) -> str:
@@ -70,6 +86,14 @@ def current_symbol_hint(connection: duckdb.DuckDBPyConnection, name: str) -> str
     query = "select gene from gene_names where upper(name) = upper(?) and name != gene order by gene"
     current = [gene for (gene,) in connection.execute(query, [name.strip()]).fetchall()]
     return f" {name.strip().upper()} is {' or '.join(current)}." if current else ""
+
+
+def list_hint(text: str) -> str:
+    """For several words that are no query: how one would be written."""
+    first, *rest = text.replace(",", " ").split() or [""]
+    if rest and all(map(is_alteration, rest)):
+        return f" Write it as '{first}: {' '.join(rest)}'."
+    return f" For any of several genes, write [{first} {' '.join(rest)}]." if rest and text.isupper() else ""
 
 
 def _hint(connection: duckdb.DuckDBPyConnection, name: str) -> str:
