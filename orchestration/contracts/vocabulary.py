@@ -25,10 +25,13 @@ _NOTE = re.compile(r"[(\[][^()\[\]]*[)\]]")
 READER_SEEDS = (
     "endpoint_parts",
     "endpoints",
+    "everyday_gene_names",
     "exome_terms",
     "field_columns",
     "field_terms",
     "fields",
+    "gene_renames",
+    "known_gene_roles",
     "null_terms",
     "study_rules",
     "tumor_terms",

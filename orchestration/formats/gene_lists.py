@@ -34,9 +34,13 @@ def read_gene_list(file: Path, gene_set: str | None = None) -> list[str]:
     return distinct
 
 
+def panel_id_of(file: Path) -> str:
+    return file.stem.upper().removeprefix("DATA_GENE_PANEL_")
+
+
 def land_panel(file: Path, sample_ids: Iterable[str], landing: Landing) -> None:
     """Land a gene list as the panel that these samples were sequenced with."""
-    panel_id = file.stem.upper().removeprefix("DATA_GENE_PANEL_")
+    panel_id = panel_id_of(file)
     landing.write_rows("panel_genes", ["gene"], zip(read_gene_list(file)), panel_id=panel_id)
     landing.write_rows("panel_matrix", ["sample_id"], zip(sample_ids), profile="mutations", panel_id=panel_id)
 

@@ -1,7 +1,7 @@
 """What the `add` commands share."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -27,6 +27,20 @@ Patterns = Annotated[
     ),
 ]
 DateOrder = Annotated[str | None, typer.Option(help="day_first or month_first.")]
+Findings = Annotated[
+    Path | None,
+    typer.Option("--findings", help="A list of ID, gene and change, or a matrix of samples and genes."),
+]
+Panel = Annotated[
+    str | None,
+    typer.Option(
+        help="The genes tested: a file, a folder of panels, exome, or listed (those in --findings)."
+    ),
+]
+Sequenced = Annotated[
+    Literal["all", "in_file"] | None,
+    typer.Option(help="Who was tested: all in the table (the default), or those in the file of calls."),
+]
 
 _SHORT_NAMES = {"outcome": "durable_benefit", "response": "objective_response", "panel": "gene_panel"}
 

@@ -131,6 +131,14 @@ sources:
           - name: filters
           - name: reference_reads
           - name: alternate_reads
+          - name: allele_fraction
+      - name: unread_genes
+        description: One row per sample and gene for which a file of findings has no result that is understood.
+        columns:
+          - name: study_id
+          - name: sample_id
+          - name: gene
+          - name: reason
       - name: copy_number
         description: One row per sample and gene; neutral calls may be left out.
         columns:

@@ -20,5 +20,6 @@ select
     {{ known('mutation_status') }} as mutation_status,
     {{ known('filters') }} as filters,
     try_cast(reference_reads as integer) as reference_reads,
-    try_cast(alternate_reads as integer) as alternate_reads
+    try_cast(alternate_reads as integer) as alternate_reads,
+    try_cast(allele_fraction as double) as stated_fraction
 from {{ source('landing', 'mutations') }}

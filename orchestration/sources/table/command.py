@@ -17,9 +17,9 @@ def table(
     patterns: adding.Patterns = None,
     sheet: Annotated[str | None, typer.Option(help="Of a workbook with several.")] = None,
     maf: Annotated[Path | None, typer.Option(help="The samples' mutations.")] = None,
-    panel: Annotated[
-        str | None, typer.Option(help="A file of the genes that the MAF covers, or: exome.")
-    ] = None,
+    findings: adding.Findings = None,
+    panel: adding.Panel = None,
+    sequenced: adding.Sequenced = None,
     expression: Annotated[Path | None, typer.Option(help="Genes by samples, or samples by genes.")] = None,
     treatments: Annotated[
         str | None,
@@ -30,12 +30,14 @@ def table(
     immunotherapy: adding.Immunotherapy = False,
 ) -> None:
     """A table of your own. Prints which columns are understood."""
-    from oncohort.orchestration.settings.rules import EXOME
+    from oncohort.orchestration.sources.table.settings import PANEL_WORDS
 
     workspace = Workspace.locate()
     entry = {"source": "table"} | adding.paths(workspace, path=file, maf=maf, expression=expression)
+    entry |= adding.paths(workspace, findings=findings) | adding.given(sequenced=sequenced)
     if panel:
-        entry |= {"panel": EXOME} if panel.lower() == EXOME else adding.paths(workspace, panel=Path(panel))
+        is_word = panel.lower() in PANEL_WORDS
+        entry |= {"panel": panel.lower()} if is_word else adding.paths(workspace, panel=Path(panel))
     if treatments and Path(treatments).is_file():
         entry |= adding.paths(workspace, treatments=Path(treatments)) | {"treatments_sheet": None}
     elif treatments:

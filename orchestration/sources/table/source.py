@@ -1,4 +1,4 @@
-"""The analyst's own table, with the MAF and expression matrix that are attached to it."""
+"""The analyst's own table, with the calls and expression matrix that are attached to it."""
 
 from collections import Counter
 from pathlib import Path
@@ -10,13 +10,13 @@ import pyarrow.compute as pc
 
 from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.formats.expression import land_matrix, on_log_scale
-from oncohort.orchestration.formats.gene_lists import land_panel
 from oncohort.orchestration.formats.user_matrix import SampleNames, read_user_matrix
 from oncohort.orchestration.formats.variants import land_maf
-from oncohort.orchestration.settings.rules import EXOME
 from oncohort.orchestration.sources.base import Source
+from oncohort.orchestration.sources.table.findings import TableFindings
 from oncohort.orchestration.sources.table.own_table import OwnTable
-from oncohort.orchestration.sources.table.settings import TableStudy
+from oncohort.orchestration.sources.table.panels import StatedPanel, land_panels, panel_files, panels_from
+from oncohort.orchestration.sources.table.settings import PANEL_WORDS, TableStudy
 from oncohort.orchestration.sources.table.table_file import TableFile
 from oncohort.orchestration.sources.table.treatments import TreatmentSheet, sheet_of_treatments
 
@@ -24,8 +24,9 @@ from oncohort.orchestration.sources.table.treatments import TreatmentSheet, shee
 class TableSource(Source[TableStudy]):
     def input_files(self) -> list[Path]:
         study = self.study
-        panel = None if study.panel == EXOME else study.panel
-        return self.local_paths(study.path, study.maf, panel, study.treatments, study.expression)
+        panel = self._panel()
+        files = self.local_paths(study.path, study.maf, study.findings, study.treatments, study.expression)
+        return files + (panel_files(panel) if isinstance(panel, Path) else [])
 
     def choices(self) -> dict[str, Any]:
         file = TableFile(self.local_path(self.study.path), self.study)
@@ -45,17 +46,24 @@ class TableSource(Source[TableStudy]):
             TreatmentSheet(source, self.study.treatments_sheet, table, self.study).land(landing)
         sample_ids = table.sample_ids
         if self.study.maf:
-            self._land_calls(self.local_path(self.study.maf), sample_ids, landing)
+            self._land_calls(self.local_path(self.study.maf), table, landing)
+        if self.study.findings:
+            findings, all_were_tested = self.local_path(self.study.findings), self.study.sequenced == "all"
+            TableFindings(findings, table, self.study, self._panel(), all_were_tested).land(landing)
         if self.study.expression:
             of_patients = dict(zip(reversed(table.patient_ids), reversed(sample_ids), strict=True))
             names = SampleNames(dict(zip(sample_ids, sample_ids, strict=True)), of_patients)
             matrix = read_user_matrix(self.local_path(self.study.expression), names, landing)
             land_matrix(on_log_scale(matrix, True) if self.study.log2 else matrix, landing, matrix.features)
 
-    def _land_calls(self, maf: Path, sample_ids: list[str], landing: Landing) -> None:
+    def _panel(self) -> StatedPanel:
+        panel = self.study.panel
+        return panel if panel is None or panel in PANEL_WORDS else self.local_path(panel)
+
+    def _land_calls(self, maf: Path, table: OwnTable, landing: Landing) -> None:
         named = land_maf(maf, str(maf), landing)
         landing.write_row("profiles", profile="mutations")
-        if self.study.sequenced == "in_maf":
+        if self.study.sequenced != "all":
             landing.write_sample_list("sequenced", sorted(named))
         if self.study.panel is None:
             landing.report(
@@ -63,8 +71,8 @@ class TableSource(Source[TableStudy]):
                 f"{maf.name} is taken to cover all genes. Say so with --panel exome, or give --panel FILE.",
                 remedy="--panel exome",
             )
-        elif self.study.panel != EXOME:
-            land_panel(self.local_path(self.study.panel), sample_ids, landing)
+        elif isinstance(panel := self._panel(), Path):
+            land_panels(panels_from(panel, table, self.study), landing)
 
 
 def land_records(table: OwnTable, landing: Landing) -> None:

@@ -149,7 +149,7 @@ select
     if(
         ranked.reference_reads >= 0 and ranked.alternate_reads >= 0,
         ranked.alternate_reads / nullif(ranked.reference_reads + ranked.alternate_reads, 0),
-        null
+        ranked.stated_fraction
     ) as allele_fraction,
     -- Whether it is, or for all that is known could be, a mutation of a protein.
     ranked.is_nonsynonymous is not false and ranked.is_called is not false and not ranked.is_repeat

@@ -10,9 +10,13 @@ with call_counts as (
     group by all
 ),
 
-with_unplaced_calls as (
+-- A report's findings are a choice among a tumor's mutations, so their number is no burden.
+without_counts as (
     select study_id from call_counts
     where sample_id is null
+    union
+    select study_id from {{ ref('stg_profiles') }}
+    where profile = 'findings'
 ),
 
 counted as (
@@ -20,12 +24,12 @@ counted as (
         assays.*,
         coalesce(assays.panel_id, if(assays.is_sequenced, 'exome', null)) as assay,
         case
-            when call_counts.has_unread_calls or with_unplaced_calls.study_id is not null then null
+            when call_counts.has_unread_calls or without_counts.study_id is not null then null
             when assays.is_sequenced and assays.has_known_genes then coalesce(call_counts.n_calls, 0)
         end as n_nonsynonymous
     from {{ ref('int_sample_assays') }} as assays
     left join call_counts using (study_id, sample_id)
-    left join with_unplaced_calls using (study_id)
+    left join without_counts using (study_id)
 ),
 
 with_tmb as (

@@ -33,7 +33,7 @@ models:
       - name: n_nonsynonymous
         description: >-
           Its counted calls that are not germline; null if it was not profiled, or a call that may be one of
-          them is not understood.
+          them is not understood, or they come from a file of findings.
       - name: tmb_per_mb
         description: Tumor mutational burden as the study gives it, else nonsynonymous calls per megabase.
       - name: tmb_source

@@ -39,7 +39,7 @@ models:
       - name: alternate_reads
         description: Tumor reads with the variant.
       - name: allele_fraction
-        description: The variant's share of those reads.
+        description: The variant's share of those reads, or as a list of findings states it.
       - name: mutation_status
         description: The source's status, such as Somatic.
       - name: is_predicted

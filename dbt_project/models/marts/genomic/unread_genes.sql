@@ -53,6 +53,14 @@ doubts as (
     anti join {{ ref('stg_somatic_scores') }} using (study_id, sample_id, record, allele)
     left join {{ ref('int_gene_symbols') }} as symbols on {{ symbol('features.gene') }} = symbols.source_gene
     where features.is_somatic is null
+    union all by name
+    select
+        findings.study_id,
+        findings.sample_id,
+        coalesce(symbols.gene, findings.source_gene) as gene,
+        findings.reason
+    from {{ ref('stg_unread_genes') }} as findings
+    left join {{ ref('int_gene_symbols') }} as symbols using (source_gene)
 ),
 
 counted as (
