@@ -51,8 +51,14 @@ def write_rows(
 
 
 def write_frame(rows: "pd.DataFrame", format: Format | None, file: OutputFile | None) -> None:
-    cells = rows.astype(object).where(rows.notna(), None)
-    write_rows(list(rows.columns), cells.to_dict("split")["data"], format, file)
+    write_rows(list(rows.columns), _rows_of(rows), format, file)
+
+
+def _rows_of(frame: "pd.DataFrame") -> Iterator[Row]:
+    """A part at a time, since Python's own numbers take many times the frame's memory."""
+    for start in range(0, len(frame), MOST_TABLE_ROWS):
+        part = frame.iloc[start : start + MOST_TABLE_ROWS]
+        yield from part.astype(object).where(part.notna(), None).to_dict("split")["data"]
 
 
 def table_lines(columns: list[str], rows: list[Row] | list[list[Any]], null: str = "NULL") -> Iterator[str]:

@@ -30,6 +30,9 @@ def predict(
     ] = False,
     format: FormatOption = None,
     output: OutputOption = None,
+    findings_file: adding.Findings = None,
+    panel: adding.Panel = None,
+    sequenced: adding.Sequenced = None,
 ) -> None:
     """Estimate the outcome for one patient, or for each patient in a file."""
     from oncohort.analytics.storage.model_versions import find_version
@@ -37,7 +40,8 @@ def predict(
     from oncohort.orchestration.runtime.console import say, warn
     from oncohort.orchestration.settings.file import existing
 
-    workspace, file = Workspace.locate(), OutputFile(output, input) if output else None
+    workspace = Workspace.locate()
+    file = OutputFile(output, input, findings_file, Path(panel) if panel else None) if output else None
     request = Request(
         workspace,
         read_findings(findings or []),
@@ -48,6 +52,9 @@ def predict(
         patterns,
         date_order,
         explain,
+        findings_file=findings_file,
+        panel=panel,
+        sequenced=sequenced,
     )
     prediction = predict_with(find_version(workspace, model, version), request)
     write_frame(prediction.rows, format, file)

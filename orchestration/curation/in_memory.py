@@ -1,11 +1,12 @@
 """Running the dbt project's own seeds and SQL in memory, for commands that cannot wait for dbt."""
 
+import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 import jinja2
@@ -16,6 +17,12 @@ from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.contracts.vocabulary import DBT_PROJECT
 from oncohort.orchestration.curation.inputs import Rows, create_sources
 from oncohort.orchestration.runtime.files import temporary_folder
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+#: Of a frugal curation, beside which a command holds a million records within 2 GB.
+_MEMORY = "700MB"
 
 
 class Curation:
@@ -41,7 +48,20 @@ class Curation:
         """Run SQL that is written as a dbt model is."""
         return self.connection.sql(_template(template).render(self._names))
 
-    def provide(self, name: str, rows: pa.Table) -> None:
+    def frame(self, template: str) -> "pd.DataFrame":
+        """The rows of a query. Through Arrow, text takes no Python object for each cell."""
+        rows: pa.Table = self.query(template).to_arrow_table()
+        frame: pd.DataFrame = rows.to_pandas(self_destruct=True, split_blocks=True)
+        return frame
+
+    def limit_memory(self, folder: Path) -> None:
+        """What does not fit goes to this folder."""
+        self.connection.execute(f"set temp_directory = {sql_text(str(folder))}")
+        self.connection.execute(
+            f"set memory_limit = '{_MEMORY}'; set threads = {min(os.cpu_count() or 1, 4)}"
+        )
+
+    def provide(self, name: str, rows: pa.Table | duckdb.DuckDBPyRelation) -> None:
         """Use these rows for a model, in place of building it."""
         self.connection.register(name, rows)
         self._built.add(name)
@@ -56,7 +76,12 @@ class Curation:
             else:
                 query = _template(file.read_text(encoding="utf-8")).render(self._names)
             is_view = name in self._views or name.startswith("stg_")
-            self.connection.execute(f"create {'view' if is_view else 'table'} {name} as {query}")
+            statement = f"create {'view' if is_view else 'table'} {name} as {query}"
+            try:
+                self.connection.execute(statement)
+            except duckdb.OutOfMemoryException:
+                # Some steps cannot go to disk, and the limit is only there to be frugal.
+                self.connection.execute("reset memory_limit").execute(statement)
             self._built.add(name)
         return name
 
@@ -70,13 +95,18 @@ def curated(
     beside: Iterable[Path] = (),
     views: Iterable[str] = (),
     folder: Path | None = None,
+    is_frugal: bool = False,
 ) -> Iterator[Curation]:
     """Land one study into a temporary folder, and curate it with the landings `beside` it."""
     with temporary_folder(folder) if folder else tempfile.TemporaryDirectory() as name:
         landed = Path(name)
         with closing(Landing(landed, study_id)) as landing:
             land(landing)
-        yield Curation([landed, *beside], settings_rows or {}, views)
+        curation = Curation([landed, *beside], settings_rows or {}, views)
+        if is_frugal:
+            pa.default_memory_pool().release_unused()
+            curation.limit_memory(landed / "spilled")
+        yield curation
 
 
 @lru_cache(maxsize=500)

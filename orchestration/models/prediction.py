@@ -27,10 +27,17 @@ class Request:
     patterns: list[str] | None = None
     date_order: str | None = None
     explain: bool = False
+    findings_file: Path | None = None
+    panel: str | None = None
+    sequenced: str | None = None
 
     def __post_init__(self) -> None:
         if self.findings and self.file:
             raise OncohortError("Give either NAME=VALUE findings or --input, not both.")
+        if self.findings_file and not self.file:
+            raise OncohortError("--findings lists those of the patients in --input, and there is none.")
+        if (self.panel or self.sequenced) and not self.findings_file:
+            raise OncohortError("--panel and --sequenced describe a --findings file, and there is none.")
         if self.sheet and not self.file:
             raise OncohortError("--sheet names a sheet of the --input file, and there is none.")
 

@@ -40,8 +40,8 @@ DENIAL = re.compile(
 
 TRANSCRIPT = re.compile(r"\(?\b(N[MP]_|ENS[TP])\d+(\.\d+)?\)?:?", re.IGNORECASE)
 PROTEIN = _piece(
-    rf"(?<!c\.)(?:p\.? ?\(?)?(?P<change>(?:(?P<first>{_RESIDUE}|{_STOP})|{_RESIDUE}{{2,12}}(?=\d+del))(?P<at>\d+)"
-    rf"(?:[_-]{_RESIDUE}?\d+)?(?:"
+    rf"(?<!c\.)(?:p\.? ?\(?)?(?P<change>(?:(?P<first>{_RESIDUE}|{_STOP})|{_RESIDUE}{{2,12}}(?=\d+del))"
+    rf"(?P<at>\d+)(?:[_-]{_RESIDUE}?\d+)?(?:"
     rf"(?P<frameshift>{_RESIDUE}?fs{_STOP}?[\d?]*)"
     r"|(?P<splice_site>_splice)"
     rf"|(?P<stop_lost>{_RESIDUE}?ext{_STOP}?[\d?]*)"

@@ -1,8 +1,10 @@
 """Patients who are not in the warehouse, understood by the same readers and SQL as those who are."""
 
 from collections.abc import Callable, Collection
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -15,29 +17,31 @@ from oncohort.orchestration.contracts import vocabulary
 from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.contracts.vocabulary import column_key
 from oncohort.orchestration.curation.in_memory import Curation, curated
-from oncohort.orchestration.models.patient.given_queries import stated_answers
+from oncohort.orchestration.models.patient import given_genes
 from oncohort.orchestration.settings.rules import StudyRules
+from oncohort.orchestration.sources.table.findings import TableFindings
+from oncohort.orchestration.sources.table.panels import StatedPanel
 from oncohort.orchestration.sources.table.source import land_records
 from oncohort.orchestration.sources.table.table_file import TableFile
 
 _STUDY = "new"
-#: Each patient's values. Where a patient has several samples, those of the index sample.
-_CELLS = """
-    with cells as (
-        select patient_id, attribute, value,
-            regexp_replace(attribute, '(?i)[ _.-](mut|mutation|mutated|mutant)?[ _.-]?(status)?$', '') as name
-        from {{ ref('int_clinical') }} as clinical
-        inner join {{ ref('patient_records') }} as records using (patient_id)
-        where value is not null and coalesce(clinical.sample_id = records.sample_id, true)
-    )
-    select patient_id, attribute, value, terms.meaning, terms.pattern is not null as is_known,
-        coalesce(symbols.gene, {{ symbol('name') }}) as gene
-    from cells
-    left join {{ ref('int_gene_symbols') }} as symbols on {{ symbol('name') }} = symbols.source_gene
-    left join {{ ref('field_terms') }} as terms
-        on terms.vocabulary in ('gene_status', 'any')
-        and regexp_full_match({{ term('value') }}, terms.pattern)
+#: In the order given.
+_RECORDS = """
+    select records.* from {{ ref('patient_records') }} as records
+    inner join (
+        select patient_id, min(place) as place
+        from (select patient_id, row_number() over () as place from {{ ref('stg_subjects') }})
+        group by patient_id
+    ) using (patient_id)
+    order by place
 """
+#: A prediction does not ask which records are of one person, so that search is spared.
+_PERSONS = """
+    select study_id, patient_id, patient_id as person_id, patient_id as split_group
+    from {{ ref('int_patient_fields') }}
+"""
+_NOTES = "select detail from {{ ref('stg_issues') }}"
+_HAS_FINDINGS = "from {{ ref('stg_profiles') }} where profile = 'findings'"
 _FIELDS = """
     select field, attribute, value, is_understood or means_unknown as is_known
     from {{ ref('int_field_readings') }}
@@ -61,6 +65,16 @@ class NewPatients:
     #: A sentence on each value that is not understood, and so is unknown.
     problems: list[str]
     notes: list[str]
+    #: Whether any patient has a value that the model reads.
+    has_inputs: bool
+
+
+class LabReport(NamedTuple):
+    """A file of findings, and what was tested."""
+
+    file: Path
+    panel: StatedPanel
+    all_were_tested: bool
 
 
 def model_inputs(model: TrainedModel) -> list[str]:
@@ -78,7 +92,7 @@ def from_findings(
         landing.write_row("subjects", patient_id="1", sample_id="1")
         landing.write_rows("clinical", ["attribute", "value"], findings.items(), patient_id="1")
 
-    patients = _curate(land, ["1"], model, rules, [])
+    patients = _curate(land, model, rules)
     common = [row["gene"] for row in vocabulary.seed("common_genes")]
     genes = {gene.upper() for gene in [*known_genes, *common]}
     for name in patients.unused:
@@ -94,55 +108,78 @@ def from_findings(
     return patients
 
 
-def from_file(file: Path, model: TrainedModel, rules: StudyRules, sheet: str | None = None) -> NewPatients:
+def from_file(
+    file: Path,
+    model: TrainedModel,
+    rules: StudyRules,
+    sheet: str | None = None,
+    report: LabReport | None = None,
+) -> NewPatients:
     """A record per patient of a table. What is not understood is left unknown."""
-    table = TableFile(file, rules, tuple(model_inputs(model))).read(sheet)
-    patient_ids = list(dict.fromkeys(table.patient_ids))
-    notes = [note.detail for note in table.notes]
-    patients = _curate(lambda landing: land_records(table, landing), patient_ids, model, rules, notes)
-    if not model.features(patients.records).notna().any(axis=None) and not patients.problems:
+    columns: list[str] = []
+
+    def land(landing: Landing) -> None:
+        table = TableFile(file, rules, tuple(model_inputs(model))).read(sheet)
+        columns.extend(table.columns)
+        land_records(table, landing)
+        if report:
+            TableFindings(report.file, table, rules, report.panel, report.all_were_tested).land(landing)
+
+    patients = _curate(land, model, rules)
+    if not patients.has_inputs and not patients.problems:
         raise OncohortError(
             f"{file} has no value that {model.name} reads ({', '.join(model_inputs(model))}). "
-            f"It has {some_of(table.columns, 30)}. --map COLUMN=FIELD gives a column a meaning."
+            f"It has {some_of(columns, 30)}. --map COLUMN=FIELD gives a column a meaning."
         )
     return patients
 
 
-def _curate(
-    land: Callable[[Landing], None],
-    patient_ids: list[str],
-    model: TrainedModel,
-    rules: StudyRules,
-    notes: list[str],
-) -> NewPatients:
+def _curate(land: Callable[[Landing], None], model: TrainedModel, rules: StudyRules) -> NewPatients:
     def land_study(landing: Landing) -> None:
         landing.write_row("study", name=_STUDY)
         land(landing)
 
     rule_rows = [{"study_id": _STUDY} | row for row in rules.rule_rows()]
-    with curated(_STUDY, land_study, {"study_rules": rule_rows}) as curation:
-        records = curation.query("from {{ ref('patient_records') }}").df()
-        records = pd.DataFrame({"patient_id": patient_ids}).merge(records)
-        cells, fields = curation.query(_CELLS).df(), curation.query(_FIELDS).df()
+    with (
+        curated(_STUDY, land_study, {"study_rules": rule_rows}, is_frugal=True) as curation,
+        closing(curation.connection),
+    ):
+        curation.provide("int_persons", curation.query(_PERSONS))
+        records, fields = curation.frame(_RECORDS), curation.frame(_FIELDS)
+        columns, notes = given_genes.columns_by_name(curation), curation.frame(_NOTES)["detail"].tolist()
         problems = _add_attributes_and_outcome(curation, records, model)
+        of_genes = {gene: given_genes.columns_of(gene, columns) for gene in model.genes}
+        problems += _add_genes(curation, records, of_genes)
 
-    queries = list(filter(is_query, model.genes))
-    stated = [stated_answers(cells, query).assign(gene=query) for query in queries]
-    genes = pd.concat([cells[cells["gene"].isin(set(model.genes) - set(queries))], *stated])
-    for gene, found in genes.drop_duplicates(["gene", "patient_id"]).groupby("gene"):
-        records[str(gene)] = records["patient_id"].map(found.set_index("patient_id")["meaning"])
     read = [*model.input_fields, *(_ALSO_FROM.get(field) for field in model.input_fields)]
     fields = fields[fields["field"].isin([*read, "cancer_type", model.spec.outcome])]
-    for gene, values in genes[~genes["is_known"]].groupby("gene")["value"]:
-        states = "altered, unaltered" if gene in queries else "mutated, wild_type"
-        problems.append(f"{_quoted(values)} not understood as {gene}: use {states} or unknown.")
     for field, values in fields[~fields["is_known"]].groupby("field")["value"]:
         allowed = ", ".join(vocabulary.meanings(str(field))) or "a number in its usual range"
         problems.append(f"{_quoted(values)} not understood as {field}: use {allowed}.")
-    used = {*genes["attribute"], *fields["attribute"]}
-    unused = [name for name in cells["attribute"].unique() if name not in used]
+    used = {*fields["attribute"], *(name for found in of_genes.values() for name in found["attribute"])}
+    unused = [name for name in columns["attribute"] if name not in used]
     unused = sorted(name for name in unused if ATTRIBUTE + column_key(name) not in model.input_fields)
-    return NewPatients(records, unused, problems, notes + _unseen_states(model, records))
+    features = model.features(records)
+    notes += _unseen_states(model, features)
+    return NewPatients(records, unused, problems, notes, bool(features.notna().any(axis=None)))
+
+
+def _add_genes(curation: Curation, records: pd.DataFrame, columns: dict[str, pd.DataFrame]) -> list[str]:
+    """`columns` are by gene. What one of them says outranks a file of findings."""
+    has_findings, problems = bool(curation.query(_HAS_FINDINGS).fetchall()), []
+    for gene, own in columns.items():
+        if has_findings:
+            records[gene] = given_genes.found_status(curation, records, gene)
+        if own.empty:
+            continue
+        cells = given_genes.stated_cells(curation, own)
+        meanings = cells.drop_duplicates("patient_id").set_index("patient_id")["meaning"].astype("str")
+        stated = pd.Series(meanings.reindex(records["patient_id"]).array, records.index)
+        records[gene] = stated.fillna(records[gene]) if has_findings else stated
+        if len(unread := cells.loc[~cells["is_known"], "value"]):
+            states = "altered, unaltered" if is_query(gene) else "mutated, wild_type"
+            problems.append(f"{_quoted(unread)} not understood as {gene}: use {states} or unknown.")
+    return problems
 
 
 def _add_attributes_and_outcome(curation: Curation, records: pd.DataFrame, model: TrainedModel) -> list[str]:
@@ -161,8 +198,8 @@ def _add_attributes_and_outcome(curation: Curation, records: pd.DataFrame, model
     return problems
 
 
-def _unseen_states(model: TrainedModel, records: pd.DataFrame) -> list[str]:
-    features, notes = model.features(records), []
+def _unseen_states(model: TrainedModel, features: pd.DataFrame) -> list[str]:
+    notes = []
     for name in features.columns:
         states = model.learner.categories(name)
         if states is not None and len(unseen := features.loc[~features[name].isin(states), name].dropna()):

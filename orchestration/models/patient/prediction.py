@@ -1,6 +1,7 @@
 """Predictions for new patients, and what there is to say about them."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import pandas as pd
 from pydantic import ValidationError
@@ -14,10 +15,18 @@ from oncohort.analytics.models.patient.specs import outcome_label
 from oncohort.analytics.models.patient.trained import TrainedModel
 from oncohort.analytics.storage.model_versions import StoredVersion
 from oncohort.analytics.text.wording import counted, some_of, with_interval
-from oncohort.orchestration.models.patient.new_patients import NewPatients, from_file, from_findings
+from oncohort.orchestration.models.patient.new_patients import (
+    LabReport,
+    NewPatients,
+    from_file,
+    from_findings,
+)
 from oncohort.orchestration.models.prediction import Prediction, Request
+from oncohort.orchestration.settings.file import existing
 from oncohort.orchestration.settings.rules import StudyRules
 from oncohort.orchestration.sources import adding
+from oncohort.orchestration.sources.table.panels import StatedPanel
+from oncohort.orchestration.sources.table.settings import PANEL_WORDS
 
 
 def predict_patients(stored: StoredVersion, request: Request) -> Prediction:
@@ -59,10 +68,19 @@ def _read(model: TrainedModel, request: Request) -> NewPatients:
     except ValidationError as error:
         raise OncohortError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
     if request.file:
-        return from_file(request.file, model, rules, request.sheet)
+        return from_file(request.file, model, rules, request.sheet, _lab_report(request))
     with connect(request.workspace.root) as connection:
         genes = [gene for (gene,) in connection.execute("select gene from genes").fetchall()]
     return from_findings(request.findings, model, rules, genes)
+
+
+def _lab_report(request: Request) -> LabReport | None:
+    if request.findings_file is None:
+        return None
+    panel: StatedPanel = request.panel
+    if request.panel:
+        panel = word if (word := request.panel.lower()) in PANEL_WORDS else existing(Path(request.panel))
+    return LabReport(existing(request.findings_file), panel, request.sequenced != "in_file")
 
 
 def _probabilities(model: TrainedModel, records: pd.DataFrame) -> pd.DataFrame:
