@@ -6,7 +6,8 @@ import pytest
 
 from tests.support.studies import Curated
 
-N_STUDIES, N_PATIENTS = 16, 12
+N_STUDIES, N_PATIENTS = 40, 12
+IDS = [f"p{number:02}" for number in range(N_PATIENTS)]
 #: By field: its column's usual names, and for each true value the ways in which studies write it.
 CODED = {
     "sex": (["SEX", "Patient Gender"], {"female": ["Female", "F"], "male": ["Male", "m"]}),
@@ -23,10 +24,17 @@ CODED = {
         {True: ["1:DECEASED", "Dead", "died of disease"], False: ["0:LIVING", "Alive", "Censored"]},
     ),
 }
+#: Status columns of 0 and 1, with the code of a death. The last two names do not tell it.
+BINARY_STATUSES = [("OS_EVENT", 1), ("OS CNSR", 0), ("Alive", 0), ("OS censor", 1), ("OS censor", 0)]
+#: Names of the time, with its units in a month. The last does not tell them.
+TIMES = [("Overall Survival Months", 1), ("OS days", 30.4375), ("OS years", 1 / 12), ("OS time", 30.4375)]
 #: Words that hold a known term, and do not mean it.
 MISLEADING = ["not {}", "{} or other", "{}?", "un{}", "{} (to confirm)"]
-#: Variant classes that change the protein, as annotators write them, and as none does.
-CLASSES = ["Missense_Mutation", "missense_variant", "stop_gained&splice_region_variant", "SNP", "class 4"]
+#: By whether a call changes the protein: its class as annotators write it, and as none does.
+CLASSES = {
+    True: ["Missense_Mutation", "stop_gained&splice_region_variant", "splicing", "SNP", "intron_variant&class 4"],
+    False: ["Silent", "splice_region_variant&intron_variant", "synonymous SNV", "not missense"],
+}
 
 
 def respelled(name, draw):
@@ -39,36 +47,50 @@ def recoded(name, spellings, draw):
     codes = dict(zip(spellings, draw.sample(range(1, len(spellings) + 1), len(spellings)), strict=True))
     legend = "; ".join(f"{code}={spellings[value][-1]}" for value, code in codes.items())
     as_codes = {value: [str(code)] for value, code in codes.items()}
-    odd = draw.choice(list(spellings))
-    misleading = draw.choice(MISLEADING).format(spellings[odd][-1])
+    odd, other = draw.sample(list(spellings), 2)
+    misleading = draw.choice(MISLEADING).format(spellings[other][-1])
     return draw.choice(
         [
             (name, spellings),
             (name, as_codes),
             (f"{name} ({legend})", as_codes),
+            (name, {value: [f"{code} - {spellings[value][-1]}"] for value, code in codes.items()}),
             (name, spellings | {odd: [misleading]}),
             (name, spellings | {odd: [misleading, *spellings[odd]]}),
         ]
     )
 
 
+def rewritten_patients(truth, draw):
+    time, units = draw.choice(TIMES)
+    columns = {"PATIENT_ID": IDS, respelled(time, draw): [months * units for months in truth["os_months"]]}
+    for field, (names, spellings) in CODED.items():
+        header, cells = recoded(respelled(draw.choice(names), draw), spellings, draw)
+        if field == "os_status" and draw.random() < 0.4:
+            name, death = draw.choice(BINARY_STATUSES)
+            header, cells = respelled(name, draw), {True: [death], False: [1 - death]}
+        columns[header] = [draw.choice(cells[value]) for value in truth[field]]
+    return ["|".join(map(str, row)) for row in [columns, *zip(*columns.values(), strict=True)]]
+
+
+def rewritten_calls(truth, draw):
+    """Eight samples have a call in TP53. One of them may be named in another letter case."""
+    names = [draw.choice([IDS[0], IDS[0].upper()]), *IDS[1:8]]
+    classes = {is_mutated: draw.sample(written, 2) for is_mutated, written in CLASSES.items()}
+    calls = [f"{name}|TP53|{draw.choice(classes[truth['TP53'][at]])}" for at, name in enumerate(names)]
+    return ["Tumor_Sample_Barcode|Hugo_Symbol|Variant_Classification", *calls]
+
+
 def rewritten_study(seed):
     """The true values by field, and the study's files."""
     draw = random.Random(seed)
-    ids = [f"p{number:02}" for number in range(N_PATIENTS)]
-    truth = {"os_months": [draw.randint(1, 60) for _ in ids], "TP53": [n < 5 for n in range(N_PATIENTS)]}
-    columns = {"PATIENT_ID": ids, respelled("Overall Survival Months", draw): truth["os_months"]}
-    for field, (names, spellings) in CODED.items():
+    truth = {"os_months": [draw.randint(1, 60) for _ in IDS], "TP53": [at < 5 for at in range(N_PATIENTS)]}
+    for field, (_, spellings) in CODED.items():
         truth[field] = draw.sample(list(spellings) * (N_PATIENTS // len(spellings)), N_PATIENTS)
-        header, cells = recoded(respelled(draw.choice(names), draw), spellings, draw)
-        columns[header] = [draw.choice(cells[value]) for value in truth[field]]
-    rows = ["|".join(map(str, row)) for row in [columns, *zip(*columns.values(), strict=True)]]
-    classes = draw.sample(CLASSES, 2)
-    calls = [f"{name}|TP53|{draw.choice(classes)}" for name in ids[:5]]
     files = {
-        "patients": rows,
-        "mutations": ["Tumor_Sample_Barcode|Hugo_Symbol|Variant_Classification", *calls],
-        "sequenced": "\t".join(ids),
+        "patients": rewritten_patients(truth, draw),
+        "mutations": rewritten_calls(truth, draw),
+        "sequenced": "\t".join(IDS),
         "rules": {"immunotherapy": True},
     }
     return truth, files
@@ -99,23 +121,27 @@ def test_a_coded_field_is_true_or_withheld_with_a_remedy(curated, field):
 def test_a_curve_is_true_or_withheld_with_a_remedy(curated):
     n_published = 0
     for study_id, (truth, _) in STUDIES.items():
-        if published := curated.rows("survival", study_id, "patient_id, months, event"):
+        if published := curated.rows("survival", study_id, "patient_id, round(months, 6), event"):
             expected = list(zip(truth["os_months"], truth["os_status"], strict=True))
             assert [row[1:] for row in published] == expected, study_id
             n_published += 1
         else:
-            assert curated.rows("data_issues", study_id, "kind", "remedy like '%os_status:%'"), study_id
+            settles = "remedy like '%os_status:%' or remedy like '%=os_UNIT'"
+            assert curated.rows("data_issues", study_id, "kind", settles), study_id
     assert 0 < n_published < N_STUDIES
 
 
-def test_a_gene_is_true_or_unknown_and_reported(curated):
+def test_a_gene_and_a_count_are_true_or_unknown_and_reported(curated):
     seen = set()
     for study_id, (truth, _) in STUDIES.items():
         statuses = curated.rows("gene_status", study_id, "sample_id, status", "gene = 'TP53'")
-        for (_, status), is_mutated in zip(statuses, truth["TP53"], strict=True):
+        counts = curated.rows("samples", study_id, "sample_id, n_nonsynonymous")
+        for (_, status), (_, n_calls), is_mutated in zip(statuses, counts, truth["TP53"], strict=True):
             seen.add(status)
             if status == "not_profiled":
-                assert curated.rows("data_issues", study_id, "kind", "detail like '%class%'"), study_id
+                assert n_calls is None, study_id
+                reasons = "kind in ('unknown_variant_class', 'sample_not_matched')"
+                assert curated.rows("data_issues", study_id, "kind", reasons), study_id
             else:
-                assert status == ("mutated" if is_mutated else "wild_type"), study_id
+                assert (status, n_calls) == (("mutated", 1) if is_mutated else ("wild_type", 0)), study_id
     assert seen == {"mutated", "wild_type", "not_profiled"}
