@@ -32,7 +32,13 @@ TIMES = [("Overall Survival Months", 1), ("OS days", 30.4375), ("OS years", 1 / 
 MISLEADING = ["not {}", "{} or other", "{}?", "un{}", "{} (to confirm)"]
 #: By whether a call changes the protein: its class as annotators write it, and as none does.
 CLASSES = {
-    True: ["Missense_Mutation", "stop_gained&splice_region_variant", "splicing", "SNP", "intron_variant&class 4"],
+    True: [
+        "Missense_Mutation",
+        "stop_gained&splice_region_variant",
+        "splicing",
+        "SNP",
+        "intron_variant&class 4",
+    ],
     False: ["Silent", "splice_region_variant&intron_variant", "synonymous SNV", "not missense"],
 }
 

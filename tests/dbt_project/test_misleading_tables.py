@@ -59,6 +59,10 @@ TINY = {study_id: files for study_id, (files, _) in NO_CURVE.items()} | {
         "squamous adenocarcinoma|tumor normal pair",
         "basaloid squamous cell carcinoma|liver metastasis",
     ),
+    "coded_numbers": table("NLR|AGE|PDL1_STATUS|LINE_OF_THERAPY", *["0|1|High|0", "1|2|Low|1"] * 5),
+    "labelled_cells": table(
+        "Gender (M=0/F=1)|SMOKING|OS_DAYS|ALIVE", "0|1 - Never|9|1: Yes", "1|2. Former|5|0: No"
+    ),
     "cycles": table("BOR", "PR")
     | {
         "timeline": ["PATIENT_ID|START_DATE|STOP_DATE|EVENT_TYPE|AGENT"]
@@ -120,6 +124,20 @@ def test_a_hedged_or_mixed_term_is_not_the_term(curated):
         ("p01", "squamous_adenocarcinoma", None),
         ("p02", "squamous", "metastasis"),
     ]
+
+
+def test_groups_are_not_taken_for_measurements(curated):
+    fields = "nlr, age_years, pdl1_category, has_prior_therapy"
+    assert set(curated.rows("patient_records", "coded_numbers", fields)) == {(None,) * 4}
+    assert curated.value("data_issues", "coded_numbers", "count(remedy)") >= 4
+
+
+def test_a_cell_may_carry_its_own_label(curated):
+    assert curated.rows("patients", "labelled_cells", "sex, smoking") == [
+        ("female", "former"),
+        ("male", "never"),
+    ]
+    assert curated.rows("survival", "labelled_cells", "patient_id", "event") == [("p01",)]
 
 
 def test_the_cycles_of_one_drug_are_one_treatment(curated):

@@ -64,6 +64,7 @@ def test_the_other_studies_load(shared, tmp_path):
         assert curated.value("patient_records", study_id, "count(*)") == n_patients
         assert curated.value("survival", study_id, "count(*)") == n_outcomes
     assert "data_mutations.txt" in curated.issue("tmb_mskcc_2018", "missing_file")
+    assert curated.value("samples", "luad_mskcc_2015", "count(pdl1_category)") == 30
     assert "DFS" in curated.issue("study_es_0", "times_only_for_censored")
     for table in ("copy_number", "segments", "structural_variants", "expression", "case_lists"):
         assert curated.value(table, "study_es_0", "count(*)") > 0

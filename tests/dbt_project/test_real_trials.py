@@ -15,6 +15,7 @@ COHORTS = {
     "riaz": {
         "path": "riaz_2017/bms038_clinical_data.csv",
         "values": {"os_status": {"0": "event", "1": "censored"}},
+        "maf": "riaz_2017/pre_therapy_nonsynonmous_mutations.csv.gz",
         "immunotherapy": True,
     },
     "van_allen": {
@@ -30,7 +31,9 @@ COHORTS = {
 def curated(shared, tmp_path_factory):
     folder = shared / "data" / "immunotherapy"
     entries = {
-        study_id: entry | {"source": "table", "path": str(folder / entry["path"])}
+        study_id: entry
+        | {"source": "table"}
+        | {key: str(folder / entry[key]) for key in ("path", "maf") if key in entry}
         for study_id, entry in COHORTS.items()
     }
     return Curated(tmp_path_factory.mktemp("cohorts"), entries)
@@ -58,6 +61,11 @@ def test_responses(curated):
     counts = "count(*) filter (objective_response), count(objective_response)"
     assert curated.rows("ici_outcomes", "imvigor", counts) == [(68, 298)]
     assert curated.rows("ici_outcomes", "liu", counts) == [(55, 144)]
+
+
+def test_calls_that_name_patients(curated):
+    genes = curated.rows("gene_frequencies", "riaz", "gene, n_mutated", "gene in ('PTEN', 'TP53')")
+    assert genes == [("PTEN", 5), ("TP53", 5)]
 
 
 def test_deaths_without_progression_are_added_to_the_progressions(curated):

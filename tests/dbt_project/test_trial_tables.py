@@ -21,6 +21,9 @@ CANCER_TYPES = {
     "Breast Sarcoma": "breast_sarcoma",
     "Melanoma and NSCLC": "melanoma_and_nsclc",
     "Non-Small Cell Lung Cancer": "nsclc",
+    "Lung Adenocarcinoma": "nsclc",
+    "Melanoma (uveal)": "melanoma",
+    "Triple-negative breast cancer": "breast",
 }
 
 
@@ -90,6 +93,7 @@ def test_checkpoint_inhibitors_are_known_by_any_name(curated):
 def test_a_term_matches_only_a_whole_value(curated):
     found = curated.rows("patients", "cancers", "patient_id, cancer_type")
     assert [name for _, name in found] == list(CANCER_TYPES.values())
+    assert curated.value("data_issues", "cancers", "n_affected", "kind = 'cancer_type_as_written'") == 3
 
 
 def test_headers_are_read_with_their_abbreviations_and_codes(curated):

@@ -21,7 +21,12 @@ with_legends as (
             nullif(regexp_extract(attribute, '[\s:,]([0-9]\s*[=:].*)$', 1), '')
         ) as legend,
         regexp_split_to_array(regexp_replace(
-            regexp_replace(legend, '^[(\[](.*)[)\]]$', '\1'),
+            regexp_replace(
+                regexp_replace(legend, '^[(\[](.*)[)\]]$', '\1'),
+                '([=:]\s*[0-9]+)[\s/]+(\pL+\s*[=:])',
+                '\1;\2',
+                'g'
+            ),
             '([^=:–\s-])\s*[\s/]\s*([0-9]+\s*[=:])',
             '\1;\2',
             'g'

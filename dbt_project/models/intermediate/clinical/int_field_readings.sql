@@ -7,14 +7,19 @@ with readings as (
             or not coalesce(bool_or(numeric_value = 2) over own_column, false)
         ) as has_yes_no_digits,
         -- Beside RECIST's categories, NR may be "not reported" as well as "no response".
-        term = 'nr' and bool_or(term in ('sd', 'pd')) over own_column as is_ambiguous,
+        (term = 'nr' and bool_or(term in ('sd', 'pd')) over own_column)
+        -- Where PD-L1 is only high or low, the low include the negative.
+        or (
+            field = 'pdl1_category' and term = 'low' and sum(n_values) over own_column >= 10
+            and bool_and(term in ('low', 'high')) over own_column
+        ) as is_ambiguous,
         -- Where no number is other than 0, 1 or 2, these are codes, as for early and late.
         field in ('stage', 'ldh_ratio') and numeric_value is not null
         and bool_and(numeric_value in (0, 1, 2)) over own_column as is_bare_code,
         case
             when vocabulary != 'status' then [vocabulary]
             when field in ('os_status', 'dss_status') then ['status', 'death_status', field]
-            else ['status', 'progression_status']
+            else ['status', 'progression_status', field]
         end as vocabularies
     from {{ ref('int_field_texts') }}
     window own_column as (partition by study_id, field, attribute)
@@ -111,18 +116,23 @@ numbers as (
     left join best_matches using (study_id, field, attribute, value)
 ),
 
--- A column's unit is inferred from its range. A column of only 0 and 1 is a code, not a percentage.
+-- A column's unit is inferred from its range. A measurement that is only ever 0, 1, 2 or 3 is a code.
 units as (
     select
         study_id,
         field,
         attribute,
         case
+            when
+                field in ('age_years', 'tmb_per_mb', 'nlr', 'albumin_g_per_dl', 'pack_years', 'pdl1_percent')
+                and sum(n_values) >= 10 and max(number) > 0
+                and bool_and(number in (0, 1, 2, 3) and not is_matched and not regexp_matches(text, '[%<>≤≥]'))
+                then null
             when kind = 'fraction' and max(number) > 1 then 100
             when median(number) > 2 * maximum then coalesce(other_unit, 1)
             when kind != 'percent' or max(number) != max(least(number, 1)) or max(number) = 0 then 1
             when sum(n_values) < 10 or bool_or(contains(value, '%') or is_matched) then 1
-            when bool_or(number not in (0, 1)) then 0.01
+            else 0.01
         end as divisor
     from numbers
     where number is not null
@@ -170,6 +180,7 @@ select
     text_value,
     number_value,
     divisor,
+    kind = 'open_category' and not is_matched and text_value is not null as is_kept_as_written,
     if(number_value is null, null, number_bound) as bound,
     text_value is not null or number_value is not null as is_understood,
     (is_matched and meaning is null)
@@ -179,6 +190,8 @@ select
     not is_understood and not means_unknown and case
         when field in ('sample_type', 'sample_timing', 'had_immunotherapy', 'regimen') then false
         when kind in ('category', 'day') or vocabulary != field then true
+        -- The other lines may count from 0 too.
+        when field = 'line_of_therapy' and numeric_value = 0 then true
         else regexp_matches(lower(text), '[0-9]\s*%?\s*(-|–|to|/)\s*[0-9]|^[<>≤≥]|^(pos|low|high|weak|strong)')
     end as could_bias
 from understood

@@ -15,7 +15,12 @@ select
     clinical.n_values,
     coalesce(nullif(regexp_extract(clinical.value, patterns.value, 1), ''), clinical.value) as written,
     legends.label is not null as is_labelled,
-    coalesce(legends.label, written) as text,
+    -- A cell such as `1 - Male` carries its own label. In OS_STATUS, cBioPortal's `1:` has a meaning of its own.
+    coalesce(legends.label, if(
+        candidates.kind = 'category' and (candidates.vocabulary != 'status' or candidates.yes_means is not null),
+        regexp_replace(written, '^[0-9]{1,2}(\s*[:=.,)]\s*|\s+[-–]\s+)(\pL)', '\2'),
+        written
+    )) as text,
     case
         when candidates.kind = 'day' and dates.day is not null then dates.day
         when text = clinical.value then clinical.numeric_value

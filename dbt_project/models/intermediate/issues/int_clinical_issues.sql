@@ -66,6 +66,20 @@ said_unknown as (
     group by study_id, field, attribute
 ),
 
+-- A filter on a usual type, such as nsclc, does not find these.
+own_cancer_types as (
+    select
+        study_id,
+        'cancer_type_as_written' as kind,
+        format('cancer_type keeps the study''s own words where {} reads: {}.', attribute, {{ examples('value') }})
+            as detail,
+        'note' as severity,
+        sum(n_values) as n_affected
+    from readings
+    where field = 'cancer_type' and is_kept_as_written
+    group by study_id, attribute
+),
+
 times_without_unit as (
     select
         times.study_id,
@@ -135,6 +149,8 @@ absent_columns as (
 select * from unrecognised
 union all by name
 select * from said_unknown
+union all by name
+select * from own_cancer_types
 union all by name
 select * from times_without_unit
 union all by name
