@@ -132,7 +132,7 @@ def test_a_curve_is_true_or_withheld_with_a_remedy(curated):
             assert [row[1:] for row in published] == expected, study_id
             n_published += 1
         else:
-            settles = "remedy like '%os_status:%' or remedy like '%=os_UNIT'"
+            settles = "remedy like '%os_status:%' or remedy like '%=os_UNIT%'"
             assert curated.rows("data_issues", study_id, "kind", settles), study_id
     assert 0 < n_published < N_STUDIES
 

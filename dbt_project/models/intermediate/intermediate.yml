@@ -19,6 +19,8 @@ models:
     description: One row per candidate column and distinct value, after the study's pattern and the header's codes.
   - name: int_drug_readings
     description: One row per study and distinct text that should name drugs, with whether one is a checkpoint inhibitor.
+  - name: int_field_meanings
+    description: One row per candidate column and distinct value, with the setting, drug or term that it matches.
   - name: int_field_readings
     description: One row per candidate column and distinct value, with what it means as that field.
   - name: int_field_sources
