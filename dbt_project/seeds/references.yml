@@ -20,3 +20,7 @@ seeds:
     description: >
       Drivers that change no codon. A call must overlap the site, replace at least `min_bases`, and hold the
       `alternate_base` if there is one.
+  - name: renumbered_residues
+    description: >
+      Hotspots as a longer transcript numbers them, and as everyone knows them. List one only if the usual
+      transcript has another amino acid at the source's number, or ends before it.

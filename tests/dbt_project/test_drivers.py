@@ -156,6 +156,14 @@ def test_a_substitution_has_one_of_the_96_classes_if_its_context_fits(curated):
     assert [change for _, change in rows] == list(SUBSTITUTIONS.values())
 
 
+def test_a_hotspot_on_a_longer_transcript_is_an_alteration_under_its_usual_number(curated):
+    assert curated.rows("alterations", "a", "description, protein_start", "gene = 'BRAF'") == [
+        ("A600T", 600),
+        ("V600E", 600),
+    ]
+    assert curated.rows("mutations", "a", "protein_change", "gene = 'BRAF'") == [("A600T",), ("V640E",)]
+
+
 def test_a_rejected_call_is_no_driver(curated):
     assert curated.rows("mutations", "b", "is_hotspot, is_driver", "gene = 'KRAS'") == [(True, False)]
     assert curated.rows("alterations", "b", "gene", "gene = 'KRAS'") == []

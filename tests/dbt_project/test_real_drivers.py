@@ -33,6 +33,9 @@ def test_the_known_drivers_lead_and_kras_excludes_egfr(landed, is_built_in):
     genes, patients = [gene for gene, _ in by_gene], {gene: set(ids) for gene, ids in by_gene}
     assert genes[:2] == ["TP53", "KRAS"] and {"STK11", "EGFR"} <= set(genes[:6])
     assert "TTN" not in genes
+    assert curation.query(
+        "from {{ ref('alterations') }} where gene = 'BRAF' and description = 'V600E'"
+    ).fetchall()
     expected_by_chance = len(patients["KRAS"]) * len(patients["EGFR"]) / 300
     assert expected_by_chance > 5 and not patients["KRAS"] & patients["EGFR"]
     assert curation.query("""

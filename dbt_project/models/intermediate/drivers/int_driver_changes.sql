@@ -1,7 +1,8 @@
 with hotspots as (
     select
         * exclude (kind),
-        case kind when 'residue' then 'missense' when 'splice' then 'splice_site' else kind end as variant_class
+        case kind when 'residue' then 'missense' when 'splice' then 'splice_site' else kind end
+            as variant_class
     from {{ ref('int_hotspots') }}
 ),
 
@@ -15,7 +16,9 @@ used as (
     select distinct {{ change_columns('calls') }}
     from {{ ref('int_mutations') }} as calls
     left join cancer_genes on calls.gene = cancer_genes.gene
-    where cancer_genes.gene is not null or calls.driver_flag is not null or {{ flag_value('calls.hotspot_flag') }}
+    where
+        cancer_genes.gene is not null or calls.driver_flag is not null
+        or {{ flag_value('calls.hotspot_flag') }}
 ),
 
 changes as (
@@ -25,8 +28,9 @@ changes as (
         places.protein_start,
         places.protein_end,
         places.residue,
-        coalesce(nullif(classes.consequence, 'other'), if(classes.is_nonsynonymous, places.implied_class, null))
-            as variant_class,
+        coalesce(
+            nullif(classes.consequence, 'other'), if(classes.is_nonsynonymous, places.implied_class, null)
+        ) as variant_class,
         classes.is_nonsynonymous,
         concat_ws(' ', used.protein_change, used.coding_change) as words,
         coalesce(used.end_position, used.start_position) as last_position
@@ -45,7 +49,9 @@ at_hotspots as (
             and changes.variant_class = hotspots.variant_class
             and changes.protein_start <= hotspots.protein_end
             and changes.protein_end >= hotspots.protein_start
-            and coalesce(changes.residue = hotspots.residue or changes.protein_start < hotspots.protein_start, true)
+            and coalesce(
+                changes.residue = hotspots.residue or changes.protein_start < hotspots.protein_start, true
+            )
 ),
 
 at_sites as (
@@ -77,10 +83,12 @@ judged as (
         changes.study_id,
         changes.change_key,
         coalesce(
-            regexp_extract(changes.exon, '[0-9]+'), regexp_extract(changes.words, '(?i)ex(?:on)? ?([0-9]+)', 1)
+            regexp_extract(changes.exon, '[0-9]+'),
+            regexp_extract(changes.words, '(?i)ex(?:on)? ?([0-9]+)', 1)
         ) as exon_number,
         at_hotspots.change_key is not null
-        or coalesce(changes.is_nonsynonymous and {{ flag_value('changes.hotspot_flag') }}, false) as is_at_hotspot,
+        or coalesce(changes.is_nonsynonymous and {{ flag_value('changes.hotspot_flag') }}, false)
+            as is_at_hotspot,
         case
             when at_sites.reason is not null then at_sites.reason
             -- The second of each pair of numbers is that of MET's longer transcript.
@@ -88,22 +96,27 @@ judged as (
                 changes.gene = 'MET' and (
                     {{ names_met_exon_14('changes.words') }}
                     or regexp_matches(changes.words, '\b(D1010|D1028)[HNY]|c\.(3028|3082)\+[1-3][^0-9]')
-                    or (changes.variant_class = 'splice_site' and changes.protein_start between 963 and 1028)
-                    or (changes.variant_class = 'splice_site' and regexp_matches(changes.words, 'c\.(2888|2942)-'))
+                    or changes.variant_class = 'splice_site' and (
+                        changes.protein_start between 963 and 1028
+                        or regexp_matches(changes.words, 'c\.(2888|2942)-')
+                    )
                 )
                 then 'MET exon 14'
             when
                 changes.gene = 'TERT' and regexp_matches(changes.words, '-(124|146) ?C>T|\bC2(28|50)T\b')
                 then 'TERT promoter'
+            when roles.is_suppressor and changes.variant_class in ('nonsense', 'frameshift', 'start_lost')
+                then 'truncated suppressor'
             when is_at_hotspot and changes.variant_class = 'inframe' then 'in-frame region'
             when is_at_hotspot then 'hotspot'
             when
                 changes.variant_class = 'inframe' and changes.protein_start is null
-                and changes.gene || ' ' || exon_number in ('EGFR 19', 'EGFR 20', 'ERBB2 20', 'KIT 9', 'KIT 11')
+                and changes.gene || ' ' || exon_number in (
+                    'EGFR 19', 'EGFR 20', 'ERBB2 20', 'KIT 9', 'KIT 11'
+                )
                 then 'in-frame region'
-            when roles.is_suppressor and changes.variant_class in ('nonsense', 'frameshift', 'start_lost')
-                then 'truncated suppressor'
-            when roles.is_suppressor and changes.variant_class = 'splice_site' then 'splice site of a suppressor'
+            when roles.is_suppressor and changes.variant_class = 'splice_site'
+                then 'splice site of a suppressor'
             when {{ flag_value('changes.driver_flag') }} then 'study annotation'
         end as driver_reason,
         -- Whether the rule needs a class or a place that the call does not give.
@@ -111,7 +124,8 @@ judged as (
             when changes.is_nonsynonymous is false then false
             when changes.variant_class is null then roles.is_suppressor or listed.gene is not null
             when changes.protein_start is not null then false
-            when changes.gene = 'MET' and changes.variant_class = 'splice_site' then changes.start_position is null
+            when changes.gene = 'MET' and changes.variant_class = 'splice_site'
+                then changes.start_position is null
             else list_contains(listed.variant_classes, changes.variant_class)
         end as is_unclear,
         changes.driver_flag is not null and {{ flag_value('changes.driver_flag') }} is null

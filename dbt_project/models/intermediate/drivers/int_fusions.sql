@@ -29,8 +29,8 @@ described as (
         case
             when gene_1 != gene_2 then 'fusion'
             when gene_1 = gene_2 or regexp_matches(words, '(?i)intragenic') then 'intragenic'
-            when regexp_matches(words, '(?i)fusion|rearrange|transloc') or pair_in_words is not null or words = ''
-                then 'fusion'
+            when regexp_matches(words, '(?i)fusion|rearrange|transloc') then 'fusion'
+            when pair_in_words is not null or words = '' then 'fusion'
             else 'intragenic'
         end as variant_class,
         case

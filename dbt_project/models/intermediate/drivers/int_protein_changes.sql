@@ -11,7 +11,9 @@ parsed as (
     select
         *,
         regexp_extract(
-            protein_change, '^(?:-|([A-Z*]*))([0-9]{1,6})(?:[_-][A-Z*]?([0-9]{1,6}))?', ['residues', 'low', 'high']
+            protein_change,
+            '^(?:-|([A-Z*]*))([0-9]{1,6})(?:[_-][A-Z*]?([0-9]{1,6}))?',
+            ['residues', 'low', 'high']
         ) as parts
     from used
 )

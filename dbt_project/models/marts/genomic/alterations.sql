@@ -1,6 +1,18 @@
 {{ config(materialized='view') }}
 
-with mutations as (
+-- The GDC writes BRAF V600E as V640E, which nobody would ask for.
+with renumbered as (
+    select
+        calls.* exclude (protein_change, protein_start, protein_end),  -- noqa: RF02
+        coalesce(usual.residue || right(calls.protein_change, 1), calls.protein_change) as protein_change,
+        coalesce(cast(usual.position as integer), calls.protein_start) as protein_start,
+        coalesce(cast(usual.position as integer), calls.protein_end) as protein_end
+    from {{ ref('mutations') }} as calls
+    left join {{ ref('renumbered_residues') }} as usual
+        on calls.gene = usual.gene and left(calls.protein_change, -1) = usual.source_residue
+),
+
+mutations as (
     select
         study_id,
         sample_id,
@@ -21,7 +33,7 @@ with mutations as (
         is_germline,
         is_driver,
         driver_reason
-    from {{ ref('mutations') }}
+    from renumbered
     where is_counted or (is_driver and is_nonsynonymous is not true and is_profiled and not is_repeat)
 ),
 

@@ -18,7 +18,9 @@ models:
         description: >-
           mutation, amplification, deletion or fusion. Any other structural variant is also a fusion here.
       - name: description
-        description: Such as G12C, Amplification or EML4-ALK.
+        description: >-
+          Such as G12C, Amplification or EML4-ALK. A hotspot of BRAF or GNAS has its usual number, so the GDC's
+          V640E is V600E.
       - name: variant_class
         description: >-
           As in mutations, else promoter or splice_region; amplification or deletion; fusion, or intragenic

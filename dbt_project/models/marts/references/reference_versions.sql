@@ -11,7 +11,7 @@ with seeds as (
             '{{ reference }}' as reference,
             sha256(string_agg(cast(seed as varchar), chr(10) order by seed)) as checksum,
             count(*) as n_rows
-        from {{ ref(seed) }} as seed
+        from {{ ref(seed) }} as seed  -- noqa: AL05
         {% if not loop.last %}union all{% endif %}
     {% endfor %}
 ),
