@@ -64,9 +64,10 @@ def oncoprint_chart(found: Oncoprint) -> alt.LayerChart:
         counted(found.n_persons, "sequenced person"),
         f"{n_columns:,} of them drawn, evenly spaced" if n_columns < found.n_persons else None,
         "percentages are altered of profiled",
-        found.method.removesuffix("."),
         is_simulated=found.is_simulated,
     )
+    if found.method:
+        heading.subtitle = [heading.subtitle, found.method]
     size = {"width": 1100, "height": round(_ROW_HEIGHT * n_rows), "autosize": FIT_WIDTH}
     chart = alt.LayerChart(layer=layers, title=heading, config=CONFIG, **size)
     return chart.resolve_scale(color="independent")

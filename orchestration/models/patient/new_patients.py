@@ -1,6 +1,6 @@
 """Patients who are not in the warehouse, understood by the same readers and SQL as those who are."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,12 +12,13 @@ from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.models.patient.outcomes import attribute_cells, read_outcome
 from oncohort.analytics.models.patient.specs import ATTRIBUTE, ICI_OUTCOMES, is_query
 from oncohort.analytics.models.patient.trained import TrainedModel
-from oncohort.analytics.text.wording import some_of
+from oncohort.analytics.text.wording import counted, some_of
 from oncohort.orchestration.contracts import vocabulary
 from oncohort.orchestration.contracts.landing import Landing
 from oncohort.orchestration.contracts.vocabulary import column_key
 from oncohort.orchestration.curation.in_memory import Curation, curated
 from oncohort.orchestration.models.patient import given_genes
+from oncohort.orchestration.models.patient.given_changes import GivenChanges
 from oncohort.orchestration.settings.rules import StudyRules
 from oncohort.orchestration.sources.table.findings import TableFindings
 from oncohort.orchestration.sources.table.panels import StatedPanel
@@ -84,7 +85,11 @@ def model_inputs(model: TrainedModel) -> list[str]:
 
 
 def from_findings(
-    findings: dict[str, str], model: TrainedModel, rules: StudyRules, known_genes: Collection[str] = ()
+    findings: dict[str, str],
+    model: TrainedModel,
+    rules: StudyRules,
+    known_genes: Collection[str] = (),
+    references: Sequence[Path] = (),
 ) -> NewPatients:
     """One patient, from values by name. A name or value that is not understood is an error."""
 
@@ -92,7 +97,7 @@ def from_findings(
         landing.write_row("subjects", patient_id="1", sample_id="1")
         landing.write_rows("clinical", ["attribute", "value"], findings.items(), patient_id="1")
 
-    patients = _curate(land, model, rules)
+    patients = _curate(land, model, rules, references)
     common = [row["gene"] for row in vocabulary.seed("common_genes")]
     genes = {gene.upper() for gene in [*known_genes, *common]}
     for name in patients.unused:
@@ -114,6 +119,7 @@ def from_file(
     rules: StudyRules,
     sheet: str | None = None,
     report: LabReport | None = None,
+    references: Sequence[Path] = (),
 ) -> NewPatients:
     """A record per patient of a table. What is not understood is left unknown."""
     columns: list[str] = []
@@ -125,7 +131,7 @@ def from_file(
         if report:
             TableFindings(report.file, table, rules, report.panel, report.all_were_tested).land(landing)
 
-    patients = _curate(land, model, rules)
+    patients = _curate(land, model, rules, references)
     if not patients.has_inputs and not patients.problems:
         raise OncohortError(
             f"{file} has no value that {model.name} reads ({', '.join(model_inputs(model))}). "
@@ -134,14 +140,20 @@ def from_file(
     return patients
 
 
-def _curate(land: Callable[[Landing], None], model: TrainedModel, rules: StudyRules) -> NewPatients:
+def _curate(
+    land: Callable[[Landing], None], model: TrainedModel, rules: StudyRules, references: Sequence[Path]
+) -> NewPatients:
+    """`references` are the landings that tell drivers and gene sets, as they do in the warehouse."""
+
     def land_study(landing: Landing) -> None:
         landing.write_row("study", name=_STUDY)
         land(landing)
 
     rule_rows = [{"study_id": _STUDY} | row for row in rules.rule_rows()]
     with (
-        curated(_STUDY, land_study, {"study_rules": rule_rows}, is_frugal=True) as curation,
+        curated(
+            _STUDY, land_study, {"study_rules": rule_rows}, beside=references, is_frugal=True
+        ) as curation,
         closing(curation.connection),
     ):
         curation.provide("int_persons", curation.query(_PERSONS))
@@ -150,13 +162,18 @@ def _curate(land: Callable[[Landing], None], model: TrainedModel, rules: StudyRu
         problems = _add_attributes_and_outcome(curation, records, model)
         of_genes = {gene: given_genes.columns_of(gene, columns) for gene in model.genes}
         problems += _add_genes(curation, records, of_genes)
+        changes = GivenChanges.read(curation, list(filter(is_query, model.genes)), columns)
+    notes += _add_answers(changes, records, references)
+    for gene, text in dict.fromkeys((entry.gene, entry.text) for entry in changes.unread):
+        problems.append(f"'{text}' is not understood as {gene}: use wild_type, or a change such as G12C.")
 
     read = [*model.input_fields, *(_ALSO_FROM.get(field) for field in model.input_fields)]
     fields = fields[fields["field"].isin([*read, "cancer_type", model.spec.outcome])]
     for field, values in fields[~fields["is_known"]].groupby("field")["value"]:
         allowed = ", ".join(vocabulary.meanings(str(field))) or "a number in its usual range"
         problems.append(f"{_quoted(values)} not understood as {field}: use {allowed}.")
-    used = {*fields["attribute"], *(name for found in of_genes.values() for name in found["attribute"])}
+    of_inputs = [*of_genes.values(), *changes.columns.values()]
+    used = {*fields["attribute"], *(name for found in of_inputs for name in found["attribute"])}
     unused = [name for name in columns["attribute"] if name not in used]
     unused = sorted(name for name in unused if ATTRIBUTE + column_key(name) not in model.input_fields)
     features = model.features(records)
@@ -180,6 +197,19 @@ def _add_genes(curation: Curation, records: pd.DataFrame, columns: dict[str, pd.
             states = "altered, unaltered" if is_query(gene) else "mutated, wild_type"
             problems.append(f"{_quoted(unread)} not understood as {gene}: use {states} or unknown.")
     return problems
+
+
+def _add_answers(changes: GivenChanges, records: pd.DataFrame, references: Sequence[Path]) -> list[str]:
+    """Answer the queries that are still unknown. Gives a note on each that stays so."""
+    notes = []
+    for query, answers in changes.answers(records["patient_id"], references).items():
+        records[query] = records[query].fillna(answers) if query in records else answers
+        if n_unknown := int(records[query].isna().sum()):
+            notes.append(
+                f"'{query}' is unknown for {counted(n_unknown, 'patient')}. It needs the change or wild_type "
+                "for each of its genes, or its own answer: altered or unaltered."
+            )
+    return notes
 
 
 def _add_attributes_and_outcome(curation: Curation, records: pd.DataFrame, model: TrainedModel) -> list[str]:

@@ -11,7 +11,7 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.models.patient.baselines import BASELINES, baseline_scores
 from oncohort.analytics.models.patient.evaluation import measure
 from oncohort.analytics.models.patient.explanation import explain
-from oncohort.analytics.models.patient.specs import outcome_label
+from oncohort.analytics.models.patient.specs import is_query, outcome_label
 from oncohort.analytics.models.patient.trained import TrainedModel
 from oncohort.analytics.storage.model_versions import StoredVersion
 from oncohort.analytics.text.wording import counted, some_of, with_interval
@@ -22,9 +22,10 @@ from oncohort.orchestration.models.patient.new_patients import (
     from_findings,
 )
 from oncohort.orchestration.models.prediction import Prediction, Request
-from oncohort.orchestration.settings.file import existing
+from oncohort.orchestration.settings.file import existing, load_settings
 from oncohort.orchestration.settings.rules import StudyRules
 from oncohort.orchestration.sources import adding
+from oncohort.orchestration.sources.landings import landed_study
 from oncohort.orchestration.sources.table.panels import StatedPanel
 from oncohort.orchestration.sources.table.settings import PANEL_WORDS
 
@@ -67,11 +68,17 @@ def _read(model: TrainedModel, request: Request) -> NewPatients:
         )
     except ValidationError as error:
         raise OncohortError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+    references = _references(request) if any(map(is_query, model.genes)) else []
     if request.file:
-        return from_file(request.file, model, rules, request.sheet, _lab_report(request))
+        return from_file(request.file, model, rules, request.sheet, _lab_report(request), references)
     with connect(request.workspace.root) as connection:
         genes = [gene for (gene,) in connection.execute("select gene from genes").fetchall()]
-    return from_findings(request.findings, model, rules, genes)
+    return from_findings(request.findings, model, rules, genes, references)
+
+
+def _references(request: Request) -> list[Path]:
+    names = load_settings(request.workspace).reference_sources
+    return [landed.folder for name in names if (landed := landed_study(request.workspace, name))]
 
 
 def _lab_report(request: Request) -> LabReport | None:

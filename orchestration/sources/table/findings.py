@@ -1,7 +1,7 @@
 """Landing a table's findings, with which samples and genes were tested."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from oncohort.analytics.errors import OncohortError
@@ -71,11 +71,8 @@ class TableFindings:
         # A kind of change counts as sought only if the file has one.
         kinds = {type(change) for _, _, change in self._changes()}
         landing.write_row("profiles", profile="findings", description=self._file.name)
-        for kind, (profile, list_id) in _PROFILES.items():
-            if kind in kinds:
-                landing.write_row("profiles", profile=profile, description=self._file.name)
-                landing.write_sample_list(list_id, tested)
-        self._land_changes(landing)
+        land_sought(kinds, tested, self._file.name, landing)
+        land_changes(self._changes(), landing)
         doubts = self._doubts(tested, landing)
         landing.write_rows("unread_genes", ["sample_id", "gene", "reason"], doubts)
         if CopyNumber in kinds:
@@ -85,27 +82,6 @@ class TableFindings:
         for sample_id, entry in self._entries:
             for change in () if isinstance(entry.reading, Verdict) else entry.reading:
                 yield sample_id, entry, change
-
-    def _land_changes(self, landing: Landing) -> None:
-        mutations: list[tuple[Cell, ...]] = []
-        copy_numbers, fusions = [], []
-        for sample_id, entry, change in self._changes():
-            if isinstance(change, Mutation):
-                fraction = None if entry.allele_fraction is None else f"{entry.allele_fraction:g}"
-                mutations.append((sample_id, entry.gene, fraction, *change))
-            elif isinstance(change, CopyNumber):
-                copy_numbers.append((sample_id, entry.gene, f"{change.value:g}"))
-            else:
-                fusions.append((sample_id, *change, entry.text))
-        landing.write_rows(
-            "mutations", ["sample_id", "gene", "allele_fraction", *Mutation._fields], mutations
-        )
-        landing.write_rows("copy_number", ["sample_id", "gene", "value"], copy_numbers)
-        # A fusion can be listed under each of its genes.
-        once = {fusion[:3]: fusion for fusion in fusions}.values()
-        landing.write_rows(
-            "structural_variants", ["sample_id", *Fusion._fields, "description"], once, variant_class="Fusion"
-        )
 
     def _tested_samples(self, landing: Landing) -> list[str]:
         def report(kind: str, what: str, examples: list[str], advice: str = "", remedy: Cell = None) -> None:
@@ -241,3 +217,32 @@ class TableFindings:
             for sample, entry in doubtful
             if entry.gene and isinstance(entry.reading, Verdict)
         ]
+
+
+def land_sought(kinds: Collection[type], tested: list[str], description: str, landing: Landing) -> None:
+    """That these kinds of change were sought in these samples."""
+    for kind, (profile, list_id) in _PROFILES.items():
+        if kind in kinds:
+            landing.write_row("profiles", profile=profile, description=description)
+            landing.write_sample_list(list_id, tested)
+
+
+def land_changes(changes: Iterable[tuple[str, Entry, Change]], landing: Landing) -> None:
+    """Each change comes with its sample and its entry."""
+    mutations: list[tuple[Cell, ...]] = []
+    copy_numbers, fusions = [], []
+    for sample_id, entry, change in changes:
+        if isinstance(change, Mutation):
+            fraction = None if entry.allele_fraction is None else f"{entry.allele_fraction:g}"
+            mutations.append((sample_id, entry.gene, fraction, *change))
+        elif isinstance(change, CopyNumber):
+            copy_numbers.append((sample_id, entry.gene, f"{change.value:g}"))
+        else:
+            fusions.append((sample_id, *change, entry.text))
+    landing.write_rows("mutations", ["sample_id", "gene", "allele_fraction", *Mutation._fields], mutations)
+    landing.write_rows("copy_number", ["sample_id", "gene", "value"], copy_numbers)
+    # A fusion can be listed under each of its genes.
+    once = {fusion[:3]: fusion for fusion in fusions}.values()
+    landing.write_rows(
+        "structural_variants", ["sample_id", *Fusion._fields, "description"], once, variant_class="Fusion"
+    )

@@ -57,7 +57,7 @@ def test_a_large_cohort_is_thinned_and_its_frequencies_are_not():
     assert thinned.genes.equals(whole.genes)
     gene, n_mutated, _ = whole.genes.iloc[0]
     assert (thinned.alterations["gene"] == gene).sum() == pytest.approx(n_mutated / 8, abs=1)
-    assert "50 of them drawn" in oncoprint_chart(thinned).title.subtitle
+    assert "50 of them drawn" in str(oncoprint_chart(thinned).title.subtitle)
 
 
 @pytest.mark.parametrize(("genes", "cause"), [(["TP35"], "named 'TP35'"), (["TP53"] * 51, "at most 50")])

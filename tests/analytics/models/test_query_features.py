@@ -14,7 +14,7 @@ from oncohort.analytics.models.patient.dataset import read_features
 from oncohort.analytics.models.patient.learner import fit_learner
 from oncohort.analytics.models.patient.specs import ModelSpec
 from oncohort.analytics.models.patient.trained import TrainedModel
-from oncohort.orchestration.models.patient.new_patients import from_findings
+from oncohort.orchestration.models.patient.new_patients import from_file, from_findings
 from oncohort.orchestration.models.patient.settings import PatientModel
 from oncohort.orchestration.models.prediction import read_findings
 from oncohort.orchestration.settings.rules import StudyRules
@@ -63,3 +63,17 @@ def test_a_new_patient_can_have_the_answer_itself():
     assert given("stk11:driver=Unaltered", "BRAF: MUT = V600=yes", "EGFR or ALK=altered") == [0, 1, 1]
     with pytest.raises(OncohortError, match="use altered, unaltered or unknown"):
         given("STK11: DRIVER=maybe")
+
+
+def test_a_query_is_worked_out_from_each_patients_genes(tmp_path):
+    rows = [
+        "ID,STK11,BRAF status,EGFR,ALK",
+        "a,Q37*,V600E,wt,EML4-ALK fusion",
+        "b,wild_type,G469A,A1000V,neg",
+    ]
+    (tmp_path / "new.csv").write_text("\n".join([*rows, "c,mutated,,L858R,", "d,loss,odd,wt,", "e,,,,"]))
+    model = trained("logistic")
+    patients = from_file(tmp_path / "new.csv", model, RULES)
+    flags = model.features(patients.records).fillna(-1).to_numpy().tolist()
+    assert flags == [[1, 1, 1], [0, 0, 0], [-1, -1, 1], [1, -1, -1], [-1, -1, -1]]
+    assert (patients.unused, patients.problems[0].split(":")[0]) == ([], "'odd' is not understood as BRAF")
