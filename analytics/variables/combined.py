@@ -9,10 +9,10 @@ import duckdb
 import numpy as np
 import pandas as pd
 
-from oncohort.analytics.cohorts import AnyOf, Cohort, Filter, Within
+from oncohort.analytics.cohorts import AllOf, AnyOf, Cohort, Filter, Within
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.text.wording import counted, mid_sentence
-from oncohort.analytics.variables.filtered import genes_named, names_an_outcome
+from oncohort.analytics.variables.filtered import ByFilter, genes_named, names_an_outcome
 from oncohort.analytics.variables.grouping import MAX_GROUPS, by_label, in_groups
 from oncohort.analytics.variables.reading import Reading, look_up
 from oncohort.analytics.variables.variable import Variable, as_variable
@@ -78,7 +78,20 @@ as_variable.register(Cohort, lambda cohort: ByCohorts((cohort,)))
 
 
 def _membership(connection: duckdb.DuckDBPyConnection, records: pd.DataFrame, cohort: Cohort) -> np.ndarray:
-    """1, 0 or NaN. A person is out if each record fails a step, or if all that can tell fail the same one."""
+    """1, 0 or NaN. A person's samples can differ, so genes are read in the record that is analysed."""
+    on_genes = [step for step in cohort.steps if all(genes_named(part) for part in step.walk())]
+    if not on_genes:
+        return _by_any_record(connection, records, cohort)
+    codes = ByFilter(AllOf(tuple(on_genes))).read(connection, records).values.cat.codes.to_numpy()
+    if len(on_genes) == len(cohort.steps):
+        return np.where(codes < 0, np.nan, codes)
+    return np.where(codes == 0, 0, _by_any_record(connection, records, cohort))
+
+
+def _by_any_record(
+    connection: duckdb.DuckDBPyConnection, records: pd.DataFrame, cohort: Cohort
+) -> np.ndarray:
+    """A person is out if each record fails a step, or if all that can tell fail the same one."""
     conditions = [step.condition() for step in cohort.steps] or ["true"]
     steps = [f"step_{at}" for at in range(len(conditions))]
     verdicts = ", ".join(f"{condition} as {step}" for step, condition in zip(steps, conditions, strict=True))

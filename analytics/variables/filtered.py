@@ -73,5 +73,5 @@ def genes_named(whole: Checked) -> tuple[str, ...]:
     return tuple(
         gene
         for part in whole.contents()
-        for gene in ([part.gene] if isinstance(part, Gene | ByGene) else getattr(part, "genes", ()))
+        for gene in ([part.gene] if isinstance(part, Gene | ByGene) else getattr(part, "genes", []))
     )

@@ -9,15 +9,20 @@ from oncohort.analytics.comparison import co_occurrence, form_groups, gene_enric
 from oncohort.analytics.survival import BestCut, adjust_survival, analyze_survival, screen_genes
 from oncohort.analytics.survival.tables import hazard_ratio_table
 from oncohort.analytics.variables import ByCohorts, ByField, ByGene, Crossed
+from oncohort.analytics.variables.persons import OTHER_RECORD
 from tests.analytics.marts import GENES, marts, of, random_study, study
 
 UNSEQUENCED = {"is_sequenced": False, **dict.fromkeys(GENES, "not_profiled")}
 
 
 def test_a_cohort_is_set_against_those_known_not_to_be_in_it():
-    connection = marts(random_study("a", 60, np.random.default_rng(0)))
+    random = np.random.default_rng(0)
+    # Ten persons have a second sample, which can differ.
+    again = random_study("b", 10, random, person_id=[f"a-{n}" for n in range(10)])
+    connection = marts(random_study("a", 60, random), again)
     by_gene = analyze_survival(connection, "PFS", split=ByGene("STK11"))
     by_cohort = analyze_survival(connection, "PFS", split=ByCohorts([Cohort([Gene("STK11")])]))
+    assert by_cohort.exclusions.pop(OTHER_RECORD) == 10
     assert by_cohort.log_rank.p == pytest.approx(by_gene.log_rank.p)
     assert by_cohort.exclusions == {
         "Membership of a cohort unknown": by_gene.exclusions["STK11 not profiled"]
