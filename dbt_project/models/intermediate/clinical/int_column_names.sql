@@ -56,7 +56,7 @@ select
     study_id,
     attribute,
     {{ column_key('attribute') }} as column_key,
-    {{ column_key('list_reduce([name] || plain_notes, lambda kept, note: replace(kept, note, chr(32)))') }}
+    {{ column_key('list_reduce([name] || plain_notes, lambda kept, note: replace(kept, note, chr(32)))') }}  -- noqa: PRS,LT05
         as short_key,
     list_transform(entries, lambda entry: if(
         regexp_matches(entry, '^\s*[0-9]+\s*[=:–-]'),

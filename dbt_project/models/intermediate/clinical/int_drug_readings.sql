@@ -1,8 +1,9 @@
-{% set fillers = '[0-9.]+(mg)?|dose|mg|kg|m2|iv|q[0-9]w|anti|immune|inhibitors?|inhibition|blockade|antibody|based'
+{% set fillers = '[0-9.]+(mg)?|dose|mg|kg|m2|iv|q[0-9]w|anti|immune|inhibitors?|inhibition|blockade'
+    ~ '|antibody|based'
     ~ '|therapy|mono(therapy)?|alone|only|single|agent|combo|combination|doublet|maintenance|arm|nab|vedotin'
     ~ '|injection|infusion|cycles?|every|weeks?|rwlc|gxly|rmbw|actl|dlwr|tpzi|jsgr|ipdl'
-    ~ '|(di)?hydrochloride|hcl|(di)?sodium|calcium|tartrate|acetate|citrate|sulfate|mesylate|(di)?maleate|malate'
-    ~ '|(di)?tosylate|acid|alfa' %}
+    ~ '|(di)?hydrochloride|hcl|(di)?sodium|calcium|tartrate|acetate|citrate|sulfate|mesylate'
+    ~ '|(di)?maleate|malate|(di)?tosylate|acid|alfa' %}
 {% set doubts = 'no|non|not|never|without|naive|prior|previous|pre|post|planned|declined|refused|vs|versus' %}
 
 with texts as (
@@ -45,7 +46,8 @@ words as (
         *,
         -- Alone, `pem` could be pemetrexed or pembrolizumab.
         unnest(regexp_extract_all(
-            if(trim(item) = 'pem' and contains(lower(text), 'pembro'), 'pemetrexed', item), '[\pL\pN.]*[\pL\pN]'
+            if(trim(item) = 'pem' and contains(lower(text), 'pembro'), 'pemetrexed', item),
+            '[\pL\pN.]*[\pL\pN]'
         )) as word
     from items
 ),
@@ -75,7 +77,10 @@ counted as (
         count(distinct drug) filter (class not in ('checkpoint_inhibitor', 'supportive')) as n_other_drugs,
         -- An item that is not known stays in the source's words.
         list_sort(list_distinct(list(
-            case when not is_item_known then trim(item) when class not in ('radiation', 'supportive') then drug end
+            case
+                when not is_item_known then trim(item)
+                when class not in ('radiation', 'supportive') then drug
+            end
         ))) as agents,
         -- PD-1 and PD-L1 inhibitors are never given together: `PD-1/PD-L1` means either.
         count(distinct replace(target, 'PD-L1', 'PD-1')) as n_targets,
@@ -98,7 +103,7 @@ select
         when is_all_known and n_drugs > 0 then 'no'
     end as had_immunotherapy,
     case
-        when had_immunotherapy is distinct from 'yes' then null
+        when is_in_doubt or not names_inhibitor then null
         when regexp_matches(lower(text), '\b(or|then|followed|placebo)\b|>|→') then null
         when says_combination or greatest(n_targets, 1) + n_other_drugs > 1 then 'combination'
         when is_all_known and n_targets = 1 then 'monotherapy'

@@ -9,7 +9,8 @@ with unreadable_ends as (
     from {{ ref('int_field_readings') }} as readings
     semi join {{ ref('int_field_sources') }} using (study_id, field, attribute)
     inner join {{ ref('int_clinical') }} as clinical using (study_id, attribute, value)
-    cross join unnest(if(readings.field = 'os_end', ['OS', 'PFS'], [upper(readings.field[:-5])])) as ends (endpoint)
+    cross join
+        unnest(if(readings.field = 'os_end', ['OS', 'PFS'], [upper(readings.field[:-5])])) as ends (endpoint)
     where
         ends_with(readings.field, '_end') and not readings.is_understood
         -- A date of death that reads `unknown` is not one that reads `alive`.
@@ -60,10 +61,11 @@ outcomes as (
         end as event,
         is_told_by_days and event != (records.event_day is not null) as is_in_conflict,
         records.end_day is not null as has_end_day,
-        records.uses_days and (
-            (unreadable_ends.patient_id is not null and not (unreadable_ends.is_said_unknown and records.has_statuses))
-            or records.has_withheld_days or records.has_withheld_deaths
-        ) as has_unreadable_day
+        unreadable_ends.patient_id is not null
+        and not (unreadable_ends.is_said_unknown and records.has_statuses) as has_unreadable_end,
+        records.uses_days
+        and (has_unreadable_end or records.has_withheld_days or records.has_withheld_deaths)
+            as has_unreadable_day
     from with_deaths as records
     left join unreadable_ends using (study_id, patient_id, endpoint)
     where records.uses_days or records.has_statuses or records.has_months

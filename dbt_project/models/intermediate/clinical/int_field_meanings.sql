@@ -39,8 +39,9 @@ matches as (
         rules.rule = 'value'
         and (
             lower(rules.term) in (lower(readings.written), lower(readings.text))
-            or try_cast(rules.term as double)
-            = coalesce(try_cast(readings.written as double), if(readings.bound is null, readings.numeric_value, null))
+            or try_cast(rules.term as double) = coalesce(
+                try_cast(readings.written as double), if(readings.bound is null, readings.numeric_value, null)
+            )
         )
     union all
     select

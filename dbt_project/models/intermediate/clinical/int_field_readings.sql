@@ -16,7 +16,8 @@ units as (
             when
                 field in ('age_years', 'tmb_per_mb', 'nlr', 'albumin_g_per_dl', 'pack_years', 'pdl1_percent')
                 and sum(n_values) >= 10 and max(number) > 0
-                and bool_and(number in (0, 1, 2, 3) and not is_matched and not regexp_matches(text, '[%<>≤≥]'))
+                and bool_and(number in (0, 1, 2, 3) and not is_matched)
+                and not bool_or(regexp_matches(text, '[%<>≤≥]'))
                 then null
             when kind = 'fraction' and max(number) > 1 then 100
             when median(number) > 2 * maximum then coalesce(other_unit, 1)
@@ -82,6 +83,7 @@ select
         when kind in ('category', 'day') or vocabulary != field then true
         -- The other lines may count from 0 too.
         when field = 'line_of_therapy' and numeric_value = 0 then true
-        else regexp_matches(lower(text), '[0-9]\s*%?\s*(-|–|to|/)\s*[0-9]|^[<>≤≥]|^(pos|low|high|weak|strong)')
+        when regexp_matches(lower(text), '^([<>≤≥]|pos|low|high|weak|strong)') then true
+        else regexp_matches(lower(text), '[0-9]\s*%?\s*(-|–|to|/)\s*[0-9]')
     end as could_bias
 from understood

@@ -11,7 +11,8 @@ with candidates as (
         coalesce(sum(n_values) filter (means_unknown), 0) as n_unknown,
         coalesce(sum(n_values) filter (could_bias), 0) as n_biasing,
         bool_and(value in ('0', '1', '2', '0.0', '1.0')) as is_all_codes,
-        bool_or(regexp_matches(lower(attribute || value), 'alive|living|dea[dt]|deceased|died')) as speaks_of_death
+        bool_or(regexp_matches(lower(attribute || value), 'alive|living|dea[dt]|deceased|died'))
+            as speaks_of_death
     from {{ ref('int_field_readings') }}
     where kind != 'no_unit'
     group by all
@@ -19,7 +20,7 @@ with candidates as (
 
 -- Studies in which a column named only EVENT or CNSR could be the status of another endpoint than OS.
 with_other_times as (
-    select distinct study_id
+    select study_id
     from candidates
     where regexp_full_match(field, '(pfs|dfs|rfs|efs|dss)_(days|weeks|months|years|status)')
     group by study_id, field[:3]
@@ -62,5 +63,6 @@ qualify
         partition by study_id, field
         -- A lesser column does not stand in for one that is withheld over some of its values.
         order by
-            priority >= 0, not is_mostly_understood, priority asc, is_withheld, n_understood desc, attribute asc
+            priority < 0 desc, is_mostly_understood desc, priority asc,
+            is_withheld asc, n_understood desc, attribute asc
     ) = 1

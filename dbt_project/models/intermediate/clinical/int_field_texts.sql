@@ -1,11 +1,19 @@
-with legends as (
+with entries as (
     select
         study_id,
         attribute,
-        try_cast(entry.code as double) as code,
+        unnest(legend) as entry
+    from {{ ref('int_column_names') }}
+),
+
+legends as (
+    select
+        study_id,
+        attribute,
+        try_cast(entry['code'] as double) as code,
         -- A code that the header gives twice has no label.
-        if(count(distinct entry.label) = 1, min(entry.label), null) as label
-    from {{ ref('int_column_names') }}, unnest(legend) as entries (entry)
+        if(count(distinct entry['label']) = 1, min(entry['label']), null) as label
+    from entries
     group by all
 )
 
@@ -15,9 +23,10 @@ select
     clinical.n_values,
     coalesce(nullif(regexp_extract(clinical.value, patterns.value, 1), ''), clinical.value) as written,
     legends.label is not null as is_labelled,
-    -- A cell such as `1 - Male` carries its own label. In OS_STATUS, cBioPortal's `1:` has a meaning of its own.
+    -- A cell such as `1 - Male` carries its own label. In OS_STATUS, cBioPortal's `1:` has a meaning.
     coalesce(legends.label, if(
-        candidates.kind = 'category' and (candidates.vocabulary != 'status' or candidates.yes_means is not null),
+        candidates.kind = 'category'
+        and (candidates.vocabulary != 'status' or candidates.yes_means is not null),
         regexp_replace(written, '^[0-9]{1,2}(\s*[:=.,)]\s*|\s+[-–]\s+)(\pL)', '\2'),
         written
     )) as text,

@@ -32,8 +32,9 @@ names_in_calls as (
         calls.study_id,
         calls.sample_id,
         count(*) filter (classes.is_nonsynonymous is not false) as n_calls,
-        count(*) filter (classes.is_nonsynonymous is not false and coalesce(calls.source_gene, ids.gene) is null)
-            as n_without_gene
+        count(*) filter (
+            classes.is_nonsynonymous is not false and coalesce(calls.source_gene, ids.gene) is null
+        ) as n_without_gene
     from {{ ref('stg_mutations') }} as calls
     left join {{ ref('int_variant_classes') }} as classes using (study_id, variant_classification)
     left join {{ ref('int_gene_ids') }} as ids on cast(calls.entrez_id as varchar) = ids.gene_id
@@ -61,6 +62,10 @@ strangers as (
     anti join samples using (study_id, short_id)
     anti join listed using (study_id, short_id)
     where with_calls.short_id is not null
+),
+
+lookalikes as (
+    select distinct * from strangers
 ),
 
 of_studies as (
@@ -159,8 +164,10 @@ judged as (
     left join {{ ref('exome_terms') }} as exome_terms on lower(assays.named_panel) = exome_terms.term
     left join unread_studies on assays.study_id = unread_studies.study_id
     left join of_studies on assays.study_id = of_studies.study_id
-    left join (select distinct * from strangers) as lookalikes
-        on assays.study_id = lookalikes.study_id and {{ loose_name('assays.short_id') }} = lookalikes.loose_name
+    left join lookalikes
+        on
+            assays.study_id = lookalikes.study_id
+            and {{ loose_name('assays.short_id') }} = lookalikes.loose_name
 ),
 
 panels as (

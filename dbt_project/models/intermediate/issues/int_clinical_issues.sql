@@ -44,7 +44,9 @@ unrecognised as (
             else array_to_string(list_sort(list(distinct '--value ' || {{ shell_word('setting') }})), ' ')
         end as remedy
     from readings
-    where needs_meaning and (field != 'had_immunotherapy' or study_id not in (select declared.study_id from declared))
+    where
+        needs_meaning
+        and (field != 'had_immunotherapy' or study_id not in (select declared.study_id from declared))
     group by study_id, field, attribute, is_withheld, is_partly_read
 ),
 
@@ -71,8 +73,9 @@ own_cancer_types as (
     select
         study_id,
         'cancer_type_as_written' as kind,
-        format('cancer_type keeps the study''s own words where {} reads: {}.', attribute, {{ examples('value') }})
-            as detail,
+        format(
+            'cancer_type keeps the study''s own words where {} reads: {}.', attribute, {{ examples('value') }}
+        ) as detail,
         'note' as severity,
         sum(n_values) as n_affected
     from readings

@@ -32,16 +32,19 @@ conflicts as (
         study_id,
         patient_id,
         conflict as kind,
-        if(conflict in ('death_without_progression', 'censored_despite_death'), 'note', 'warning') as severity,
+        if(conflict in ('death_without_progression', 'censored_despite_death'), 'note', 'warning')
+            as severity,
         endpoint || case conflict
             when 'endpoint_past_death' then ' runs past the death, so it is taken to end there, as an event'
             when 'clocks_differ'
                 then ' runs past the death so often that it must start before OS does. Both are kept'
             when 'interval_past_death' then ' runs past the death, so it is taken to end there'
             when 'death_of_a_survivor' then ' records a death, in conflict with OS. Both are kept'
-            when 'endpoint_past_follow_up' then ' runs past the last day on which OS has the patient alive. Both are kept'
+            when 'endpoint_past_follow_up'
+                then ' runs past the last day on which OS has the patient alive. Both are kept'
             when 'death_without_progression' then ' ends in a death without progression, which is an event'
-            when 'censored_despite_death' then ' is censored though the patient died. The study''s word is kept'
+            when 'censored_despite_death'
+                then ' is censored though the patient died. The study''s word is kept'
         end as sentence
     from {{ ref('int_checked_endpoints') }}
     where conflict is not null
@@ -100,7 +103,8 @@ conflicts as (
         patient_id,
         'outcome_of_unknown_treatment' as kind,
         'note' as severity,
-        'The timeline has other treatments beside a checkpoint inhibitor, so its outcome is unknown' as sentence
+        'The timeline has other treatments beside a checkpoint inhibitor, so its outcome is unknown'
+            as sentence
     from {{ ref('int_ici_outcomes') }}
     where not has_own_outcomes
 ),

@@ -23,8 +23,10 @@ excluded_endpoints as (
         reasons.severity,
         if(count(*) = 1, any_value(endpoints.patient_id), null) as patient_id,
         count(*) as n_affected,
-        if(endpoints.exclusion = 'implausible_unit', format('--map COLUMN={}_UNIT', lower(endpoints.endpoint)), null)
-            as remedy
+        case
+            when endpoints.exclusion = 'implausible_unit'
+                then format('--map COLUMN={}_UNIT', lower(endpoints.endpoint))
+        end as remedy
     from {{ ref('int_endpoints') }} as endpoints
     inner join reasons using (exclusion)
     group by endpoints.study_id, endpoints.endpoint, endpoints.exclusion, reasons.severity, reasons.reason
