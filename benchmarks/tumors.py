@@ -10,9 +10,9 @@ import numpy as np
 from benchmarks.measure import Result, run_program
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.demo.tumor_only import cns_text, vcf_text
+from oncohort.orchestration.demo.tumor_simulator import TumorPlan, simulate_tumor
 from oncohort.orchestration.formats.vcf.fields import AnnotationFields
 from oncohort.orchestration.models.somatic.classify import classify, load_scorer
-from oncohort.orchestration.models.somatic.simulator import TumorPlan, simulate_tumor
 from oncohort.orchestration.sources.tumors.sample_sheet import Tumor
 
 N_RECORDS, N_SAMPLES, N_LABELLED = 50_000, 200, 20

@@ -3,10 +3,12 @@
 import altair as alt
 import pandas as pd
 
+from oncohort.analytics.charts.roc import SHARE_AXIS, diagonal
 from oncohort.analytics.charts.style import (
     BLUE,
     CONFIG,
     GREY,
+    INK,
     PALETTE,
     VERMILION,
     colour_scale,
@@ -15,7 +17,7 @@ from oncohort.analytics.charts.style import (
     tooltips,
 )
 from oncohort.analytics.models.somatic.results import TMBS, TumorResults
-from oncohort.analytics.models.somatic.tables import FEATURES, METHODS
+from oncohort.analytics.models.somatic.tables import FEATURES, METHODS, methods_shown
 from oncohort.analytics.text.wording import counted
 
 _WIDTH, _HEIGHT = 440, 420
@@ -24,6 +26,16 @@ _PER_PATIENT = {
     "precision": ("matched_tmb_per_mb", "Matched-normal TMB (per Mb)", "Precision against true TMB"),
     "sensitivity": ("median_somatic_vaf", "Median VAF of somatic calls", "Sensitivity against median VAF"),
 }
+#: By the metric that is its area: a curve's name, that of the area, and each axis's column and title.
+_CURVES = {
+    "auc": ("ROC curve", "AUC", ("false_positive_rate", "1 - specificity"), ("sensitivity", "Sensitivity")),
+    "average_precision": (
+        "Precision and recall",
+        "AP",
+        ("sensitivity", "Recall"),
+        ("precision", "Precision"),
+    ),
+}
 
 
 def concordance_chart(results: TumorResults, scheme: str) -> alt.LayerChart:
@@ -31,13 +43,14 @@ def concordance_chart(results: TumorResults, scheme: str) -> alt.LayerChart:
     labels = {
         column: f"{TMBS[column]}: slope {line['slope']:.2f}, R² {line['r_squared']:.2f}"
         for column, line in lines.to_dict("index").items()
-        if isinstance(column, str)
+        if isinstance(column, str) and column in TMBS
     } or {column: TMBS[column] for column in list(TMBS)[1:]}
     long = rows.melt(["sample_id", "matched_tmb_per_mb"], list(labels), "estimate", "tmb")
     long["estimate"] = long["estimate"].map(labels)
-    x = alt.X("matched_tmb_per_mb:Q", title="Matched-normal TMB (per Mb)")
-    y = alt.Y("tmb:Q", title="Tumor-only TMB (per Mb)")
-    scale = colour_scale(dict(zip(labels.values(), [VERMILION, BLUE], strict=True)))
+    axes = [("matched_tmb_per_mb:Q", "Matched-normal TMB (per Mb)"), ("tmb:Q", "Tumor-only TMB (per Mb)")]
+    across, up = axes[::-1] if results.follows_paper else axes
+    x, y = alt.X(across[0], title=across[1]), alt.Y(up[0], title=up[1])
+    scale = colour_scale(dict(zip(labels.values(), [VERMILION, BLUE], strict=False)))
     points = alt.Chart(long).mark_point(filled=True, size=55, opacity=0.8)
     points = points.encode(
         x,
@@ -53,6 +66,34 @@ def concordance_chart(results: TumorResults, scheme: str) -> alt.LayerChart:
     heading = _title(results, "TMB with and without the normal", counted(len(rows), "held-out patient"))
     return alt.LayerChart(
         layer=[equal.encode(x, y), points], title=heading, config=CONFIG, width=_WIDTH, height=_HEIGHT
+    )
+
+
+def curve_chart(results: TumorResults, scheme: str, metric: str) -> alt.LayerChart:
+    """The curve whose area is `metric`: auc or average_precision."""
+    text, area, across, up = _CURVES[metric]
+    rows = results.curves[results.curves["scheme"] == scheme].sort_values("threshold", ascending=False)
+    areas = results.metrics.query("scheme == @scheme and grouping == 'all' and metric == @metric")
+    values = areas.set_index("method")["value"]
+    methods = [name for name in methods_shown(results) if name in set(rows["method"]) - set(results.learners)]
+    labels = {name: f"{METHODS[name]}: {area} {values[name]:.2f}" for name in methods + results.learners}
+    if metric == "auc":
+        origins = pd.DataFrame({"method": list(labels), "sensitivity": 0.0, "specificity": 1.0})
+        rows = pd.concat([origins, rows])
+    rows = rows.assign(curve=rows["method"].map(labels), false_positive_rate=1 - rows["specificity"])
+    points = rows[["curve", across[0], up[0]]].dropna().round(4).assign(order=lambda each: range(len(each)))
+
+    whole = alt.Scale(domain=[0, 1])
+    x = alt.X(f"{across[0]}:Q", title=across[1], axis=SHARE_AXIS, scale=whole)
+    y = alt.Y(f"{up[0]}:Q", title=up[1], axis=SHARE_AXIS, scale=whole)
+    legend = alt.Legend(title=None, orient="bottom", columns=2, labelLimit=300, symbolType="stroke")
+    colour = colour_scale(dict(zip(labels.values(), [*PALETTE, GREY, INK], strict=False)))
+    lines = alt.Chart(points).mark_line(strokeWidth=2)
+    lines = lines.encode(x, y, alt.Color("curve:N", scale=colour, legend=legend), alt.Order("order:Q"))
+    chance = [diagonal(x, y, [across[0], up[0]])] if metric == "auc" else []
+    heading = _title(results, text, counted(int(areas["n_patients"].max()), "held-out patient"))
+    return alt.LayerChart(
+        layer=[*chance, lines], title=heading, config=CONFIG, width=_WIDTH, height=_HEIGHT + 80
     )
 
 
@@ -99,7 +140,7 @@ def importance_chart(results: TumorResults) -> alt.Chart:
     rows = results.importances
     rows = rows.assign(feature=rows["feature"].map(FEATURES), learner=rows["learner"].map(METHODS))
     order = list(rows.groupby("feature")["share"].mean().sort_values(ascending=False).index)
-    heading = _title(results, "Feature importance", "share of mean absolute SHAP value, or of attention")
+    heading = _title(results, "Feature importance", "share of the mean absolute contribution")
     chart = alt.Chart(rows, title=heading, config=CONFIG, width=_WIDTH, height=_HEIGHT)
     return chart.mark_bar().encode(
         alt.X("share:Q", title=None, axis=alt.Axis(format="%")),
@@ -127,5 +168,5 @@ def explanation_chart(
 
 
 def _title(results: TumorResults, text: str, *notes: str) -> alt.Title:
-    starter = "starter model, trained on simulation" if results.is_starter else None
+    starter = "starter model" if results.is_starter else None
     return title(text, starter, *notes, is_simulated=results.is_simulated)

@@ -5,9 +5,11 @@ import pandas as pd
 
 from oncohort.analytics.charts import somatic as charts
 from oncohort.analytics.models.somatic import tables
+from oncohort.analytics.models.somatic.card import card
 from oncohort.analytics.models.somatic.model import STARTER_NOTICE
 from oncohort.analytics.models.somatic.results import TumorResults
 from oncohort.analytics.reports.document import Document
+from oncohort.analytics.storage.model_versions import StoredVersion
 from oncohort.analytics.text.wording import sentence
 
 _PUBLISHED = pd.DataFrame(
@@ -49,6 +51,19 @@ def somatic_section(document: Document, connection: duckdb.DuckDBPyConnection) -
     document.chart(charts.importance_chart(results), "Over a sample of the candidates.")
 
 
+def somatic_card(stored: StoredVersion, connection: duckdb.DuckDBPyConnection) -> Document:
+    """A release keeps the figures by method only for the current version."""
+    document, results = Document(f"Model card: {stored.info.name}"), TumorResults(connection)
+    document.warning("For research, not for treating patients.")
+    document.table(card(stored), "The model")
+    measured = set(zip(results.metrics["model"], results.metrics["version"], strict=True))
+    for scheme in results.schemes if (stored.info.name, stored.info.version) in measured else []:
+        if results.is_simulated:
+            document.warning("These tumors are simulated. Their figures say nothing of real ones.")
+        document.table(tables.by_method(results, scheme), f"{tables.SCHEMES[scheme]}, with 95% intervals")
+    return document
+
+
 def _scheme(document: Document, results: TumorResults, scheme: str) -> None:
     document.heading(tables.SCHEMES[scheme], 3)
     document.table(
@@ -64,12 +79,15 @@ def _scheme(document: Document, results: TumorResults, scheme: str) -> None:
     for column in results.group_columns:
         if not (rows := tables.by_group(results, scheme, f"column:{column}", sentence(column))).empty:
             document.table(rows, f"The model, by {column}")
+    if results.has_curves(scheme):
+        for metric in ("auc", "average_precision"):
+            document.chart(charts.curve_chart(results, scheme, metric), "At 500 quantiles of each score.")
     # The second scheme would only repeat the charts on other patients.
     if scheme != results.schemes[0] or results.tested(scheme).empty:
         return
     document.table(tables.by_group(results, scheme, "patient", "Patient"), "The model, per patient")
     document.chart(charts.concordance_chart(results, scheme), "On the grey line the two are equal.")
-    document.table(tables.concordance(results, scheme), "Tumor-only TMB regressed on matched-normal TMB")
+    document.table(tables.concordance(results, scheme), tables.regression(results))
     document.paragraph(
         f"The corrected TMB's interval holds the matched TMB in {results.coverage(scheme):.0%}."
     )

@@ -8,6 +8,7 @@ import streamlit as st
 
 from oncohort.analytics.charts import somatic as charts
 from oncohort.analytics.models.somatic import tables
+from oncohort.analytics.models.somatic.card import card
 from oncohort.analytics.models.somatic.explanations import calls_of, explain
 from oncohort.analytics.models.somatic.model import MODEL_NAME, STARTER_NOTICE
 from oncohort.analytics.models.somatic.results import TumorResults
@@ -29,6 +30,7 @@ _SAMPLE_COLUMNS = {
     "purity": "Purity",
     "megabases": "Megabases",
     "n_candidates": "Candidates",
+    "n_uncertain": "Uncertain",
     "naive_tmb_per_mb": "Naive TMB",
     "corrected_tmb_per_mb": "Corrected TMB",
     "corrected_tmb_lower": "From",
@@ -54,6 +56,8 @@ def render(snapshot: Snapshot) -> None:
         "Samples": _samples,
         "Calls": partial(_calls, snapshot),
     }
+    if results.samples["is_starter_model"].notna().any():
+        views["Model card"] = partial(_card, snapshot)
     if results.schemes:
         views = {"Accuracy": _accuracy, "TMB": _burden, **views}
     with controls.open_tab(views, "tumors") as view:
@@ -79,6 +83,11 @@ def _accuracy(results: TumorResults) -> None:
     elements.caption(
         "No method has learned from these patients. Intervals are 95%, from resampling patients."
     )
+    if results.has_curves(scheme):
+        for place, metric in zip(st.columns(2), ("auc", "average_precision"), strict=True):
+            with place:
+                chart = charts.curve_chart(results, scheme, metric)
+                elements.chart("ROC curve" if metric == "auc" else "Precision and recall", chart)
     if column:
         st.header("By group", anchor=False)
         worded_table("Groups", tables.by_group(results, scheme, f"column:{column}", sentence(column)))
@@ -93,14 +102,17 @@ def _accuracy(results: TumorResults) -> None:
 def _burden(results: TumorResults) -> None:
     scheme, column = _choose_patients(results)
     if results.tested(scheme).empty:
-        elements.empty_state("No TMB to compare", "It needs VCFs that SnpEff or VEP has annotated.")
+        elements.empty_state(
+            "No TMB to compare", "It needs VCFs with consequences and population frequencies."
+        )
         return
     left, right = st.columns(2, gap="large")
     with left:
         elements.chart("TMB concordance", charts.concordance_chart(results, scheme))
         worded_table("Concordance", tables.concordance(results, scheme))
         elements.caption(
-            "Naive TMB counts every rare coding call, germline or not. The corrected TMB's interval holds "
+            f"{tables.regression(results)}. Naive TMB counts every rare coding call, germline or not. "
+            "The corrected TMB's interval holds "
             f"the matched TMB in {results.coverage(scheme):.0%} of these patients."
         )
     with right:
@@ -116,8 +128,9 @@ def _burden(results: TumorResults) -> None:
 
 def _samples(results: TumorResults) -> None:
     st.header("TMB per megabase", anchor=False)
-    rows = results.samples[list(_SAMPLE_COLUMNS)].rename(columns=_SAMPLE_COLUMNS).round(2)
+    rows = results.samples.filter(list(_SAMPLE_COLUMNS)).rename(columns=_SAMPLE_COLUMNS).round(2)
     elements.grid("Tumors", rows, data=results.samples)
+    elements.caption("A tumor whose VCF has no population frequencies gets no corrected TMB.")
     st.header("Alleles left after each filter", anchor=False)
     worded_table("Filters", tables.filter_steps(results))
 
@@ -143,16 +156,32 @@ def _calls(snapshot: Snapshot, results: TumorResults) -> None:
         chart = charts.explanation_chart(results, *explain(stored, call), call["probability"].iloc[0])
         elements.chart("Explanation", chart)
     verdicts = {True: "Somatic", False: "Germline"}
+    if "verdict" in calls:
+        predicted = {
+            "Threshold": calls["threshold"].round(3),
+            "Predicted": calls["verdict"].str.capitalize(),
+            "Driver if somatic": calls["driver_reason"].astype("string").fillna(""),
+        }
+    else:
+        predicted = {"Predicted": calls["is_predicted_somatic"].map(verdicts)}
+        elements.caption(
+            "Run `oncohort refresh` to see the threshold, and which calls are too close to tell."
+        )
     shown = {
         "Call": names,
         "Probability": calls["probability"].round(3),
-        "Predicted": calls["is_predicted_somatic"].map(verdicts),
+        **predicted,
         "By the normal": calls["is_somatic"].map(verdicts).fillna(""),
         "VAF": calls["vaf"].round(2),
         "Depth": calls["depth"],
         "Population frequency": calls["population_frequency"],
     }
     elements.grid("Calls", pd.DataFrame(shown), data=calls.drop(columns="snp_vaf_counts"))
+
+
+def _card(snapshot: Snapshot, results: TumorResults) -> None:
+    rows = card(find_version(snapshot.workspace, MODEL_NAME, release=snapshot.release))
+    elements.table("Model card", dict(rows.items()))
 
 
 def _name(call: pd.Series) -> str:

@@ -16,7 +16,7 @@ from oncohort.orchestration.sources.tumors.command import (
 )
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from oncohort.orchestration.models.somatic.classify import Classified
 
 
 def classify(
@@ -85,22 +85,32 @@ def classify(
         (warn if severity == "warning" else say)(detail)
     if scorer.is_starter:
         warn(STARTER_NOTICE)
-    print("\n".join(_summary(classified.sample)))
+    print("\n".join(_summary(classified)))
     say(f"Wrote {output}, with {label}. For research, not for treating patients.")
 
 
-def _summary(sample: "pd.Series") -> list[str]:
+def _summary(classified: "Classified") -> list[str]:
     from oncohort.analytics.models.somatic.results import FILTER_STEPS
     from oncohort.analytics.text.wording import with_interval
 
-    counts = FILTER_STEPS | {"n_predicted_somatic": "Called somatic"}
-    figures = {name: f"{sample[column]:,}" for column, name in counts.items()}
+    sample, verdicts = classified.sample, classified.calls["verdict"]
+    figures = {name: f"{sample[column]:,}" for column, name in FILTER_STEPS.items()}
+    for verdict, name in [
+        ("somatic", "Called somatic"),
+        ("uncertain", "Uncertain"),
+        ("germline", "Germline"),
+    ]:
+        figures[name] = f"{(verdicts == verdict).sum():,}"
+    figures["Threshold"] = classified.thresholds
     if sample.notna()["purity"]:
         figures["Purity"] = f"{sample['purity']:.2f}{'' if sample['is_purity_given'] else ', estimated'}"
-    if sample.notna()["corrected_tmb_per_mb"]:
-        corrected = with_interval(
-            *sample[["corrected_tmb_per_mb", "corrected_tmb_lower", "corrected_tmb_upper"]]
-        )
+    if sample.notna()["naive_tmb_per_mb"]:
+        corrected = "withheld: the VCF has no population frequencies"
+        if sample.notna()["corrected_tmb_per_mb"]:
+            figures["Expected somatic"] = f"{sample['n_expected_somatic']:,.1f}"
+            corrected = with_interval(
+                *sample[["corrected_tmb_per_mb", "corrected_tmb_lower", "corrected_tmb_upper"]]
+            )
         figures["Megabases"] = f"{sample['megabases']:g}"
         figures["Naive TMB per Mb"] = f"{sample['naive_tmb_per_mb']:.2f}"
         figures["Corrected TMB per Mb"] = corrected

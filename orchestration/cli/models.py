@@ -73,11 +73,16 @@ def card(
     from oncohort.analytics.cohorts.connection import connect
     from oncohort.analytics.models.patient.results import model_results
     from oncohort.analytics.reports.model_card import model_card
+    from oncohort.analytics.reports.somatic import somatic_card
 
     file = OutputFile(output, make_folder=True)
-    version = _find(name, version).info.version
+    stored = _find(name, version)
     with connect() as connection:
-        file.write_text(model_card(model_results(connection, name, version)).html())
+        if stored.info.family == "somatic":
+            document = somatic_card(stored, connection)
+        else:
+            document = model_card(model_results(connection, name, stored.info.version))
+        file.write_text(document.html())
 
 
 @models.command()

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from oncohort.orchestration.demo.genes import genome
+from oncohort.orchestration.demo.tumor_simulator import TumorPlan, simulate_tumor
 from oncohort.orchestration.formats.builds import CHROMOSOME_BASES
-from oncohort.orchestration.models.somatic.simulator import TumorPlan, simulate_tumor
 
 STUDY_ID = "simulated_bladder_vcfs"
 #: By ancestry group: a patient's rare germline candidates, and the share of them that a database has.

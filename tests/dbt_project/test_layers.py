@@ -94,7 +94,7 @@ def test_a_mart_that_is_published_as_a_view_reads_only_marts(project):
 
 
 def test_the_somatic_model_reads_nothing_that_depends_on_its_scores(project):
-    read = SomaticModel(kind="somatic", starter_from_tcga=True).input_tables()
+    read = SomaticModel(kind="somatic").input_tables()
     assert "stg_somatic_scores" not in project.upstream(*read)
 
 

@@ -25,9 +25,9 @@ def vcf_text(records, samples=("TUMOR",), header=("##reference=GRCh38",)):
     return "\n".join(lines) + "\n"
 
 
-def missense(position, *reads, chromosome="chr1", info=""):
+def missense(position, *reads, chromosome="chr1", info="", change="TP53|p.Arg175His"):
     """A rare C>T that passes. `reads` are the AD of each sample."""
-    annotation = f"ANN=T|missense_variant|TP53|p.Arg175His{info}"
+    annotation = f"ANN=T|missense_variant|{change}{info}"
     return f"{chromosome} {position} C T PASS {annotation} AD {' '.join(reads)}"
 
 

@@ -2,22 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
 
 from oncohort.analytics.models.learner import Learner, Sample
-from oncohort.analytics.models.somatic.features import OPTIONAL, design_matrix
-from oncohort.analytics.models.somatic.learners import Training, class_of
+from oncohort.analytics.models.somatic.features import EVIDENCE, OPTIONAL, design_matrix
+from oncohort.analytics.models.somatic.learners import STARTER, Training, class_of
 
-#: The names of two scores, beside those of the learners.
-MODEL, VAF_ALONE = "model", "vaf_alone"
+#: The names of three scores, beside those of the learners.
+MODEL, VAF_ALONE, PURECN = "model", "vaf_alone", "purecn"
 #: Each optional feature is hidden in a copy of this share of the rows. LightGBM reads NaN as 0 in a column
 #: that had none in training.
 _SHARE_HIDDEN = 0.1
 #: With fewer somatic indels than this, they take the threshold of all calls.
 _FEWEST_FOR_THRESHOLD = 20
+#: A call is too close to tell if its odds are within this factor of the threshold's.
+_CLOSE_ODDS = 3
+#: With no labels to tune it on, VAF alone calls a variant somatic up to this fraction.
+_USUAL_VAF_LIMIT = 0.35
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,14 @@ class SomaticClassifier:
     learners: dict[str, Learner[Training]]
     #: For each score, two thresholds: from which an SNV is called somatic, and from which an indel is.
     thresholds: dict[str, list[float]]
+    #: What a TMB counts: the calls that reach their threshold, or a half, or each call by its probability.
+    tmb_rule: Literal["threshold", "half", "expected"] = "threshold"
+
+    @classmethod
+    def starter(cls) -> Self:
+        limits = {MODEL: 0.5, STARTER: 0.5, VAF_ALONE: 1 - _USUAL_VAF_LIMIT}
+        thresholds = {name: [limit, limit] for name, limit in limits.items()}
+        return cls(list(EVIDENCE), {STARTER: class_of(STARTER)()}, thresholds, "expected")
 
     @classmethod
     def fit(
@@ -40,30 +52,47 @@ class SomaticClassifier:
         used = [name for name in features if training[name].notna().any()]
         spec = Training(Sample(design_matrix(validation, used), _labels(validation)), as_paper)
         sample = _with_gaps(training, used)
-        fitted = cls(used, {name: class_of(name).fit(spec, sample) for name in learners}, {})
+        trained = {name: class_of(name).fit(spec, sample) for name in learners}
+        fitted = cls(used, trained, {}, "half" if as_paper else "threshold")
         tuning = training if as_paper else validation
-        is_somatic, is_indel = _labels(tuning), tuning["is_indel"].to_numpy(dtype=bool)
         for name, score in fitted.scores(tuning).items():
-            fitted.thresholds[name] = [
-                best_f1_threshold(is_somatic[rows], score[rows])
-                if is_somatic[rows].sum() >= _FEWEST_FOR_THRESHOLD
-                else best_f1_threshold(is_somatic, score)
-                for rows in (~is_indel, is_indel)
-            ]
+            fitted.thresholds[name] = _thresholds(tuning, score)
+        # PureCN has learned from none of these patients, so its cut is tuned on the larger part.
+        called = training[training["purecn_probability"].notna()]
+        if _labels(called).any():
+            fitted.thresholds[PURECN] = _thresholds(
+                called, called["purecn_probability"].to_numpy(dtype=float)
+            )
         return fitted
 
     def scores(self, candidates: pd.DataFrame) -> dict[str, np.ndarray]:
         matrix = design_matrix(candidates, self.features)
         each = {name: learner.probability(matrix) for name, learner in self.learners.items()}
-        return {MODEL: np.mean([*each.values()], axis=0), **each, VAF_ALONE: 1 - candidates["vaf"].to_numpy()}
+        average = np.mean([*each.values()], axis=0)
+        if "starter_probability" in self.features:
+            # A lab's own tumors hold too few hotspots to learn what they mean.
+            at_least = candidates["starter_probability"].where(candidates["hotspot_evidence"] > 0, 0)
+            average = np.maximum(average, at_least.to_numpy())
+        return {MODEL: average, **each, VAF_ALONE: 1 - candidates["vaf"].to_numpy()}
 
     def predict(self, candidates: pd.DataFrame) -> pd.DataFrame:
-        """For each score, the columns NAME_score and NAME_call."""
+        """NAME_score, NAME_call and NAME_in_tmb for each score, and the model's own verdicts."""
         is_indel, columns = candidates["is_indel"].to_numpy(dtype=int), {}
-        for name, score in self.scores(candidates).items():
-            columns[f"{name}_score"] = score
-            columns[f"{name}_call"] = score >= np.array(self.thresholds[name])[is_indel]
-        return pd.DataFrame(columns, index=candidates.index)
+        scores = self.scores(candidates)
+        scores[PURECN] = candidates["purecn_probability"].to_numpy(dtype=float)
+        thresholds = {name: np.array(self.thresholds.get(name, [0.5, 0.5]))[is_indel] for name in scores}
+        for name, score in scores.items():
+            is_called = score >= thresholds[name]
+            in_tmb = {"threshold": is_called, "half": score >= 0.5, "expected": score}[self.tmb_rule]
+            columns |= {f"{name}_score": score, f"{name}_call": is_called, f"{name}_in_tmb": in_tmb * 1.0}
+        may_drive = candidates["driver_reason"].notna().to_numpy()
+        return pd.DataFrame(columns, index=candidates.index).assign(
+            probability=scores[MODEL],
+            is_predicted_somatic=columns[f"{MODEL}_call"],
+            share_in_tmb=columns[f"{MODEL}_in_tmb"],
+            threshold=thresholds[MODEL],
+            verdict=verdicts(scores[MODEL], thresholds[MODEL], may_drive),
+        )
 
     def explain(self, candidates: pd.DataFrame) -> dict[str, pd.DataFrame]:
         """By learner, each feature's part in each verdict: SHAP values in log odds, or TabNet's attention."""
@@ -78,12 +107,38 @@ class SomaticClassifier:
 
     def to_stored(self) -> dict[str, Any]:
         learners = {name: learner.to_stored() for name, learner in self.learners.items()}
-        return {"features": self.features, "learners": learners, "thresholds": self.thresholds}
+        return {
+            "features": self.features,
+            "learners": learners,
+            "thresholds": self.thresholds,
+            "tmb_rule": self.tmb_rule,
+        }
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> Self:
         learners = {name: class_of(name).from_stored(each) for name, each in stored["learners"].items()}
-        return cls(stored["features"], learners, stored["thresholds"])
+        return cls(stored["features"], learners, stored["thresholds"], stored.get("tmb_rule", "threshold"))
+
+
+def uncertain_range(threshold: Any) -> tuple[Any, Any]:
+    """The probabilities between which a call is too close to tell."""
+    lower = threshold / (threshold + _CLOSE_ODDS * (1 - threshold))
+    return lower, _CLOSE_ODDS * threshold / (_CLOSE_ODDS * threshold + 1 - threshold)
+
+
+def describe_thresholds(of_snvs: float, of_indels: float) -> str:
+    snvs, indels = (
+        "{:.2f} (uncertain from {:.2f} to {:.2f})".format(each, *uncertain_range(each))
+        for each in (of_snvs, of_indels)
+    )
+    return snvs if snvs == indels else f"{snvs} for SNVs, {indels} for indels"
+
+
+def verdicts(probability: np.ndarray, threshold: np.ndarray, may_drive: np.ndarray) -> np.ndarray:
+    """A possible driver is never called germline: a lost second allele puts it at a germline fraction."""
+    lower, upper = uncertain_range(threshold)
+    is_germline = (probability <= lower) & ~may_drive
+    return np.select([probability >= upper, is_germline], ["somatic", "germline"], "uncertain")
 
 
 def best_f1_threshold(is_somatic: np.ndarray, score: np.ndarray) -> float:
@@ -92,6 +147,16 @@ def best_f1_threshold(is_somatic: np.ndarray, score: np.ndarray) -> float:
     hits, called = np.bincount(places, is_somatic).cumsum(), np.bincount(places).cumsum()
     best = int((hits / (called + is_somatic.sum())).argmax())
     return float(-values[best : best + 2].mean())
+
+
+def _thresholds(candidates: pd.DataFrame, score: np.ndarray) -> list[float]:
+    is_somatic, is_indel = _labels(candidates), candidates["is_indel"].to_numpy(dtype=bool)
+    return [
+        best_f1_threshold(is_somatic[rows], score[rows])
+        if is_somatic[rows].sum() >= _FEWEST_FOR_THRESHOLD
+        else best_f1_threshold(is_somatic, score)
+        for rows in (~is_indel, is_indel)
+    ]
 
 
 def _labels(candidates: pd.DataFrame) -> np.ndarray:

@@ -22,8 +22,9 @@ PAPER_FEATURES = (
     "snp_vaf_counts",
 )
 LIKELIHOOD_FEATURES = ("log_likelihood_ratio", "likelihood_probability", "purity", "depth")
-#: The features that follow from reads and copy number. A simulation could only invent the others.
-STARTER_FEATURES = ("vaf", "major_allele_fraction", "snp_vaf_counts", *LIKELIHOOD_FEATURES)
+#: Their sum is the starter model's log odds.
+EVIDENCE = ("tumor_evidence", "read_evidence", "database_evidence", "annotation_evidence", "hotspot_evidence")
+DEFAULT_FEATURES = (*PAPER_FEATURES, *LIKELIHOOD_FEATURES, *EVIDENCE, "starter_probability")
 #: The features that a VCF can lack.
 OPTIONAL = ("cosmic_count", "population_frequency", "consequence", "trinucleotide", "snp_vaf_counts")
 

@@ -6,14 +6,15 @@ from oncohort.analytics.models.learner import Learner, Sample, learner_class
 
 #: Each learner's module and class, by its name in the settings.
 LEARNERS = {"lightgbm": "boosted.LightGbm", "xgboost": "boosted.XgBoost", "tabnet": "tabnet.TabNet"}
+STARTER = "starter"
 
 
 class Training(NamedTuple):
     #: Other patients' candidates, which say when to stop.
     validation: Sample
-    #: Use the paper's settings, and do not stop early.
+    #: Use the paper's settings and its choice of epoch, and do not stop early.
     as_paper: bool = False
 
 
 def class_of(name: str) -> type[Learner[Training]]:
-    return learner_class(f"somatic.{LEARNERS[name]}")
+    return learner_class("somatic.starter.Starter" if name == STARTER else f"somatic.{LEARNERS[name]}")

@@ -85,7 +85,7 @@ def fit_copy_number(
     )
     log_ratios = np.log(as_somatic / as_germline)
     purity, ploidy = float(purities[at_purity]), float(ploidies[at_ploidy]) if has_ratios else np.nan
-    return CopyNumberFit(round(purity, 4), round(ploidy, 4), log_ratios, _posterior(log_ratios))
+    return CopyNumberFit(round(purity, 4), round(ploidy, 4), log_ratios, posterior(log_ratios))
 
 
 def _over_vafs(depths: np.ndarray, alternate_reads: np.ndarray) -> np.ndarray:
@@ -143,7 +143,7 @@ def _of_ratios(regions: pd.DataFrame, purities: np.ndarray, ploidies: np.ndarray
     return np.where(np.isnan(ratios), 1, of_ratio) * (prior / prior.sum(axis=3, keepdims=True))
 
 
-def _posterior(log_ratios: np.ndarray) -> np.ndarray:
+def posterior(log_ratios: np.ndarray) -> np.ndarray:
     """Each call's probability. The prior is the tumor's somatic share, found by expectation-maximisation."""
     share = 0.2
     for _ in range(30):

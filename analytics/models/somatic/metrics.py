@@ -14,6 +14,7 @@ METRICS = (
     "precision",
     "balanced_accuracy",
     "f1",
+    "npv",
 )
 #: As in the paper, curves are taken at this many quantiles of the score.
 _QUANTILES = 500
@@ -27,9 +28,7 @@ def measure(
     """One row per metric: `value`, and a 95% interval where there are enough patients."""
     patient, names = pd.factorize(patients)
     n = len(names)
-    edges = np.unique(np.quantile(score, np.linspace(0, 1, _QUANTILES), method="lower"))
-    # Levels run from the highest score down.
-    level = len(edges) - np.searchsorted(edges, score, side="right")
+    edges, level = _levels(score)
     weights = np.ones((1, n))
     if n >= _FEWEST_TO_RESAMPLE:
         weights = np.vstack([weights, np.random.default_rng(0).multinomial(n, [1 / n] * n, _RESAMPLES)])
@@ -54,7 +53,28 @@ def measure(
                 tp / (tp + fp),
                 (sensitivity + specificity) / 2,
                 2 * tp / (2 * tp + fp + fn),
+                tn / (tn + fn),
             ]
         )
     bounds = pd.DataFrame(values[:, 1:].T).quantile([0.025, 0.975]).to_numpy(dtype=float)
     return pd.DataFrame({"metric": METRICS, "value": values[:, 0], "lower": bounds[0], "upper": bounds[1]})
+
+
+def curve(is_somatic: np.ndarray, score: np.ndarray) -> pd.DataFrame:
+    """The points of the ROC and precision-recall curves, from the highest threshold down."""
+    edges, level = _levels(score)
+    hits, called = np.bincount(level, is_somatic).cumsum(), np.bincount(level).cumsum()
+    return pd.DataFrame(
+        {
+            "threshold": edges[::-1],
+            "sensitivity": hits / is_somatic.sum(),
+            "specificity": 1 - (called - hits) / (~is_somatic).sum(),
+            "precision": hits / called,
+        }
+    )
+
+
+def _levels(score: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The thresholds in rising order, and each score's level, counted from the highest down."""
+    edges = np.unique(np.quantile(score, np.linspace(0, 1, _QUANTILES), method="lower"))
+    return edges, len(edges) - np.searchsorted(edges, score, side="right")

@@ -8,13 +8,15 @@ from zlib import crc32
 import pandas as pd
 
 from oncohort.analytics.models.somatic.classifier import SomaticClassifier
+from oncohort.analytics.models.somatic.evidence import StarterFigures, shipped_figures
 
 #: The model whose calls reach the marts.
 MODEL_NAME = "somatic"
 #: Each with both somatic and germline candidates.
 FEWEST_PATIENTS = 5
 STARTER_NOTICE = (
-    "The starter model was trained on simulated tumors. Add tumors with a matched normal to train your own."
+    "The starter model has not learned from your tumors or your pipeline. "
+    "Add tumors with a matched normal to train your own."
 )
 
 Fit = Callable[[pd.DataFrame, pd.DataFrame], SomaticClassifier]
@@ -27,23 +29,36 @@ class SomaticVersion:
     #: By training patient, the classifier that left them out.
     folds: dict[str, int]
     is_starter: bool
+    #: Those that its evidence is weighed with, so that newer figures do not change its answers.
+    figures: StarterFigures
 
     @classmethod
-    def train(cls, labelled: pd.DataFrame, fit: Fit, n_folds: int, is_starter: bool = False) -> Self:
+    def starter(cls) -> Self:
+        return cls([SomaticClassifier.starter().to_stored()], {}, True, shipped_figures())
+
+    @classmethod
+    def train(cls, labelled: pd.DataFrame, fit: Fit, n_folds: int) -> Self:
         """`labelled` has each candidate's features, with its `patient_id`, `split` and `is_somatic`."""
         patients = _in_drawing_order(labelled)
         n_folds = min(n_folds, len(patients))
-        folds = {patient: at % n_folds + 1 for at, patient in enumerate(patients)} if n_folds else {}
+        folds = {patient: at % n_folds + 1 for at, patient in enumerate(patients)}
         fold_of = labelled["patient_id"].map(folds)
         fits = [fit(*_set_validation_aside(labelled[fold_of != fold])) for fold in range(n_folds + 1)]
-        return cls([each.to_stored() for each in fits], folds, is_starter)
+        return cls([each.to_stored() for each in fits], folds, False, shipped_figures())
 
     def to_stored(self) -> dict[str, Any]:
-        return {"classifiers": self.classifiers, "folds": self.folds, "is_starter": self.is_starter}
+        return {
+            "classifiers": self.classifiers,
+            "folds": self.folds,
+            "is_starter": self.is_starter,
+            "figures": self.figures.model_dump(),
+        }
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> Self:
-        return cls(stored["classifiers"], stored["folds"], stored["is_starter"])
+        # A version that was stored without figures takes no evidence as a feature.
+        figures = StarterFigures(**stored["figures"]) if "figures" in stored else shipped_figures()
+        return cls(stored["classifiers"], stored["folds"], stored["is_starter"], figures)
 
     def classifier(self, patient_id: str | None = None) -> SomaticClassifier:
         """A classifier that has not learned from this patient."""

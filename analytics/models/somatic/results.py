@@ -1,5 +1,6 @@
 """What a release says of its tumors: the model's figures, TMB against the truth, and TMB between groups."""
 
+import json
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from oncohort.analytics.models.somatic.classifier import MODEL
 from oncohort.analytics.models.somatic.evaluation import groupings
 from oncohort.analytics.models.somatic.model import MODEL_NAME
 from oncohort.analytics.stats.multiple_tests import q_values
@@ -57,6 +59,20 @@ class TumorResults:
     def importances(self) -> pd.DataFrame:
         return self._of_model("somatic_importances")
 
+    @cached_property
+    def curves(self) -> pd.DataFrame:
+        """Empty in a release from before they were kept, as is `counts`."""
+        return self._of_model("somatic_curves")
+
+    @cached_property
+    def counts(self) -> pd.DataFrame:
+        return self._of_model("somatic_counts")
+
+    @cached_property
+    def follows_paper(self) -> bool:
+        settings = self._of_model("model_versions").query("is_current")["settings"]
+        return any(json.loads(each).get("preset") == "paper" for each in settings)
+
     @property
     def status(self) -> str:
         return next(iter(self._of_model("model_status")["detail"]), "it is turned off")
@@ -80,6 +96,9 @@ class TumorResults:
         names = pd.Series(sorted(set(self._groups["attribute"])), dtype=str)
         return list(names.sort_values(key=lambda each: ~each.str.contains(_ANCESTRY), kind="stable"))
 
+    def has_curves(self, scheme: str) -> bool:
+        return scheme in set(self.curves.get("scheme", []))
+
     def tested(self, scheme: str) -> pd.DataFrame:
         """One tumor for each patient, with all three TMBs."""
         rows = self.samples[self.samples["scheme"] == scheme].dropna(subset=list(TMBS))
@@ -93,12 +112,31 @@ class TumorResults:
         wide = rows.pivot_table("value", "group_name", "metric", dropna=False)
         return self.tested(scheme).merge(wide, left_on="patient_id", right_index=True)
 
+    def by_learner(self, scheme: str) -> pd.DataFrame:
+        """`tested`, with a column of corrected TMB for each learner, if the model averages several."""
+        rows = self.tested(scheme)
+        for name in self.learners:
+            own = rows.merge(self.counts[self.counts["method"] == name], "left", ["study_id", "sample_id"])
+            rows = rows.assign(**{name: (own["n_somatic"].fillna(0) / own["megabases"]).to_numpy()})
+        return rows
+
+    @property
+    def learners(self) -> list[str]:
+        """Those that the model averages; none if it has only one."""
+        names = sorted(set(self.counts.get("method", [])) - {MODEL})
+        return names if len(names) > 1 else []
+
     def concordance(self, scheme: str) -> pd.DataFrame:
-        """Naive and corrected TMB regressed on the matched one. Empty with too few patients."""
-        rows, lines = self.tested(scheme), {}
-        if rows["matched_tmb_per_mb"].nunique() >= _FEWEST_TO_COMPARE:
-            for column in list(TMBS)[1:]:
-                line = stats.linregress(rows["matched_tmb_per_mb"], rows[column])
+        """Each tumor-only TMB regressed on the matched one, or the reverse if the model `follows_paper`.
+
+        Empty with too few patients.
+        """
+        rows, lines = self.by_learner(scheme), {}
+        for column in [*list(TMBS)[1:], *self.learners]:
+            pair = [rows["matched_tmb_per_mb"], rows[column]]
+            x, y = pair[::-1] if self.follows_paper else pair
+            if x.nunique() >= _FEWEST_TO_COMPARE:
+                line = stats.linregress(x, y)
                 margin = stats.t.ppf(0.975, len(rows) - 2) * line.stderr
                 lower, upper = line.slope - margin, line.slope + margin
                 lines[column] = (line.slope, lower, upper, line.rvalue**2, len(rows))
@@ -137,7 +175,10 @@ class TumorResults:
         return groupings(self.connection.sql(_ATTRIBUTES).df())
 
     def _of_model(self, table: str) -> pd.DataFrame:
-        return self.connection.execute(f"from {table} where model = ?", [MODEL_NAME]).df()
+        try:
+            return self.connection.execute(f"from {table} where model = ?", [MODEL_NAME]).df()
+        except duckdb.CatalogException:
+            return pd.DataFrame()
 
 
 def _rank_sum_p(groups: list[np.ndarray]) -> float:

@@ -11,6 +11,7 @@ METHODS = {
     "lightgbm": "LightGBM",
     "xgboost": "XGBoost",
     "tabnet": "TabNet",
+    "starter": "Starter model",
     "likelihood": "Likelihood alone",
     "vaf_alone": "VAF alone",
     "database_alone": "Database alone",
@@ -30,20 +31,32 @@ FEATURES = {
     "likelihood_probability": "Likelihood's probability",
     "purity": "Purity",
     "depth": "Depth",
+    "tumor_evidence": "The tumor's somatic share",
+    "read_evidence": "Reads and copy number",
+    "database_evidence": "Presence in a database",
+    "annotation_evidence": "Kind and recurrence",
+    "hotspot_evidence": "Known hotspot",
+    "starter_probability": "Starter's probability",
 }
 _METRICS = {
     "average_precision": "Average precision",
     "sensitivity": "Sensitivity",
     "specificity": "Specificity",
     "precision": "Precision",
+    "npv": "NPV",
     "balanced_accuracy": "Balanced accuracy",
     "f1": "F1",
 }
 
 
+def methods_shown(results: TumorResults) -> list[str]:
+    """The starter is a baseline only for a model that is not itself."""
+    return [method for method in METHODS if not (method == "starter" and results.is_starter)]
+
+
 def by_method(results: TumorResults, scheme: str, grouping: str = "all", group: str = "all") -> pd.DataFrame:
     rows = results.metrics.query("scheme == @scheme and grouping == @grouping and group_name == @group")
-    known = [method for method in METHODS if method in set(rows["method"])]
+    known = [method for method in methods_shown(results) if method in set(rows["method"])]
     return _worded(rows, "method", known).rename(index=METHODS).rename_axis("Method").reset_index()
 
 
@@ -59,12 +72,18 @@ def concordance(results: TumorResults, scheme: str) -> pd.DataFrame:
     lines = results.concordance(scheme)
     return pd.DataFrame(
         {
-            "TMB": [TMBS[column] for column in lines.index],
+            "TMB": [TMBS.get(name) or f"{METHODS[name]} alone" for name in lines.index],
             "Slope": [with_interval(*line) for line in lines[["slope", "lower", "upper"]].to_numpy()],
             "R squared": lines["r_squared"].map("{:.2f}".format).tolist(),
             "Patients": lines["n"].tolist(),
         }
     )
+
+
+def regression(results: TumorResults) -> str:
+    if results.follows_paper:
+        return "Matched-normal TMB regressed on tumor-only TMB, as in the paper"
+    return "Tumor-only TMB regressed on matched-normal TMB"
 
 
 def audit(results: TumorResults, scheme: str, column: str) -> pd.DataFrame:
@@ -97,6 +116,10 @@ def _worded(rows: pd.DataFrame, key: str, order: list[str]) -> pd.DataFrame:
                 metric.upper(): with_interval(*own[["value", "lower", "upper"]].loc[metric])
                 for metric in ("auc", "mcc")
             },
-            **{heading: with_interval(own["value"][metric]) for metric, heading in _METRICS.items()},
+            **{
+                heading: with_interval(own["value"][metric])
+                for metric, heading in _METRICS.items()
+                if metric in own.index
+            },
         }
     return pd.DataFrame.from_dict(table, "index")

@@ -10,7 +10,9 @@ import numpy as np
 import pandas as pd
 import torch
 from pytorch_tabnet import TabNetClassifier
+from pytorch_tabnet.metrics import Metric
 from pytorch_tabnet.tab_network import TabNet as Network
+from sklearn.metrics import average_precision_score
 
 from oncohort.analytics.models.learner import Learner, Sample
 from oncohort.analytics.models.somatic.learners import Training
@@ -20,6 +22,16 @@ _SHAPE: dict[str, Any] = {"n_d": 24, "n_a": 24, "n_steps": 4, "gamma": 1.5, "mom
 _EPOCHS, _BATCH_ROWS, _VIRTUAL_BATCH_ROWS = 100, 4_000, 256
 #: A small table in one batch would get one step of the optimiser per epoch.
 _FEWEST_BATCHES = 8
+
+
+class AveragePrecision(Metric):
+    """The paper keeps the epoch in which this is highest on the validation patients."""
+
+    def __init__(self) -> None:
+        self._name, self._maximize = "average_precision", True
+
+    def __call__(self, y_true: np.ndarray, y_score: np.ndarray) -> float:
+        return float(average_precision_score(y_true, y_score[:, 1]))
 
 
 @dataclass(frozen=True)
@@ -42,7 +54,7 @@ class TabNet(Learner[Training]):
                 _inputs(sample.features, scale),
                 sample.outcome.astype(int),
                 eval_set=[(_inputs(validation.features, scale), validation.outcome.astype(int))],
-                eval_metric=["logloss"],
+                eval_metric=[AveragePrecision if as_paper else "logloss"],
                 max_epochs=_EPOCHS,
                 patience=_EPOCHS if as_paper else 10,
                 batch_size=batch_size,

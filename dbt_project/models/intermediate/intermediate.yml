@@ -89,6 +89,8 @@ models:
     description: One row per variant that the normals of at least two patients carry.
   - name: int_tumor_features
     description: One row per tumor and candidate, with its features and label.
+  - name: int_tumor_drivers
+    description: One row per candidate that the driver rule would count if it were somatic.
   - name: int_tumor_burden
     description: One row per tumor, with its counts of somatic calls and its TMB.
   - name: int_person_keys

@@ -9,8 +9,9 @@ import duckdb
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
+from pandas.util import hash_pandas_object
 
-from oncohort.analytics.models.somatic.likelihood import fit_copy_number
+from oncohort.analytics.models.somatic.evidence import ANNOTATIONS, StarterFigures, weigh
 from oncohort.orchestration.runtime import files
 from oncohort.orchestration.sources.tumors.source import worker_count
 
@@ -18,8 +19,10 @@ from oncohort.orchestration.sources.tumors.source import worker_count
 Ref = Callable[[str], str]
 
 _CANDIDATES = """
-    select features.*, samples.split, samples.purity as given_purity, samples.is_male
+    select features.*, samples.split, samples.purity as given_purity, samples.is_male,
+        drivers.driver_reason, coalesce(drivers.is_known_somatic, false) as is_known_somatic
     from {features} as features inner join {samples} as samples using (study_id, sample_id)
+    left join {drivers} as drivers using (study_id, sample_id, record, allele)
     order by study_id, sample_id, record, allele
 """
 _OF_SAMPLE = "select {} from {} where study_id = ? and sample_id = ? order by all"
@@ -27,14 +30,16 @@ _SAMPLES_WORTH_WORKERS = 100
 
 
 def read_candidates(
-    connection: duckdb.DuckDBPyConnection, ref: Ref, cache: Path | None = None
+    connection: duckdb.DuckDBPyConnection, ref: Ref, figures: StarterFigures, cache: Path | None = None
 ) -> pd.DataFrame:
-    """`tumor_features` with `split`, `purity`, `ploidy` and the likelihoods. `cache` keeps the fits."""
-    query = _CANDIDATES.format(features=ref("int_tumor_features"), samples=ref("int_tumor_samples"))
+    """`tumor_features` with `split`, `driver_reason` and the columns of `weigh`. `cache` keeps the fits."""
+    query = _CANDIDATES.format(
+        **{name: ref(f"int_tumor_{name}") for name in ("features", "samples", "drivers")}
+    )
     candidates = connection.sql(query).df()
     if candidates.empty:
         return candidates
-    inputs = _inputs(connection, ref, candidates)
+    inputs = ((*each, figures) for each in _inputs(connection, ref, candidates))
     if cache is None:
         fits = [_fit(*each) for each in inputs]
     else:
@@ -70,15 +75,12 @@ def _inputs(
         is_single = places["chromosome"].isin(["X", "Y"]) & bool(calls["is_male"].iloc[0])
         regions = places[["log2_ratio"]].assign(normal_copies=np.where(is_single, 1, 2))
         purity = calls["given_purity"].iloc[0]
-        yield counts[: len(calls)], counts[len(calls) :], regions, None if pd.isna(purity) else float(purity)
+        annotated = counts[: len(calls)].join(calls[list(ANNOTATIONS)].reset_index(drop=True))
+        yield annotated, counts[len(calls) :], regions, None if pd.isna(purity) else float(purity)
 
 
-def _fit(
-    calls: pd.DataFrame, snps: pd.DataFrame, regions: pd.DataFrame, purity: float | None
-) -> pd.DataFrame:
-    fit = fit_copy_number(calls, snps, regions, purity)
-    columns = {"log_likelihood_ratio": fit.log_ratios, "likelihood_probability": fit.probabilities}
-    return pd.DataFrame(columns).round(6).assign(purity=fit.purity, ploidy=fit.ploidy)
+def _fit(*inputs: Any) -> pd.DataFrame:
+    return weigh(*inputs).round(6)
 
 
 def _fit_into(file: Path, *inputs: Any) -> None:
@@ -87,6 +89,8 @@ def _fit_into(file: Path, *inputs: Any) -> None:
 
 
 def _fingerprint(*inputs: Any) -> str:
-    *frames, purity = inputs
-    digests = [sha256(frame.to_numpy(dtype=float).tobytes()).hexdigest() for frame in frames]
-    return files.fingerprint(digests, purity, files.code_fingerprint("oncohort.analytics.models.somatic"))
+    *frames, purity, figures = inputs
+    digests = [sha256(hash_pandas_object(each, index=False).to_numpy()).hexdigest() for each in frames]
+    return files.fingerprint(
+        digests, purity, figures.model_dump(), files.code_fingerprint("oncohort.analytics.models.somatic")
+    )

@@ -1,6 +1,6 @@
 """Scoring one VCF at once, with the warehouse's own SQL run in memory."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +8,8 @@ import pandas as pd
 import pyarrow as pa
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.models.somatic.classifier import MODEL, SomaticClassifier
+from oncohort.analytics.models.somatic.classifier import MODEL, SomaticClassifier, describe_thresholds
+from oncohort.analytics.models.somatic.evidence import StarterFigures
 from oncohort.analytics.models.somatic.model import MODEL_NAME, SomaticVersion
 from oncohort.analytics.storage.model_versions import find_version
 from oncohort.analytics.storage.releases import find_release
@@ -18,7 +19,6 @@ from oncohort.orchestration.curation.in_memory import curated
 from oncohort.orchestration.curation.inputs import write_scores
 from oncohort.orchestration.formats.vcf.fields import AnnotationFields
 from oncohort.orchestration.models.somatic.candidates import read_candidates
-from oncohort.orchestration.models.somatic.starter import starter_model
 from oncohort.orchestration.sources.tumors.sample import land_tumor
 from oncohort.orchestration.sources.tumors.sample_sheet import Tumor
 
@@ -30,26 +30,27 @@ _CALLS = """
     order by record, allele
 """
 _VERDICTS = """
-    select variants.record, variants.allele, calls.probability, coalesce(
-        variants.dropped_as,
-        case calls.is_predicted_somatic when true then 'somatic' when false then 'germline' end,
-        'in_normals'
-    ) as verdict
+    select variants.record, variants.allele,
+        if(variants.dropped_as is null, calls.probability, null) as probability,
+        coalesce(variants.dropped_as, calls.verdict, 'in_normals') as verdict
     from {{ ref('int_tumor_variants') }} as variants
     left join {{ ref('somatic_calls') }} as calls using ({{ site_columns() }})
 """
 _FINDINGS = "select severity, detail from {{ ref('int_tumor_issues') }} where kind != 'starter_model'"
+#: By the table of a release, the model that it stands in for.
+_OF_RELEASE = {"normal_panel": "int_normal_panel", "hotspots": "int_hotspots", "gene_roles": "int_gene_roles"}
 
 
 @dataclass(frozen=True)
 class Scorer:
     classifier: SomaticClassifier
+    figures: StarterFigures
     is_starter: bool
     #: Such as "somatic, version 2".
     label: str
     is_simulated: bool
-    #: The workspace's panel of normals, if it has a release.
-    panel: pa.Table | None = None
+    #: By dbt model, the workspace's own rows, if it has a release.
+    lookups: dict[str, pa.Table] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ class Classified:
     sample: pd.Series
     #: Each a severity and a sentence.
     findings: list[tuple[str, str]]
+    #: In words.
+    thresholds: str
 
 
 def load_scorer(workspace: Workspace, name: str | None, patient_id: str | None) -> Scorer:
@@ -69,32 +72,35 @@ def load_scorer(workspace: Workspace, name: str | None, patient_id: str | None) 
     release = find_release(workspace) if workspace.current.exists() else None
     entry = release.models.get(MODEL_NAME) if release else None
     if name is None and (entry is None or entry["current"] is None):
-        return Scorer(starter_model(workspace, []).classifier(), True, "the starter model", True)
-    stored = find_version(workspace, name or MODEL_NAME, release=release)
-    if release is None or stored.info.family != "somatic":
-        raise OncohortError(f"'{name}' is not a somatic model. Use `oncohort predict` for it.")
-    model = SomaticVersion.from_stored(stored.content)
-    with open_read_only(release.warehouse_file) as connection:
-        panel = connection.table("normal_panel").to_arrow_table()
-    label = f"{stored.info.name}, version {stored.info.version}"
-    return Scorer(model.classifier(patient_id), model.is_starter, label, stored.info.is_simulated, panel)
+        model, label, is_simulated = SomaticVersion.starter(), "the starter model", False
+    else:
+        stored = find_version(workspace, name or MODEL_NAME, release=release)
+        if stored.info.family != "somatic":
+            raise OncohortError(f"'{name}' is not a somatic model. Use `oncohort predict` for it.")
+        model, is_simulated = SomaticVersion.from_stored(stored.content), stored.info.is_simulated
+        label = f"{stored.info.name}, version {stored.info.version}"
+    lookups = _lookups(release.warehouse_file) if release else {}
+    return Scorer(model.classifier(patient_id), model.figures, model.is_starter, label, is_simulated, lookups)
+
+
+def _lookups(warehouse: Path) -> dict[str, pa.Table]:
+    with open_read_only(warehouse) as connection:
+        # An older release lacks some, and the built-in lists serve.
+        tables = _OF_RELEASE.keys() & {name for (name,) in connection.sql("show tables").fetchall()}
+        return {_OF_RELEASE[table]: connection.table(table).to_arrow_table() for table in tables}
 
 
 def classify(tumor: Tumor, fields: AnnotationFields, fasta: Path | None, scorer: Scorer) -> Classified:
     with curated(_STUDY, partial(land_tumor, tumor, fields, fasta)) as curation:
-        if scorer.panel is not None:
-            curation.provide("int_normal_panel", scorer.panel)
-        candidates = read_candidates(curation.connection, curation.ref)
+        for name, rows in scorer.lookups.items():
+            curation.provide(name, rows)
+        candidates = read_candidates(curation.connection, curation.ref, scorer.figures)
         if not candidates.empty:
-            predicted = scorer.classifier.predict(candidates)
-            scores = candidates.assign(
-                probability=predicted[f"{MODEL}_score"],
-                is_predicted_somatic=predicted[f"{MODEL}_call"],
-                scheme=None,
-                model_version=None,
-                is_starter_model=scorer.is_starter,
+            scores = candidates.join(scorer.classifier.predict(candidates))
+            write_scores(
+                curation.connection,
+                scores.assign(scheme=None, model_version=None, is_starter_model=scorer.is_starter),
             )
-            write_scores(curation.connection, scores)
         findings = curation.query(_FINDINGS).fetchall()
         return Classified(
             curation.query(_CALLS).df(),
@@ -104,4 +110,5 @@ def classify(tumor: Tumor, fields: AnnotationFields, fasta: Path | None, scorer:
                 (severity, detail.replace("1 of 1 tumors have", "The tumor has").replace(" their ", " its "))
                 for severity, detail in findings
             ],
+            describe_thresholds(*scorer.classifier.thresholds[MODEL]),
         )

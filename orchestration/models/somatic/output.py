@@ -12,11 +12,11 @@ from oncohort.orchestration.formats.vcf.file import VcfFile
 from oncohort.orchestration.models.somatic.classify import Classified
 
 _OURS = re.compile(r"(^|;)SOMATIC_(PROB|CALL)=[^;]*")
-_OUR_LINES = ("##INFO=<ID=SOMATIC_PROB,", "##INFO=<ID=SOMATIC_CALL,", "##oncohort_model=")
+_OUR_LINES = ("##INFO=<ID=SOMATIC_PROB,", "##INFO=<ID=SOMATIC_CALL,", "##oncohort_")
 _DECLARATIONS = [
     '##INFO=<ID=SOMATIC_PROB,Number=A,Type=Float,Description="Probability that a candidate is somatic">',
-    '##INFO=<ID=SOMATIC_CALL,Number=A,Type=String,Description="somatic or germline, or why the allele is no '
-    'candidate: no_reads, off_target, filtered, not_coding, common or in_normals">',
+    '##INFO=<ID=SOMATIC_CALL,Number=A,Type=String,Description="somatic, germline or uncertain, or why the '
+    'allele is no candidate: no_reads, off_target, filtered, not_coding, common or in_normals">',
 ]
 _MAF = {
     "Hugo_Symbol": "gene",
@@ -36,6 +36,8 @@ _MAF = {
     "t_ref_count": "reference_reads",
     "t_alt_count": "alternate_reads",
     "SOMATIC_PROB": "probability",
+    "SOMATIC_THRESHOLD": "threshold",
+    "SOMATIC_CALL": "verdict",
 }
 
 
@@ -55,8 +57,9 @@ def write_classified(file: Path, name: str, vcf: Path, classified: Classified, m
 
 def _vcf(vcf: VcfFile, classified: Classified, model: str) -> Iterator[str]:
     verdicts = classified.verdicts
-    is_scored = verdicts["verdict"].isin(["somatic", "germline"])
-    probabilities = verdicts["probability"].map("{:.4g}".format).where(is_scored, ".")
+    probabilities = (
+        verdicts["probability"].map("{:.4g}".format, na_action="ignore").astype(object).fillna(".")
+    )
     keys = zip(verdicts["record"].tolist(), verdicts["allele"].tolist(), strict=True)
     found = dict(
         zip(keys, zip(probabilities.tolist(), verdicts["verdict"].tolist(), strict=True), strict=True)
@@ -72,7 +75,8 @@ def _vcf(vcf: VcfFile, classified: Classified, model: str) -> Iterator[str]:
                 info += [f"{key}={','.join(values)}"] if set(values) != {"."} else []
             body.write("\t".join([*cells[:7], ";".join(info) or ".", *cells[8:]]) + "\n")
         *lines, columns = (line for line in vcf.header.splitlines() if not line.startswith(_OUR_LINES))
-        yield "\n".join([*lines, *_DECLARATIONS, f"##oncohort_model={model}", columns]) + "\n"
+        ours = [f"##oncohort_model={model}", f"##oncohort_thresholds={classified.thresholds}"]
+        yield "\n".join([*lines, *_DECLARATIONS, *ours, columns]) + "\n"
         body.seek(0)
         yield from iter(lambda: body.read(60_000), "")
 
@@ -81,7 +85,7 @@ def _maf(classified: Classified, model: str) -> Iterator[str]:
     calls = classified.calls
     calls = calls.assign(
         gene=calls["gene"].astype("string").fillna("Unknown"),
-        status=calls["is_predicted_somatic"].map({True: "Somatic", False: "Germline"}),
+        status=calls["verdict"].map({"somatic": "Somatic", "germline": "Germline", "uncertain": "Unknown"}),
         protein_change="p." + calls["protein_change"].astype("string"),
         variant_classification=calls["variant_classification"].astype("string").fillna("Targeted_Region"),
     )

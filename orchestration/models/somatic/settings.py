@@ -19,11 +19,10 @@ class SomaticModel(ModelSettings):
     ]
     preset: Literal["early_stopping", "paper"] = "early_stopping"
     folds: int = Field(default=5, ge=2, le=20)
-    #: Whether the starter model's tumors take their burden and clonality from the TCGA studies.
+    #: Has no effect, since the starter model is no longer simulated. Older settings may still have it.
     starter_from_tcga: bool = False
 
     def input_tables(self) -> list[str]:
         """None of them may depend on its scores."""
-        of_tumors = [f"int_tumor_{name}" for name in ("features", "samples", "segments", "snps")]
-        of_tcga = ["stg_mutations", "stg_settings_studies"] if self.starter_from_tcga else []
-        return [*of_tumors, "int_study_rules", "stg_clinical", *of_tcga]
+        of_tumors = [f"int_tumor_{name}" for name in ("drivers", "features", "samples", "segments", "snps")]
+        return [*of_tumors, "int_study_rules", "stg_clinical"]

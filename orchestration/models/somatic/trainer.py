@@ -6,8 +6,9 @@ import pandas as pd
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.models.somatic.classifier import MODEL, SomaticClassifier
-from oncohort.analytics.models.somatic.evaluation import evaluate, groupings, importances
-from oncohort.analytics.models.somatic.features import LIKELIHOOD_FEATURES, PAPER_FEATURES
+from oncohort.analytics.models.somatic.evaluation import counts, curves, evaluate, groupings, importances
+from oncohort.analytics.models.somatic.evidence import StarterFigures, shipped_figures
+from oncohort.analytics.models.somatic.features import DEFAULT_FEATURES, PAPER_FEATURES
 from oncohort.analytics.models.somatic.model import (
     FEWEST_PATIENTS,
     SomaticVersion,
@@ -34,11 +35,15 @@ _SIMULATED = "select study_id from int_study_rules where rule = 'simulated' and 
 class SomaticTrainer(Trainer[SomaticModel]):
     @cached_property
     def _candidates(self) -> pd.DataFrame:
+        return self._read_candidates(shipped_figures())
+
+    def _read_candidates(self, figures: StarterFigures) -> pd.DataFrame:
         if not self.connection.sql("from int_tumor_samples limit 1").fetchall():
             raise OncohortError("it needs tumors from `oncohort add tumors`")
         from oncohort.orchestration.models.somatic.candidates import read_candidates
 
-        candidates = read_candidates(self.connection, str, self.workspace.scratch / "copy_number_fits")
+        cache = self.workspace.scratch / "copy_number_fits" if figures == shipped_figures() else None
+        candidates = read_candidates(self.connection, str, figures, cache)
         if candidates.empty:
             raise OncohortError("no call of any tumor passes the filters")
         return candidates
@@ -53,24 +58,19 @@ class SomaticTrainer(Trainer[SomaticModel]):
 
     @property
     def _features(self) -> list[str]:
-        return [*PAPER_FEATURES, *(() if self.settings.preset == "paper" else LIKELIHOOD_FEATURES)]
-
-    @cached_property
-    def _tcga(self) -> list[tuple[str, list[float]]]:
-        from oncohort.orchestration.models.somatic.starter import tcga_vafs
-
-        return tcga_vafs(self.connection) if self.settings.starter_from_tcga else []
+        return list(PAPER_FEATURES if self.settings.preset == "paper" else DEFAULT_FEATURES)
 
     def data_fingerprint(self) -> str:
         if self._training is None:
-            return fingerprint("starter", self._tcga)
-        rows = self._training[["patient_id", "split", "is_somatic", "is_indel", *self._features]]
+            return fingerprint("starter", shipped_figures().model_dump())
+        labels = ["patient_id", "split", "is_somatic", "is_indel", "purecn_probability"]
+        rows = self._training[[*labels, *self._features]]
         cursor = self.connection.cursor()
         return fingerprint(str(cursor.from_df(rows).aggregate("sum(hash(*columns(*)))").fetchall()))
 
     def train(self, latest: StoredVersion | None, may_continue: bool) -> Trained:
         if (training := self._training) is None:
-            return self._train_starter()
+            return _starter()
         settings = self.settings
         learners, as_paper = list(dict.fromkeys(settings.learners)), settings.preset == "paper"
         fit = partial(SomaticClassifier.fit, features=self._features, learners=learners, as_paper=as_paper)
@@ -94,44 +94,39 @@ class SomaticTrainer(Trainer[SomaticModel]):
         )
         return Trained(description, model.to_stored(), {"model_metrics": overall})
 
-    def _train_starter(self) -> Trained:
-        from oncohort.orchestration.models.somatic.starter import N_TUMORS, starter_model
-
-        studies = sorted({study for study, _ in self._tcga})
-        description = Description(
-            outcome="is_somatic",
-            n_patients=N_TUMORS,
-            n_positive=None,
-            training_studies=studies,
-            scored_studies=studies,
-            is_simulated=True,
-            summary=f"the starter model, trained on {N_TUMORS} simulated tumors",
-            warning=f"a model of your own needs {FEWEST_PATIENTS} training patients with a matched normal",
-            training_method="trained on simulation",
-        )
-        return Trained(
-            description, starter_model(self.workspace, [vafs for _, vafs in self._tcga]).to_stored(), {}
-        )
-
     def current_tables(self, current: StoredVersion) -> Tables:
-        model, rows = SomaticVersion.from_stored(current.content), self._candidates
+        model = SomaticVersion.from_stored(current.content)
+        rows = (
+            self._candidates if model.figures == shipped_figures() else self._read_candidates(model.figures)
+        )
         is_labelled = rows.groupby(["study_id", "sample_id"])["is_somatic"].transform("count") > 0
         schemes = rows["patient_id"].isin(model.folds).map({True: "cross_validation", False: "test"})
         scored = rows.join(model.predict(rows)).assign(scheme=schemes.where(is_labelled))
-        metrics = evaluate(
-            scored[scored["is_somatic"].notna()], groupings(self.connection.sql(_ATTRIBUTES).df())
-        )
-        scores = scored.drop(columns="snp_vaf_counts").assign(
-            probability=scored[f"{MODEL}_score"],
-            is_predicted_somatic=scored[f"{MODEL}_call"],
-            model_version=current.info.version,
-            is_starter_model=model.is_starter,
-        )
+        labelled, classifier = scored[scored["is_somatic"].notna()], model.classifier()
         return {
-            SCORES: scores,
-            "somatic_metrics": metrics,
-            "somatic_importances": importances(model.classifier(), rows),
+            SCORES: scored.drop(columns="snp_vaf_counts").assign(
+                model_version=current.info.version, is_starter_model=model.is_starter
+            ),
+            "somatic_metrics": evaluate(labelled, groupings(self.connection.sql(_ATTRIBUTES).df())),
+            "somatic_curves": curves(labelled),
+            "somatic_counts": counts(scored, classifier.learners),
+            "somatic_importances": importances(classifier, rows),
         }
+
+
+def _starter() -> Trained:
+    description = Description(
+        outcome="is_somatic",
+        n_patients=0,
+        n_positive=None,
+        training_studies=[],
+        scored_studies=[],
+        is_simulated=False,
+        summary="the starter model, which is fitted to each tumor with weights from public variants",
+        warning=f"a model of your own needs {FEWEST_PATIENTS} training patients with a matched normal",
+        training_method="shipped figures",
+    )
+    return Trained(description, SomaticVersion.starter().to_stored(), {})
 
 
 def _overall(metrics: pd.DataFrame) -> pd.DataFrame:

@@ -38,11 +38,11 @@ def test_a_vcf_and_a_maf_get_the_probabilities_of_the_warehouse(demo_workspace, 
 def test_a_lab_without_normals_gets_the_starter_model_and_is_told_so(tmp_path):
     workspace = Workspace(tmp_path)
     records = [common_snp(n + 1, "50,50") for n in range(50)]
-    records += [missense(100 + n, "80,20" if n < 20 else "50,50") for n in range(60)]
+    records += [missense(100 + n, "80,20" if n < 20 else "50,50", change="TTN|p.A5V") for n in range(60)]
     study = write_tumors(tmp_path, ["sample,vcf,target", "t,t.vcf,30"], t_vcf=vcf_text(records))
     succeed(workspace, "init")
     said = succeed(workspace, "classify", tmp_path / "t.vcf", "--output", tmp_path / "out.maf").stderr
-    assert "trained on simulated tumors" in said
+    assert "has not learned from your tumors" in said
     maf = pd.read_csv(tmp_path / "out.maf", sep="\t", comment="#")
     assert maf["Mutation_Status"].tolist() == ["Somatic"] * 20 + ["Germline"] * 40
 

@@ -61,7 +61,7 @@ of_tumors as (
         calls.is_somatic is null as is_predicted
     from {{ ref('int_tumor_features') }} as calls
     left join {{ ref('stg_somatic_scores') }} as scores using (study_id, sample_id, record, allele)
-    where coalesce(calls.is_somatic, scores.is_predicted_somatic)
+    where coalesce(calls.is_somatic, scores.verdict = 'somatic')
 ),
 
 all_calls as (

@@ -2,7 +2,8 @@
 
 {% set gaps = {
     'has_consequences': 'annotated consequences, so all their calls are candidates and they get no TMB',
-    'has_frequencies': 'population frequencies, so common variants stay among their candidates',
+    'has_frequencies':
+        'population frequencies, so common variants stay among their candidates and they get no corrected TMB',
     'has_cosmic': 'COSMIC annotation, so the model goes without it',
     'has_context': 'sequence context (see --reference), so the model goes without it',
     'has_segments': 'segments, so the model goes without the SNP histogram',
@@ -71,8 +72,22 @@ group by study_id
 union all
 select
     study_id,
+    'uncertain_calls' as kind,
+    format(
+        '{} calls with no normal are too close to tell, or may be drivers. A gene with no other call is unknown.',
+        count(*)
+    ) as detail,
+    'note' as severity,
+    count(*) as n_affected
+from {{ ref('int_tumor_features') }} as features
+inner join {{ ref('stg_somatic_scores') }} as scores using (study_id, sample_id, record, allele)
+where features.is_somatic is null and scores.verdict = 'uncertain'
+group by study_id
+union all
+select
+    study_id,
     'starter_model' as kind,
-    'Somatic calls and TMB come from the starter model, which was trained on simulated tumors.' as detail,
+    'Somatic calls and TMB come from the starter model, which has not learned from your tumors.' as detail,
     'warning' as severity,
     count(distinct sample_id) as n_affected
 from {{ ref('stg_somatic_scores') }}

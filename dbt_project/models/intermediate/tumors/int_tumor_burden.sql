@@ -6,7 +6,10 @@ with counts as (
         count(*) filter (where features.is_somatic) as n_somatic,
         median(features.vaf) filter (where features.is_somatic) as median_somatic_vaf,
         sum(cast(scores.is_predicted_somatic as integer)) as n_predicted,
-        sum(scores.probability) as n_expected,
+        sum(cast(scores.verdict = 'uncertain' as integer)) as n_uncertain,
+        -- Rounded, so that the order of adding makes no difference.
+        round(sum(scores.probability), 6) as n_expected,
+        round(sum(scores.share_in_tmb), 6) as n_in_tmb,
         -- The variance adds Poisson sampling of the calls to the uncertainty of each call.
         1.96 * sqrt(1 + sum(scores.probability * (2 - scores.probability))) as margin,
         bool_or(features.consequence = 'unknown' and coalesce(features.is_somatic, scores.is_predicted_somatic))
@@ -23,12 +26,15 @@ with counts as (
 joined as (
     select
         samples.*,
-        counts.* exclude (study_id, sample_id, n_candidates, n_predicted, purity),  -- noqa: RF02
+        counts.* exclude (study_id, sample_id, n_candidates, n_predicted, n_in_tmb, purity),  -- noqa: RF02
         coalesce(counts.n_candidates, 0) as n_candidates,
         if(counts.n_candidates is null, 0, counts.n_predicted) as n_predicted,
+        if(counts.n_candidates is null, 0, counts.n_in_tmb) as n_in_tmb,
         counts.purity as estimated_purity,
         -- No TMB unless each call's consequence is known: calls outside genes could be counted in it.
-        if(samples.has_consequences and counts.has_unread_calls is not true, samples.megabases, null) as divisor
+        if(samples.has_consequences and counts.has_unread_calls is not true, samples.megabases, null) as divisor,
+        -- Among thousands of common variants, even a good model's few errors outnumber the mutations.
+        if(samples.has_frequencies, divisor, null) as corrected_divisor
     from {{ ref('int_tumor_samples') }} as samples
     left join counts using (study_id, sample_id)
 )
@@ -52,15 +58,17 @@ select
     if(truth_source is null, null, coalesce(n_somatic, 0)) as n_matched_somatic,
     megabases,
     n_candidates / divisor as naive_tmb_per_mb,
-    n_predicted / divisor as corrected_tmb_per_mb,
-    if(n_predicted is null, null, greatest(0, least(n_predicted, n_expected) - coalesce(margin, 0))) / divisor
+    n_in_tmb / corrected_divisor as corrected_tmb_per_mb,
+    if(n_in_tmb is null, null, greatest(0, least(n_in_tmb, n_expected) - coalesce(margin, 0))) / corrected_divisor
         as corrected_tmb_lower,
-    (greatest(n_predicted, n_expected) + if(n_candidates = 0, 3.69, margin)) / divisor as corrected_tmb_upper,
+    (greatest(n_in_tmb, n_expected) + if(n_candidates = 0, 3.69, margin)) / corrected_divisor as corrected_tmb_upper,
     n_matched_somatic / divisor as matched_tmb_per_mb,
     median_somatic_vaf,
     coalesce(purity, estimated_purity) as purity,
     purity is not null as is_purity_given,
     ploidy,
     is_starter_model,
+    if(n_candidates = 0, 0, cast(n_uncertain as bigint)) as n_uncertain,
+    if(n_candidates = 0, 0, n_expected) as n_expected_somatic,
     has_consequences and (truth_source is not null or n_predicted is not null) as is_called
 from joined

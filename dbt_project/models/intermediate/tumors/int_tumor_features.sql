@@ -46,7 +46,7 @@ select
         'study_id', 'sample_id', 'patient_id', 'record', 'allele', 'genome_build', 'chromosome',
         'start_position', 'reference_allele', 'alternate_allele', 'gene', 'protein_change', 'reference_reads',
         'alternate_reads', 'depth', 'consequence', 'population_frequency', 'cosmic_count', 'segment',
-        'log2_ratio', 'copy_number', 'normal_copies', 'consequence_term'
+        'log2_ratio', 'copy_number', 'normal_copies', 'consequence_term', 'is_in_dbsnp'
     ] %}
         placed.{{ column }},
     {% endfor %}

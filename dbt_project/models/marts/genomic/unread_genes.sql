@@ -48,11 +48,11 @@ doubts as (
         features.study_id,
         features.sample_id,
         coalesce(symbols.gene, {{ symbol('features.gene') }}) as gene,
-        'candidates_without_label' as reason
+        if(scores.verdict is null, 'candidates_without_label', 'uncertain_calls') as reason
     from {{ ref('int_tumor_features') }} as features
-    anti join {{ ref('stg_somatic_scores') }} using (study_id, sample_id, record, allele)
+    left join {{ ref('stg_somatic_scores') }} as scores using (study_id, sample_id, record, allele)
     left join {{ ref('int_gene_symbols') }} as symbols on {{ symbol('features.gene') }} = symbols.source_gene
-    where features.is_somatic is null
+    where features.is_somatic is null and coalesce(scores.verdict = 'uncertain', true)
     union all by name
     select
         findings.study_id,

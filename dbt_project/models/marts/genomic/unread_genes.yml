@@ -4,7 +4,7 @@ models:
   - name: unread_genes
     description: >-
       One row per sample and gene that is not_profiled although the assay covers it, because a call that is
-      not understood may be a mutation there, or a file of findings has no result for it.
+      not understood or too close to tell may be a mutation there, or a file of findings has no result for it.
     config:
       meta: {order_by: [study_id, sample_id, gene]}
     columns:

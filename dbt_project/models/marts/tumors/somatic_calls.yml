@@ -46,4 +46,24 @@ models:
       - name: model_version
         description: The version of the model named somatic.
       - name: is_starter_model
-        description: Whether the model was trained on simulated tumors, for want of labelled ones.
+        description: Whether the starter model stood in, for want of labelled tumors.
+      - name: threshold
+        description: The probability from which this model calls such a variant somatic.
+      - name: verdict
+        description: >-
+          somatic, germline or uncertain. Uncertain is near the threshold, or a possible driver below it; with no
+          normal to decide, it is no mutation and leaves its gene unknown.
+      - name: driver_reason
+        description: Why it would be a driver if it were somatic, as in `mutations`; else null.
+      - name: starter_probability
+        description: That it is somatic, by the starter model. Its log odds are the sum of the next five.
+      - name: tumor_evidence
+        description: The log odds that any candidate of this tumor is somatic.
+      - name: read_evidence
+        description: What its allele fraction and local copy number add to them.
+      - name: database_evidence
+        description: What its presence in a population database, or its absence, adds.
+      - name: annotation_evidence
+        description: What its substitution, consequence and COSMIC count add.
+      - name: hotspot_evidence
+        description: What lying at a known somatic hotspot adds.

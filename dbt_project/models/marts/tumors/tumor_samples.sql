@@ -27,5 +27,7 @@ select
     purity,
     is_purity_given,
     ploidy,
-    is_starter_model
+    is_starter_model,
+    n_uncertain,
+    n_expected_somatic
 from {{ ref('int_tumor_burden') }}

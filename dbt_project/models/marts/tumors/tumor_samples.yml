@@ -38,7 +38,7 @@ models:
       - name: n_candidates
         description: Of those, the distinct ones that are not on the panel of normals.
       - name: n_predicted_somatic
-        description: Candidates that the model calls somatic.
+        description: Candidates whose probability reaches the model's threshold.
       - name: n_matched_somatic
         description: Candidates that are somatic by the matched normal.
       - name: megabases
@@ -46,7 +46,9 @@ models:
       - name: naive_tmb_per_mb
         description: Candidates per megabase.
       - name: corrected_tmb_per_mb
-        description: Predicted somatic calls per megabase.
+        description: >-
+          Predicted somatic calls per megabase; from the starter model, the expected number. Null if the VCF has
+          no population frequencies.
       - name: corrected_tmb_lower
         description: The lower end of its approximate 95% interval.
       - name: corrected_tmb_upper
@@ -62,4 +64,8 @@ models:
       - name: ploidy
         description: The estimated copy number at a log2 ratio of 0; null without segments.
       - name: is_starter_model
-        description: Whether the model was trained on simulated tumors, for want of labelled ones.
+        description: Whether the starter model stood in, for want of labelled tumors.
+      - name: n_uncertain
+        description: Candidates whose verdict is uncertain, on either side of the threshold.
+      - name: n_expected_somatic
+        description: The sum of the candidates' probabilities.

@@ -89,3 +89,13 @@ sources:
           - {name: ploidy, data_type: double}
           - {name: model_version, data_type: integer}
           - {name: is_starter_model, data_type: boolean}
+          - {name: threshold, data_type: double}
+          - {name: verdict, data_type: varchar}
+          - {name: share_in_tmb, data_type: double}
+          - {name: driver_reason, data_type: varchar}
+          - {name: starter_probability, data_type: double}
+          - {name: tumor_evidence, data_type: double}
+          - {name: read_evidence, data_type: double}
+          - {name: database_evidence, data_type: double}
+          - {name: annotation_evidence, data_type: double}
+          - {name: hotspot_evidence, data_type: double}

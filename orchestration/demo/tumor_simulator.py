@@ -1,6 +1,6 @@
 """Simulated tumors: copy-number states, germline and somatic alleles on them, and their reads."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -27,8 +27,6 @@ class TumorPlan:
     is_doubled: bool = False
     altered_share: float = 0.3
     subclonal_share: float = 0.3
-    #: The shares of tumor cells to draw somatic calls from, in place of `subclonal_share`.
-    cell_fractions: list[float] = field(default_factory=list)
 
 
 def simulate_tumor(plan: TumorPlan, rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -50,11 +48,8 @@ def simulate_tumor(plan: TumorPlan, rng: np.random.Generator) -> tuple[pd.DataFr
     on_haplotype = np.where(rng.random(n) < 0.5, major, minor)
     germline = plan.purity * (share * on_haplotype + (1 - share) * usual) + 1 - plan.purity
     germline = np.where(rng.random(n) < np.where(origin == "common", 0.35, 0.02), copies, germline)
-    if plan.cell_fractions:
-        cells = rng.choice(plan.cell_fractions, n)
-    else:
-        subclones = rng.choice(rng.uniform(0.1, 0.8, 3), n) * rng.uniform(0.7, 1.2, n)
-        cells = np.where(rng.random(n) < plan.subclonal_share, subclones, 1)
+    subclones = rng.choice(rng.uniform(0.1, 0.8, 3), n) * rng.uniform(0.7, 1.2, n)
+    cells = np.where(rng.random(n) < plan.subclonal_share, subclones, 1)
     is_early = (cells == 1) & (rng.random(n) < rng.uniform(0.1, 0.7))
     somatic = plan.purity * cells * np.where(is_early, np.maximum(on_haplotype, 1), 1)
 
