@@ -52,7 +52,7 @@ def fit_figures(without_cancer: str | None = None, likelihood_weight: float | No
         hotspot_weight=_hotspot_weight(somatic),
     )
     if likelihood_weight is None:
-        likelihood_weight = _likelihood_weight(islice(data.transneo_tumors(), 0, None, 2), figures)
+        likelihood_weight = _likelihood_weight(islice(data.transneo_tumors(), 0, None, 3), figures)
     return figures.model_copy(update={"likelihood_weight": likelihood_weight})
 
 

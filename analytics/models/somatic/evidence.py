@@ -48,7 +48,7 @@ class StarterFigures(BaseModel):
     listed_shares: dict[str, tuple[float, float]]
     #: For calls that are `listed`, `unlisted` or `unknown`, the log ratio of each of `annotation_levels`.
     annotation_weights: dict[str, dict[str, float]]
-    #: The part of the reads' evidence, and of the count, that comes from the copy-number likelihood, and not the mixture.
+    #: The copy-number likelihood's part in the reads' evidence and in the count. The mixture has the rest.
     likelihood_weight: float
     hotspot_weight: float
 

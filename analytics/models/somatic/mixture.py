@@ -24,8 +24,8 @@ _MOST_SNPS = 150
 _SOMATIC_WEIGHT, _GERMLINE_WEIGHT, _REGION_WEIGHT, _RATE_WEIGHT, _SHARE_WEIGHT = 15, 30, 2, 8, 20
 #: The mean and the spread of the log odds of a tumor's share of somatic calls.
 _USUAL_LOG_ODDS, _SPREAD = -1.1, 1.3
-#: Databases differ in size, so their usual evidence counts for only this much until the tumor's own is known.
-_TRUST = 0.5
+#: How much of its usual share a database may list: it covers some ancestries poorly.
+_COVERAGES = np.array([1, 0.92, 0.8, 0.62, 0.4])
 #: The share of rare germline calls that do not follow their region's SNPs, as in a duplicated gene.
 _STRAY = 0.02
 
@@ -37,7 +37,7 @@ def _kernel(width: float) -> np.ndarray:
     return weights / weights.sum(axis=1, keepdims=True)
 
 
-SMOOTH = _kernel(0.05)
+_SMOOTH = _kernel(0.05)
 #: A germline allele is as likely to be on either haplotype.
 _MIRROR = (_kernel(0.01) + _kernel(0.01)[::-1]) / 2
 
@@ -55,10 +55,10 @@ def _shape(purity: float, subclonal_share: float) -> np.ndarray:
 
 
 #: The kinds of tumor that the somatic density starts from: their purities, and their densities.
-_KINDS = list(product(np.linspace(0.1, 1, 19), (0.1, 0.4, 0.75)))
+_KINDS = list(product(np.linspace(0.1, 1, 13), (0.1, 0.4, 0.75)))
 PURITIES, SHAPES = np.array(_KINDS)[:, 0], np.array([_shape(*kind) for kind in _KINDS])
-_SHARES = expit(np.linspace(-6, 4, 26))
-_MOST_CALLS = 2_000
+_SHARES = expit(np.linspace(-6, 4, 21))
+_MOST_CALLS = 1_000
 
 
 @dataclass(frozen=True)
@@ -106,11 +106,12 @@ def fit_mixture(
         return as_homozygous, as_homozygous + as_heterozygous
 
     homozygous_share, of_database = prior.homozygous_share, np.zeros(len(calls))
+    start, first_share, coverage = _first_guess(reads, germline(homozygous_share)[1], is_listed, prior)
+    listed_shares = coverage * np.array(prior.listed_shares)
     if is_listed is not None:
-        of_germline, of_somatic = (np.where(is_listed, each, 1 - each) for each in prior.listed_shares)
-        of_database = _TRUST * np.log(of_somatic / of_germline)
-    start, first_share = _first_guess(reads, germline(homozygous_share)[1] / np.exp(of_database), prior)
-    somatic, share = _Density(reads, start, _SOMATIC_WEIGHT, SMOOTH), first_share
+        of_germline, of_somatic = _as_listed(is_listed, listed_shares)
+        of_database = np.log(of_somatic / of_germline)
+    somatic, share = _Density(reads, start, _SOMATIC_WEIGHT, _SMOOTH), first_share
     for _ in range(_ROUNDS):
         as_homozygous, as_germline = germline(homozygous_share)
         fit = Mixture(float(logit(share)), np.log(somatic.likelihoods / as_germline), of_database)
@@ -124,7 +125,7 @@ def fit_mixture(
         somatic.update(is_somatic)
         heterozygous.update(1 - is_somatic - is_homozygous)
         if is_listed is not None:
-            of_database = _database_log_ratios(is_listed, is_somatic, prior.listed_shares)
+            of_database = _database_log_ratios(is_listed, is_somatic, listed_shares)
     return fit
 
 
@@ -144,17 +145,35 @@ def over_fractions(sites: pd.DataFrame, balanced_fraction: float) -> np.ndarray:
     return np.exp(np.maximum(logs, -30, out=logs), out=logs)
 
 
-def _first_guess(reads: np.ndarray, as_germline: np.ndarray, prior: MixturePrior) -> tuple[np.ndarray, float]:
-    """The somatic density and share, averaged over the kinds of tumor that fit.
+def _first_guess(
+    reads: np.ndarray, as_germline: np.ndarray, is_listed: np.ndarray | None, prior: MixturePrior
+) -> tuple[np.ndarray, float, float]:
+    """The somatic density and share, and the database's coverage, averaged over the kinds of tumor that fit.
 
     Climbing to the best fit would find almost no mutations in a nearly pure tumor, where they resemble SNPs.
     """
     some = slice(None, None, len(reads) // _MOST_CALLS + 1)
-    ratios = (reads[some] @ SHAPES.T / as_germline[some, None]).astype(np.float32)
-    scores = np.array([np.log(share * ratios + (1 - share)).sum(axis=0) for share in _SHARES.tolist()])
+    ratios = reads[some] @ SHAPES.T / as_germline[some, None]
+    coverages = _COVERAGES[:1] if is_listed is None else _COVERAGES
+    # The axes are coverage, share and shape.
+    scores = np.zeros((len(coverages), len(_SHARES), len(SHAPES)))
+    for at, coverage in enumerate(coverages):
+        listing = np.ones((2, len(ratios)))
+        if is_listed is not None:
+            listing = _as_listed(is_listed[some], coverage * np.array(prior.listed_shares))
+        of_germline, of_somatic = (each.astype(np.float32) for each in (listing[0], listing[1] * ratios.T))
+        scores[at] = [
+            np.log(each * of_somatic + (1 - each) * of_germline).sum(axis=1) for each in _SHARES.tolist()
+        ]
     of_shares = -0.5 * ((logit(_SHARES) - _USUAL_LOG_ODDS) / _SPREAD) ** 2
     weights = softmax(scores + np.log(prior.shape_weights) + of_shares[:, None])
-    return weights.sum(axis=0) @ SHAPES, float(weights.sum(axis=1) @ _SHARES)
+    share, coverage = weights.sum(axis=(0, 2)) @ _SHARES, weights.sum(axis=(1, 2)) @ coverages
+    return weights.sum(axis=(0, 1)) @ SHAPES, float(share), float(coverage)
+
+
+def _as_listed(is_listed: np.ndarray, listed_shares: np.ndarray) -> np.ndarray:
+    """A row for germline and one for somatic, with the likelihood of each call's being listed or not."""
+    return np.where(is_listed, listed_shares[:, None], 1 - listed_shares[:, None])
 
 
 class _Density:
@@ -195,9 +214,9 @@ def _region_densities(
 
 
 def _database_log_ratios(
-    is_listed: np.ndarray, is_somatic: np.ndarray, usual_shares: tuple[float, float]
+    is_listed: np.ndarray, is_somatic: np.ndarray, usual_shares: np.ndarray
 ) -> np.ndarray:
-    """The shares are the tumor's own, since databases cover some ancestries far better than others."""
+    """From the shares of the tumor's other calls that are listed."""
     likelihoods = []
     for members, usual in zip([1 - is_somatic, is_somatic], usual_shares, strict=True):
         n_listed = members @ is_listed - members * is_listed

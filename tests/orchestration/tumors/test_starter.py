@@ -20,7 +20,7 @@ def marts(tmp_path_factory):
     annotated += [missense(400 + n, "50,50", change="MUC16|p.A5V", info=LISTED) for n in range(60)]
     annotated += [
         missense(500, "1,99", change="TP53|p.Arg175His", info=LISTED),
-        missense(501, "63,37", change="EGFR|p.A5V"),
+        missense(501, "58,42", change="EGFR|p.A5V"),
         f"chr1 502 C T PASS ANN=T|stop_gained|STK11|p.Gln37*{LISTED} AD 100,100",
     ]
     sheet = ["sample,vcf,target", "annotated,a.vcf,30", "plain,p.vcf,30"]
