@@ -21,6 +21,8 @@ from tests.support.cli import environment, succeed
 
 #: These tell of the build, and not of the patients. A model whose method is corrected is trained anew.
 MAY_CHANGE = re.compile(r"data_issues|model_.*|predictions|rules|rule_.*")
+#: In a table with a row per measure, those added since the first release are left out.
+RELEASED_ROWS = {"somatic_metrics": "metric != 'npv' and method != 'starter'"}
 
 
 @dataclass
@@ -143,5 +145,5 @@ def test_after_a_refresh_the_marts_hold_the_same_rows(refreshed, workspace, rele
         for table, columns in recorded(release, "surface")["tables"].items():
             if not MAY_CHANGE.fullmatch(table):
                 names = ", ".join(f'"{column.split()[0]}"' for column in columns)
-                query = f"select {names} from {table} order by all"
+                query = f"select {names} from {table} where {RELEASED_ROWS.get(table, 'true')} order by all"
                 pd.testing.assert_frame_equal(new.sql(query).df(), old.sql(query).df(), obj=table)
