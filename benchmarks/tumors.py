@@ -49,8 +49,9 @@ def one_sample(folder: Path) -> Result:
     bare = _cpu_seconds(
         lambda: [(each.INFO["ANN"], each.format("AD")) for each in cyvcf2.VCF(str(tumor.vcf))]
     )
-    beside = f"cyvcf2 reading ANN and AD alone: {bare:.2f} s; the paper: 55 s"
-    return Result(f"A VCF of {N_RECORDS:,} records to probabilities, CPU time", whole, 2, beside)
+    beside = f"{whole:.2f} s of CPU time; cyvcf2 reading ANN and AD alone: {bare:.2f} s; the paper: 55 s"
+    task = f"A VCF of {N_RECORDS:,} records to probabilities, over cyvcf2's bare read"
+    return Result(task, whole / bare, 3, beside, "times")
 
 
 def write_exome(file: Path, rng: np.random.Generator) -> None:

@@ -59,8 +59,14 @@ def test_every_view_of_the_tumors(visit, demo_workspace):
     page = visit(demo_workspace, "Tumors")
     page.shows("Simulated data", "Poorly covered")
     page.has_row("Methods", "VAF alone")
-    assert page.drawn()
-    for view, text in [("TMB", "Naive less matched"), ("Samples", "Alleles in the VCF"), ("Calls", "VAF")]:
+    assert "Precision and recall" in page.drawn()
+    views = {
+        "TMB": "XGBoost alone",
+        "Samples": "Alleles in the VCF",
+        "Model card": "uncertain from",
+        "Calls": "VAF",
+    }
+    for view, text in views.items():
         page = page.reopened(tumors=view)
         assert text in everything_on(page)
     assert "probability" in page.download("calls", "CSV")
