@@ -57,6 +57,14 @@ def seconds(task: Callable[[], object], repeats: int = 1) -> float:
 
 def run_program(*command: str | Path, **variables: str) -> float:
     """Run a program of this environment, offline. Gives the peak memory of it and its children, in GB."""
+    peak, status, said = run_until_it_ends(*command, **variables)
+    if status:
+        raise RuntimeError(said)
+    return peak
+
+
+def run_until_it_ends(*command: str | Path, **variables: str) -> tuple[float, int, str]:
+    """As `run_program`, for one that may fail. Also gives its exit status and what it wrote to stderr."""
     environment = os.environ | {"ONCOHORT_OFFLINE": "1"} | variables
     arguments, peak = [SCRIPTS / command[0], *command[1:]], 0
     with (
@@ -69,6 +77,4 @@ def run_program(*command: str | Path, **variables: str) -> float:
         while not wait([ending], timeout=0.05).done:
             with suppress(psutil.Error):
                 peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(True)]))
-    if process.returncode:
-        raise RuntimeError(ending.result()[1].decode())
-    return peak / 1e9
+    return peak / 1e9, process.returncode, ending.result()[1].decode()

@@ -14,7 +14,7 @@ DUCKDB_CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False}
 
 #: Each as version 0.1.0 would have filled it.
 _LATER_TABLES = {
-    "unread_genes": "select '' as study_id, '' as sample_id, '' as gene where false",
+    "unread_genes": "select '' as study_id, '' as sample_id, '' as gene, '' as reason where false",
     "profiled_samples": """
         select distinct study_id, sample_id, if(list_id = 'sv', 'fusion', 'copy_number') as kind, panel_id
         from case_lists inner join samples using (study_id, sample_id)

@@ -59,7 +59,7 @@ def marts(*studies):
         create table gene_status as
             select study_id, sample_id, panel_id, gene, status
             from records unpivot (status for gene in ({", ".join(GENES)}));
-        create table unread_genes (study_id text, sample_id text, gene text);
+        create table unread_genes (study_id text, sample_id text, gene text, reason text);
         create table panel_genes as
             select distinct study_id, panel_id, gene from gene_status where status != 'not_profiled';
         create table mutations as

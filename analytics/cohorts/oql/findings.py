@@ -36,7 +36,11 @@ where rule in ({rules})""",
 select track, study_id, sample_id, gene, kind, {test} as is_match, false as is_blank,
     is_driver, description, partner
 from alterations inner join members using (gene)
-where kind = 'fusion' and rule in ({rules})""",
+where kind = 'fusion' and rule in ({rules})
+union all by name
+select track, study_id, sample_id, gene, 'fusion' as kind, false as is_blank
+from unread_genes inner join members using (gene)
+where reason in ('unread_finding', 'no_result') and rule in ({rules})""",
     "expression": """\
 select track, study_id, sample_id, gene, 'expression' as kind, {test} as is_match,
     z_score is null as is_blank, false as is_driver, z_score as value

@@ -40,6 +40,10 @@ def gene_of_heading(heading: str) -> str | None:
     return name if is_known or (is_symbol(name) and not is_marker(name) and not fields_of(name)) else None
 
 
+def cancer_genes_in(text: str) -> list[str]:
+    return sorted(_roles().keys() & map(current_symbol, re.findall(r"[A-Z][A-Z0-9]+", text)))
+
+
 def is_only(role: str, gene: str) -> bool:
     """Whether the gene is known as an `oncogene` or as a `suppressor`, and not as both."""
     return _roles().get(gene) == {role}

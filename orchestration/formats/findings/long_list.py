@@ -18,7 +18,14 @@ from oncohort.orchestration.formats.findings.changes import (
     read_change,
 )
 from oncohort.orchestration.formats.findings.entries import Entry, Findings, distinct
-from oncohort.orchestration.formats.findings.genes import current_symbol, is_date, is_marker, is_symbol
+from oncohort.orchestration.formats.findings.genes import (
+    cancer_genes_in,
+    current_symbol,
+    is_date,
+    is_marker,
+    is_symbol,
+)
+from oncohort.orchestration.formats.headers import is_unit
 from oncohort.orchestration.formats.table import Table
 from oncohort.orchestration.formats.totals import is_total_as_id
 
@@ -37,6 +44,8 @@ _COLUMNS = {
 }
 #: `CDKN2A/B` is two genes.
 _SIBLINGS = re.compile(r"([A-Z0-9]+)([A-Z0-9])/([A-Z0-9])")
+#: A gene, or None for the whole sample; the text; and what it says.
+_Read = tuple[str | None, str, Reading]
 
 
 def roles(header: list[str]) -> dict[str, list[int]]:
@@ -70,24 +79,31 @@ class _List:
         self._table, self._roles = table, roles(table.columns)
         self._rows = [(table.line_number, list(map(str.strip, row))) for row in table.kept_rows()]
         self._id_at = self._find_ids(is_sample)
+        self._rows = [(line, row) for line, row in self._rows if not self._is_total_or_note(row)]
         self.warnings: list[Note] = []
 
     def entries(self) -> Iterator[Entry]:
         for (line, row), fraction in zip(self._rows, self._fractions(), strict=True):
-            name, filled = row[self._id_at], list(filter(None, row))
-            if is_total_as_id(name or filled[0]) or (len(filled) == 1 and filled[0].count(" ") >= 2):
-                continue
-            if is_null(name):
+            if is_null(name := row[self._id_at]):
                 column = self._table.columns[self._id_at]
                 raise OncohortError(f"{self._table.name}, line {line}: {column} is blank. Fill it in.")
             for gene, text, reading in self._read_row(row):
                 yield Entry(name, gene, text, reading, fraction)
+                # What is not understood may be about any gene that it names.
+                for other in cancer_genes_in(text) if reading is Verdict.UNREAD else []:
+                    if other != gene:
+                        yield Entry(name, other, text, reading)
+
+    def _is_total_or_note(self, row: list[str]) -> bool:
+        """A row of units under the header is such a note."""
+        filled = list(filter(None, row))
+        is_footnote = len(filled) == 1 and filled[0].count(" ") >= 2
+        return is_footnote or is_total_as_id(row[self._id_at] or filled[0]) or all(map(is_unit, filled))
 
     def _find_ids(self, is_sample: Callable[[str], bool]) -> int:
         """The column with the most IDs of the study. Refuses a list that lacks any needed column."""
         columns = self._table.columns
-        named = {at for field in ("sample_id", "patient_id") for at, name in enumerate(columns)
-                 if vocabulary.id_column(field, [name])}  # fmt: skip
+        named = {at for at, name in enumerate(columns) if _names_ids(name)}
         others = set(range(len(columns))).difference(*self._roles.values())
         n_matched = {at: sum(is_sample(row[at]) for _, row in self._rows) for at in sorted(others)}
         candidates = [at for at, n in n_matched.items() if n and (at in named or 2 * n > len(self._rows))]
@@ -112,30 +128,26 @@ class _List:
         cells = (row[at] for role in of_roles for at in self._roles.get(role, []))
         return distinct(cell for cell in cells if not is_null(cell))
 
-    def _read_row(self, row: list[str]) -> Iterator[tuple[str | None, str, Reading]]:
+    def _read_row(self, row: list[str]) -> Iterator[_Read]:
         named, *_ = self._cells(row, "gene") or [""]
         texts = self._cells(row, "change", "coding")
-        if not named and texts and plain_verdict(texts[0]) is None:
-            # The gene may start the text, as in `KRAS G12C`.
-            named, _, rest = (
-                texts[0].replace(":", " ", ":" in texts[0] and "::" not in texts[0]).partition(" ")
-            )
-            if words.PROTEIN.fullmatch(named) or not (named.isupper() and (rest or words.PAIR.match(named))):
-                yield None, texts[0], Verdict.UNREAD
-                return
-            texts = distinct([rest.strip(), *texts[1:]])
-        if is_marker(named):
-            yield None, named, Verdict.RULED_OUT
-        elif not named or plain_verdict(named):
-            said = [named or None, *texts, *self._cells(row, "result"), "none"]
-            text = distinct(said)[0]
-            yield None, text, plain_verdict(text) or Verdict.UNREAD
-        else:
+        if named and plain_verdict(named) is None:
             yield from self._read_genes(row, named, texts)
+        elif not named and texts and plain_verdict(texts[0]) is None:
+            parts = _by_gene(texts[0])
+            for gene, text in parts:
+                yield from self._read_genes(
+                    row, gene, distinct([text, *texts[1:]] if len(parts) == 1 else [text])
+                )
+        else:
+            # The row is about the whole sample, as `No alterations found` is.
+            text, *_ = distinct([named, *texts, *self._cells(row, "result"), "none"])
+            yield None, text, plain_verdict(text) or Verdict.UNREAD
 
-    def _read_genes(
-        self, row: list[str], named: str, texts: list[str]
-    ) -> Iterator[tuple[str | None, str, Reading]]:
+    def _read_genes(self, row: list[str], named: str, texts: list[str]) -> Iterator[_Read]:
+        if is_marker(named or " ".join(texts)):
+            yield None, named, Verdict.RULED_OUT
+            return
         pair, siblings = words.PAIR.fullmatch(named), _SIBLINGS.fullmatch(named)
         if siblings:
             genes = [siblings[1] + siblings[2], siblings[1] + siblings[3]]
@@ -177,19 +189,38 @@ class _List:
         """Each row's allele fraction. The column is in percent if it says so, or has a value above 1."""
         if "fraction" not in self._roles:
             return [None] * len(self._rows)
-        heading, cells = (
-            self._table.columns[at := self._roles["fraction"][0]],
-            [row[at] for _, row in self._rows],
-        )
-        found = [re.fullmatch(r"(100(?:[.,]0*)?|\d{0,2}[.,]\d+|\d{1,2})\s?%?", cell) for cell in cells]
-        numbers = [float(number[1].replace(",", ".")) if number else None for number in found]
-        if unread := distinct(
-            cell for cell, number in zip(cells, found, strict=True) if not number and not is_null(cell)
-        ):
-            detail = (
-                f"{heading} of {Path(self._table.name).name} is unknown where it reads {some_of(unread)}."
-            )
+        at = self._roles["fraction"][0]
+        heading, cells = self._table.columns[at], [row[at] for _, row in self._rows]
+        numbers = list(map(_share, cells))
+        pairs = zip(cells, numbers, strict=True)
+        if unread := distinct(cell for cell, number in pairs if number is None and not is_null(cell)):
+            detail = f"{Path(self._table.name).name}: {heading} is unknown where it reads {some_of(unread)}."
             self.warnings.append(Note("unreadable_number", detail))
         says_percent = re.search("%|percent|pct", " ".join([heading, *cells]), re.IGNORECASE)
         whole = 100 if says_percent or max(filter(None, numbers), default=0) > 1 else 1
         return [None if number is None else number / whole for number in numbers]
+
+
+def _share(cell: str) -> float | None:
+    """A number from 0 to 100, with or without a percent sign."""
+    found = re.fullmatch(r"(\d*[.,]?\d+([eE][-+]?\d{1,2})?)\s?%?", cell)
+    return number if found and (number := float(found[1].replace(",", "."))) <= 100 else None
+
+
+def _names_ids(column: str) -> bool:
+    return any(vocabulary.id_column(field, [column]) for field in ("sample_id", "patient_id"))
+
+
+def _by_gene(text: str) -> list[tuple[str, str]]:
+    """Each gene of `KRAS G12C; STK11 loss` with its change. A change that no gene leads has the gene ''."""
+    parts: list[tuple[str, str]] = []
+    for phrase in re.split(r"\s*[;,]\s*(?![^(]*\))", text):
+        first, rest = [*re.split(r"\s+|(?<!:):(?!:)\s*", phrase, maxsplit=1), ""][:2]
+        is_gene = first.isupper() and is_symbol(first) and not words.is_word(first)
+        if is_gene or words.PAIR.fullmatch(first):
+            parts.append((first, rest))
+        elif parts:
+            parts[-1] = (parts[-1][0], f"{parts[-1][1]}, {phrase}")
+        else:
+            parts.append(("", phrase))
+    return parts

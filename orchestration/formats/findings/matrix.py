@@ -26,7 +26,7 @@ from oncohort.orchestration.formats.findings.genes import current_symbol, gene_o
 from oncohort.orchestration.formats.table import Table
 from oncohort.orchestration.formats.totals import is_total, is_total_as_id
 
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d{1,2})?")
 
 
 def has_samples_in_columns(header: list[str], is_sample: Callable[[str], bool]) -> bool:

@@ -78,6 +78,12 @@ ASIDE = _piece(
 )
 
 
+def is_word(text: str) -> bool:
+    """Whether it belongs to a change, though it looks like a gene's symbol, as `G12C` and `AMP` do."""
+    pieces = [PROTEIN, EXON, FUSION, DELETION, MUTATED, ASIDE, *(pattern for _, pattern in COPY_NUMBERS)]
+    return text.upper() == "EXON" or any(piece.fullmatch(text) for piece in pieces)
+
+
 @cache
 def consequences() -> list[tuple[str, re.Pattern[str]]]:
     """Each consequence with its names, from the `variant_classes` seed."""

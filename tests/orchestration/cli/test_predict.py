@@ -9,7 +9,7 @@ from oncohort.analytics.models.patient.explanation import explain
 from oncohort.analytics.models.patient.trained import load_model
 from oncohort.orchestration.cli import models
 from oncohort.orchestration.cli.predict import predict
-from oncohort.orchestration.models.patient.new_patients import from_file
+from oncohort.orchestration.models.patient.new_patients import LabReport, from_file
 from oncohort.orchestration.settings.rules import StudyRules
 from tests.support.cli import in_process
 
@@ -85,6 +85,15 @@ def test_a_file_with_outcomes_is_a_test_and_its_unused_columns_are_named(tmp_pat
     assert (set(written["n_known_features"]), written["observed"].sum()) == ({2}, 10)
     for text in ["AUC 1.00", "PD-L1 alone (n = 20)", "does not use Age.", "'lots' is not understood"]:
         assert text in said
+
+
+def test_genes_come_from_a_list_of_findings_unless_the_table_states_them(tmp_path):
+    (tmp_path / "t.csv").write_text("ID,PD-L1,EGFR\nb,10,mutated\na,60,\n")
+    (tmp_path / "f.csv").write_text("ID,Gene,Change\na,STK11,Q37*\nb,STK11,odd\nb,EGFR,wt\n")
+    report = LabReport(tmp_path / "f.csv", "listed", True)
+    records = from_file(tmp_path / "t.csv", load_model("ici_benefit"), RULES, report=report).records
+    statuses = records[["EGFR", "STK11", "KEAP1"]].fillna("").to_numpy().tolist()
+    assert statuses == [["mutated", "", ""], ["wild_type", "mutated", ""]]
 
 
 @pytest.mark.parametrize(

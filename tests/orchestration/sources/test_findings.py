@@ -2,6 +2,7 @@ import pytest
 
 from oncohort.analytics import OncohortError
 from oncohort.orchestration.demo.files import write_folder
+from oncohort.orchestration.models.patient.given_genes import found_status
 from oncohort.orchestration.settings.rules import StudyRules
 from oncohort.orchestration.sources.table.findings import TableFindings
 from oncohort.orchestration.sources.table.table_file import TableFile
@@ -70,6 +71,13 @@ def test_only_genes_and_samples_that_are_said_to_be_tested_are_wild_type(curated
     assert [statuses(curated, "panels", gene) for gene in ("KRAS", "TP53", "RET")] == ["mww", "nnm", "nnn"]
 
 
+def test_a_query_of_any_kind_is_unknown_where_a_finding_is_unread(curated):
+    records = curated._curation.query("from {{ ref('patient_records') }} where study_id = 'listed'").df()
+    for query in ["TP53: FUSION", "TP53: HOMDEL"]:
+        status = found_status(curated._curation, records, query)
+        assert records["patient_id"][status.isna()].tolist() == ["b"]
+
+
 def test_findings_give_no_tmb(curated):
     assert curated.value("samples", "exome", "count(tmb_per_mb) + count(n_nonsynonymous)") == 0
 
@@ -113,6 +121,13 @@ def test_samples_that_a_finding_may_belong_to_are_unknown(land):
     landed = land("Patient,Mutation\na,KRAS G12D\nB,KRAS G12V\nc,QNS\nz,KRAS G12C\n", table, "listed")
     assert landed.rows("mutations", "sample_id", "gene") == [("b1", "KRAS")]
     assert landed.column("sample_lists", "sample_id") == ["b1"]
+
+
+def test_a_cell_can_name_several_genes_and_a_doubt_reaches_each(land):
+    landed = land('ID,Mutations\na,"KRAS G12D, G13D; TP53:p.R175H, KIF5B-RET fusion"\nb,KRAS or NRAS\n')
+    assert landed.column("mutations", "protein_change") == ["G12D", "G13D", "R175H"]
+    assert landed.rows("structural_variants", "gene_1", "gene_2") == [("KIF5B", "RET")]
+    assert landed.rows("unread_genes", "sample_id", "gene") == [("b", "KRAS"), ("b", "NRAS")]
 
 
 def test_a_workbook_can_have_a_sheet_for_each_kind(land, tmp_path):
