@@ -85,4 +85,5 @@ def _reference_lines(release: Release) -> list[str]:
         from reference_versions order by all
     """
     with open_read_only(release.warehouse_file) as connection:
-        return ["", *table_lines(["reference", "version", "licence"], connection.execute(query).fetchall())]
+        rows = [list(row) for row in connection.execute(query).fetchall()]
+    return ["", *table_lines(["reference", "version", "licence"], rows)]
