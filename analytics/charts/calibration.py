@@ -50,6 +50,32 @@ def calibration_chart(results: ModelResults) -> alt.LayerChart:
     return alt.LayerChart(layer=layers, title=heading, config=CONFIG, width=440, height=460)
 
 
+def survival_calibration_chart(results: ModelResults) -> alt.LayerChart:
+    """Cross-validated, at each time. What is observed is Kaplan and Meier's estimate."""
+    rows = results.rows("model_calibration", "cross_validation").sort_values("months")
+    points = rows.assign(curve=rows["months"].map("At {:.0f} months".format))
+    x = alt.X("expected:Q", title="Predicted survival", axis=SHARE_AXIS)
+    y = alt.Y("observed:Q", title="Observed survival", axis=SHARE_AXIS)
+    scale = colour_scale(colours(points["curve"].unique()))
+    tooltip = tooltips(
+        curve="Time",
+        expected=("Predicted", ".0%"),
+        observed=("Observed", ".0%"),
+        n_patients=("Persons", ",d"),
+    )
+    colour = alt.Color("curve:N", scale=scale, legend=line_legend("top-left"))
+    own = alt.Chart(points).encode(x, colour, tooltip=tooltip)
+    layers = [
+        diagonal(x, y, ["expected", "observed"]),
+        own.mark_line(strokeWidth=1.5).encode(y),
+        own.mark_rule().encode(y="lower:Q", y2="upper:Q"),
+        own.mark_circle(opacity=1, size=45).encode(y),
+    ]
+    note = f"{counted(results.n_patients, 'person')}, cross-validated; bars are 95% intervals"
+    heading = title("Calibration", note, is_simulated=results.is_simulated)
+    return alt.LayerChart(layer=layers, title=heading, config=CONFIG, width=440, height=460)
+
+
 def decision_chart(results: ModelResults) -> alt.Chart:
     names = {
         "net_benefit": "Select by the model",
@@ -58,7 +84,7 @@ def decision_chart(results: ModelResults) -> alt.Chart:
     }
     rows = results.rows("model_decision_curves").assign(none=0.0).rename(columns=names)
     points = rows.melt("threshold", list(names.values()), "strategy", "net_benefit")
-    top = results.n_positive / results.n_patients
+    top = results.n_with_outcome / results.n_patients
     scale = colour_scale(dict(zip(names.values(), [BLUE, VERMILION, GREY], strict=True)))
     note = f"{counted(results.n_patients, 'person')}, cross-validated"
     heading = title("Decision curve", note, is_simulated=results.is_simulated)

@@ -5,6 +5,7 @@ import pandas as pd
 
 from oncohort.analytics.charts.style import BLUE, CONFIG, VERMILION, colour_scale, title, tooltips
 from oncohort.analytics.models.patient.features import feature
+from oncohort.analytics.text.wording import plain
 
 
 def contributions_chart(explanation: pd.DataFrame, *, is_simulated: bool) -> alt.Chart:
@@ -14,7 +15,8 @@ def contributions_chart(explanation: pd.DataFrame, *, is_simulated: bool) -> alt
     bars = pd.DataFrame(
         {
             "finding": [
-                f"{name}: {value}".replace("_", " ") for name, value in zip(names, rows["value"], strict=True)
+                f"{name}: {plain(value) if name == 'Cancer type' else value}".replace("_", " ")
+                for name, value in zip(names, rows["value"], strict=True)
             ],
             "contribution": rows["contribution"].to_numpy(),
             "direction": ["Raises" if change > 0 else "Lowers" for change in rows["contribution"]],

@@ -17,7 +17,8 @@ def roc_chart(results: ModelResults) -> alt.LayerChart:
     labels = {
         "model": f"Model: AUC {with_interval(*results.cross_validated('auc'))}, n = {results.n_patients:,}"
     }
-    for row in results.rows("model_baselines", "cross_validation").to_dict("records"):
+    baselines = results.rows("model_baselines", "cross_validation")
+    for row in baselines[baselines["baseline"].isin(_DASHES)].to_dict("records"):
         area = with_interval(row["auc"], row["lower"], row["upper"])
         labels[row["baseline"]] = f"{BASELINES[row['baseline']]}: {area}, n = {row['n_patients']:,}"
     rates = ["false_positive_rate", "true_positive_rate"]

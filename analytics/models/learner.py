@@ -21,6 +21,8 @@ class Sample(NamedTuple):
     outcome: NDArray[Any]
     #: Each row's study, for a learner that allows for differences between them.
     studies: NDArray[Any] | None = None
+    #: For a model of survival, the time to the event or to censoring. `outcome` is then the event.
+    months: Floats | None = None
 
 
 class Learner(ABC, Generic[SpecT]):

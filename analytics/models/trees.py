@@ -29,17 +29,17 @@ class Trees:
         sample: Sample,
         *,
         weights: Floats | None = None,
-        start: "Trees | None" = None,
+        offsets: Floats | None = None,
         validation: Sample | None = None,
         patience: int = 0,
     ) -> Self:
-        """Add trees to those of `start`. Stop once `patience` more have not helped on `validation`."""
-        rows = lightgbm.Dataset(sample.features.to_numpy(), sample.outcome, weight=weights)
+        """Start from log odds of `offsets`. Stop once `patience` more trees do not help on `validation`."""
+        rows = lightgbm.Dataset(
+            sample.features.to_numpy(), sample.outcome, weight=weights, init_score=offsets
+        )
         watched = validation and [rows.create_valid(validation.features.to_numpy(), validation.outcome)]
         stop = validation and [lightgbm.early_stopping(patience, verbose=False)]
-        booster = lightgbm.train(
-            _ALWAYS | parameters, rows, n_trees, watched, init_model=start and start.booster, callbacks=stop
-        )
+        booster = lightgbm.train(_ALWAYS | parameters, rows, n_trees, watched, callbacks=stop)
         return cls(booster, parameters.get("num_threads", 0))
 
     def probability(self, features: pd.DataFrame) -> Floats:

@@ -2,19 +2,30 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from oncohort.analytics.cohorts.duplicates import among, unchecked_cautions
 from oncohort.analytics.models.patient import baselines
 from oncohort.analytics.models.patient.features import feature
 from oncohort.analytics.models.patient.kinds import KINDS
+from oncohort.analytics.models.patient.labels import RANKINGS
 from oncohort.analytics.models.patient.results import ModelResults
-from oncohort.analytics.models.patient.specs import ICI_OUTCOMES, LANDMARK, ModelSpec, outcome_label
+from oncohort.analytics.models.patient.specs import LANDMARK, ModelSpec, outcome_label
 from oncohort.analytics.models.patient.validation import n_repeats
 from oncohort.analytics.overview import shared_persons
-from oncohort.analytics.text.wording import plain, sentence, with_interval
+from oncohort.analytics.text.wording import mid_sentence, plain, sentence, with_interval
 
-BASELINES = (
-    "Each row compares on the same persons, with 95% intervals; an AUC of 0.5 is chance. "
-    "LORIS appears only where persons have TMB, PD-L1, prior therapy, albumin and NLR."
+CONCORDANCE = (
+    "The concordance is the share of pairs in which the person with the higher probability was free of the "
+    "event for longer. Within cancer types, only persons of one type are paired. Under 6, 12 and 24 months, "
+    "tables give the share observed to be free of it then, and the share expected."
+)
+CONTROLS = (
+    "Each ratio compares persons of one study and cancer type, and none is scored by a model that learned "
+    "from them. Persons are controls / treated. A control is anyone not known to have had a checkpoint "
+    "inhibitor. The prognostic share is the controls' log hazard ratio over that of the treated. Only "
+    "randomised arms show the drug's effect: other groups also differ in who they are, and in when their "
+    "clocks start. The p-values are not corrected for the number of rows."
 )
 #: The usual least number of persons with the rarer outcome for each feature.
 EVENTS_PER_FEATURE = 10
@@ -28,6 +39,9 @@ def method(results: ModelResults) -> Iterator[str]:
     if spec.cohort:
         patients += f" in the cohort '{spec.cohort}'"
     yield f"It estimates the probability of {outcome_label(spec.outcome)} in {patients}."
+    if spec.is_survival:
+        by_type = ", and a baseline for each cancer type" if "cancer_type" in spec.features else ""
+        yield f"It gives a whole curve, from effects that all patients share{by_type}."
     yield f"{KINDS[spec.kind].label}. {KINDS[spec.kind].unknowns}"
     if spec.frequent_genes:
         yield f"Genes that are mutated in over {spec.frequent_genes:.0%} are chosen anew in each fold."
@@ -36,6 +50,47 @@ def method(results: ModelResults) -> Iterator[str]:
         f"Validation: {n_repeats(spec, results.n_patients)} times {spec.n_folds}-fold cross-validation, "
         "and each study left out in turn. Records that are known or suspected to be one person's stay on "
         "one side of each split, and every fold trains from nothing."
+    )
+
+
+def about_baselines(results: ModelResults, rows: pd.DataFrame) -> Iterator[str]:
+    yield "Each row compares on the same persons, with 95% intervals; 0.5 is chance."
+    if results.is_survival:
+        yield (
+            "LORIS is the pan-cancer formula without its term for the cancer type, where persons have TMB, "
+            "prior therapy, albumin, NLR and age."
+        )
+    else:
+        yield "LORIS appears only where persons have TMB, PD-L1, prior therapy, albumin and NLR."
+    if "priors" in set(rows["baseline"]):
+        yield "The priors alone learn from nobody, and weak priors leave the effects to the patients alone."
+    yield from rows["warning"].dropna()
+
+
+def about_controls(rows: pd.DataFrame) -> Iterator[str]:
+    """What each control group says, from rows of `model_controls`."""
+    for (study_id, endpoint), terms in rows.groupby(["control_study", "endpoint"]):
+        of = terms.set_index("term")
+        in_controls = "also tells" if of["upper"]["controls"] < 1 else "does not clearly tell"
+        if of["upper"]["interaction"] < 1:
+            beyond = "It tells more among the treated, as it would if part of it predicted the drug's effect."
+        elif of["lower"]["interaction"] > 1:
+            beyond = "It tells less among the treated, so a high score is no sign of gain from the drug."
+        else:
+            beyond = "It is not clearly stronger among the treated, so it is not shown to predict the effect."
+        yield f"{study_id}, {endpoint}: the score {in_controls} the prognosis of controls. {beyond}"
+
+
+def without_controls(results: ModelResults, *, is_old_release: bool) -> str:
+    if not ModelSpec.model_validate(results.settings).needs_immunotherapy:
+        return "This is not a model of a treatment, so its score is one of prognosis."
+    if is_old_release:
+        return "This release is older than the comparison with controls. Run oncohort refresh."
+    if not results.is_current:
+        return "Only the current version is compared with controls."
+    return (
+        "Everyone it learned from was treated, so it cannot tell the drug's effect from a good prognosis. "
+        "That takes 30 patients who had no checkpoint inhibitor, with survival times and some of its inputs."
     )
 
 
@@ -49,17 +104,23 @@ def limits(results: ModelResults) -> Iterator[str]:
     known = results.rows("model_missingness").groupby("feature", sort=False)["n_known"].sum()
     if absent := [feature(str(name)).label for name in known.index[known == 0]]:
         yield f"Nobody it learned from has {', '.join(absent)}, so any effect of that is untested."
-    rarer = min(results.n_positive, results.n_patients - results.n_positive)
+    n_events = results.n_with_outcome
+    rarer = n_events if results.is_survival else min(n_events, results.n_patients - n_events)
     if rarer < EVENTS_PER_FEATURE * len(known):
-        yield f"{rarer} persons with the rarer outcome are few for {len(known)} features."
+        what = "an event" if results.is_survival else "the rarer outcome"
+        yield f"{rarer} persons with {what} are few for {len(known)} features."
+    if results.training_method.startswith("continued"):
+        yield "Its trees were continued from an earlier version's, but its figures are those of a fresh fit."
     if results.settings.get("unprofiled_as_wild_type"):
         yield "A gene that was not profiled counts as wild type, so it can stand in for a study."
     if results.settings.get("priors"):
         yield "If the studies it is tested on informed its priors, its validation flatters it."
-    if LANDMARK.fullmatch(results.outcome):
+    if results.is_survival:
+        yield "It takes each effect to be the same at all times, and in all cancer types."
+    elif LANDMARK.fullmatch(results.outcome):
         yield "Persons censored before that time are left out, which makes the outcome look rarer than it is."
-    if results.outcome in ICI_OUTCOMES:
-        yield "Everyone was treated, so it cannot tell the effect of treatment from a good prognosis."
+    if ModelSpec.model_validate(results.settings).needs_immunotherapy:
+        yield "Everyone it learned from was treated, so its score mixes prognosis with the drug's effect."
     yield (
         "It takes a value to be unknown for reasons unrelated to the outcome. Its intervals cover the "
         "sampling of the persons tested, not differences between centres. It is untested by ethnicity."
@@ -77,17 +138,27 @@ def _duplicate_limits(results: ModelResults) -> Iterator[str]:
 
 
 def _performance_limits(results: ModelResults) -> Iterator[str]:
-    if (area := results.cross_validated("auc")).lower <= 0.5:
-        yield f"Its AUC of {with_interval(*area)} is not clearly above chance."
+    if (area := results.cross_validated(results.ranking)).lower <= 0.5:
+        yield f"Its {RANKINGS[results.ranking]} of {with_interval(*area)} is not clearly above chance."
     pooled = results.rows("model_baselines", "cross_validation")
     if unbeaten := [
-        baselines.BASELINES[name] for name in pooled.loc[pooled["difference_lower"] <= 0, "baseline"]
+        mid_sentence(baselines.BASELINES[name]) if "priors" in name else baselines.BASELINES[name]
+        for name in pooled.loc[pooled["difference_lower"] <= 0, "baseline"]
     ]:
         yield f"It is not clearly better than {' or '.join(unbeaten)}."
     if (slope := results.cross_validated("calibration_slope")).upper < 1:
         yield f"Its probabilities are too extreme: the calibration slope is {with_interval(*slope)}."
-    ratios = results.rows("model_metrics", "leave_study_out").query("metric == 'observed_over_expected'")
-    if ratios.empty:
+    left_out = results.rows("model_metrics", "leave_study_out")
+    if left_out.empty:
         yield "It has not been tested on a study that it did not learn from."
-    elif off := list(ratios.query("lower > 1 or upper < 1")["cohort"]):
+    elif off := _miscalibrated(left_out):
         yield f"Its average probability did not carry over to {', '.join(off)}, and may not elsewhere."
+
+
+def _miscalibrated(metrics: pd.DataFrame) -> list[str]:
+    """The cohorts whose expected share lies outside the interval of the observed one."""
+    observed, expected = (
+        metrics[metrics["metric"].isin([f"{name}_rate", f"{name}_12_months"])].set_index("cohort")
+        for name in ("observed", "expected")
+    )
+    return list(observed.index[~expected["value"].between(observed["lower"], observed["upper"])])

@@ -27,7 +27,8 @@ from oncohort.analytics.variables import ByPrediction, choices
 from oncohort.dashboards import controls, downloads, elements
 from oncohort.dashboards.snapshot import Snapshot
 
-_FIGURE = r"[-+]?[\d,.]{1,9}%?( \(.*\))?"
+_FIGURE = r"[-+]?[\d,.]{1,9}%?( \(.*\)| / .*)?"
+_CURRENT = "Current"
 
 
 class Page:
@@ -47,12 +48,13 @@ class Page:
     def items(self, texts: Iterable[str]) -> None:
         st.html(f"<ul>{''.join(f'<li>{escape(text)}</li>' for text in texts)}</ul>")
 
-    def table(self, rows: pd.DataFrame, caption: str) -> None:
+    def figures(self, table: model_tables.Table, caption: str) -> None:
+        rows = table.shown
         numeric = [name for name in rows.columns[1:] if rows[name].astype("str").str.fullmatch(_FIGURE).any()]
         # A table of few columns fits beside a chart.
         self._beside = self._beside if len(rows.columns) <= 6 else None
         with self._beside or st.container():
-            elements.table(caption, dict(rows.items()), numeric=numeric)
+            elements.table(caption, dict(rows.items()), numeric=numeric, data=table.data)
 
     def chart(self, chart: Any, caption: str) -> None:
         place, self._beside = (self._beside, None) if self._beside else st.columns(2)
@@ -68,23 +70,26 @@ def render(snapshot: Snapshot) -> None:
         return
 
     choice, of_version, notice = st.columns([3, 2, 8], vertical_alignment="bottom")
-    model = choice.selectbox("Model", list(models.index), **controls.kept("model"))
+    model = choice.selectbox("Model", list(models.index), on_change=_forget_version, **controls.kept("model"))
     with notice:
         elements.notes([RESEARCH_ONLY], "info")
     if not models["is_trained"][model]:
         elements.empty_state(f"{model} is not trained", f"{sentence(models['detail'][model])}.")
         _exclusions(snapshot, model)
         return
-    results = model_results(snapshot.connection, model)
-    current = f"{results.version} ({'pinned' if models['is_pinned'][model] else 'current'})"
-    versions = [int(version) for version in results.history()["version"]]
-    version = of_version.selectbox(
-        "Version",
-        versions,
-        versions.index(results.version),
-        lambda each: current if each == results.version else str(each),
-    )
-    _results(snapshot, model_results(snapshot.connection, model, version), models[models["is_trained"]])
+    current = model_results(snapshot.connection, model)
+    versions = [_CURRENT, *map(str, current.history()["version"])]
+    version = of_version.selectbox("Version", versions, **controls.kept("version"))
+    results = current if version == _CURRENT else model_results(snapshot.connection, model, int(version))
+    if not results.is_current:
+        elements.notes([f"This is version {version}. The one in use is version {current.version}."])
+    elif models["is_pinned"][model]:
+        elements.notes([f"Version {current.version} is pinned, so no later one replaces it."], "info")
+    _results(snapshot, results, models[models["is_trained"]])
+
+
+def _forget_version() -> None:
+    st.session_state["version"] = _CURRENT
 
 
 def _results(snapshot: Snapshot, results: ModelResults, trained: pd.DataFrame) -> None:
@@ -92,21 +97,27 @@ def _results(snapshot: Snapshot, results: ModelResults, trained: pd.DataFrame) -
     _headline(results)
     views = {
         "Performance": lambda: model_card.performance(Page(), results),
+        "Prognostic or predictive": lambda: model_card.meaning(Page(), results),
         "What it learned": lambda: model_card.structure(Page(), results),
         "Decisions and subgroups": lambda: model_card.usefulness(Page(), results),
         "Survival": lambda: _survival(snapshot, results),
         "History": lambda: _history(results),
         "Model card": lambda: _card(snapshot, results),
-        "All models": lambda: Page().table(model_tables.all_models(trained), "All models"),
+        "All models": lambda: Page().figures(model_tables.all_models(trained), "All models"),
     }
     with controls.open_tab(views, "model_view") as view:
         view()
 
 
 def _headline(results: ModelResults) -> None:
-    auc, slope = results.cross_validated("auc"), results.cross_validated("calibration_slope")
+    ranking, slope = map(results.cross_validated, [results.ranking, "calibration_slope"])
+    outcome = "an event" if results.is_survival else outcome_label(results.outcome)
     elements.figures(
-        ("Cross-validated AUC", f"{auc.value:.2f}", f"95% CI {auc.lower:.2f} to {auc.upper:.2f}"),
+        (
+            f"Cross-validated {model_tables.ranking_label(results)}",
+            f"{ranking.value:.2f}",
+            f"95% CI {ranking.lower:.2f} to {ranking.upper:.2f}",
+        ),
         (
             "Calibration slope (1 is ideal)",
             f"{slope.value:.2f}",
@@ -115,7 +126,7 @@ def _headline(results: ModelResults) -> None:
         (
             "Simulated persons" if results.is_simulated else "Persons",
             f"{results.n_patients:,}",
-            f"{results.n_positive:,} with {outcome_label(results.outcome)}",
+            f"{results.n_with_outcome:,} with {outcome}",
         ),
         (KINDS[results.kind].label, f"Version {results.version}", f"trained {moment(results.trained_at)}"),
     )
@@ -127,7 +138,9 @@ def _survival(snapshot: Snapshot, results: ModelResults) -> None:
     if not (endpoints and results.is_current):
         elements.empty_state("No curves", "They need the current version, and survival times in its studies.")
         return
-    endpoint = st.columns(3)[0].selectbox("Endpoint", endpoints, format_func=plain)
+    endpoint = st.columns(3)[0].selectbox(
+        "Endpoint", endpoints, format_func=plain, **controls.kept("endpoint")
+    )
     analysis = analyze_survival(
         snapshot.connection, endpoint, cohort=cohort, split=ByPrediction(results.model)
     )
@@ -170,4 +183,4 @@ def _exclusions(snapshot: Snapshot, model: str) -> None:
         "Reason": excluded["reason"].map(sentence),
         "Patients": excluded["n_patients"],
     }
-    elements.table("Patients not learned from", columns, numeric=["Patients"])
+    elements.table("Patients not learned from", columns, numeric=["Patients"], data=excluded)

@@ -55,7 +55,7 @@ def _model(name: str, settings: ModelSettings) -> dg.AssetsDefinition:
         yield graph.result(key, stale, note=entry["note"], version=entry["current"] or 0, **figures)
         passed = {
             "is_trained": entry["current"] is not None,
-            "beats_chance": figures.get("auc_lower", 0) > 0.5,
+            "beats_chance": figures.get("auc_lower", figures.get("concordance_lower", 0)) > 0.5,
         }
         for check, has_passed in passed.items():
             yield dg.AssetCheckResult(
@@ -66,17 +66,17 @@ def _model(name: str, settings: ModelSettings) -> dg.AssetsDefinition:
 
 
 def _figures(workspace: Workspace, name: str, version: int | None) -> dict[str, float]:
-    """The version's cross-validated AUC and its number of patients, if it has them."""
+    """The version's cross-validated AUC or concordance and its number of patients, if it has them."""
     if not (file := table_file(workspace, name, "model_metrics")).exists():
         return {}
     metrics = pd.read_parquet(file).query(
-        "scheme == 'cross_validation' and cohort == 'all' and metric == 'auc'"
+        "scheme == 'cross_validation' and cohort == 'all' and metric in ('auc', 'concordance')"
     )
     for row in metrics[metrics["version"] == version].to_dict("records"):
         return {
-            "auc": row["value"],
-            "auc_lower": row["lower"],
-            "auc_upper": row["upper"],
+            row["metric"]: row["value"],
+            f"{row['metric']}_lower": row["lower"],
+            f"{row['metric']}_upper": row["upper"],
             "n": int(row["n_patients"]),
         }
     return {}

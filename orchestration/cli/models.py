@@ -20,18 +20,21 @@ Version = Annotated[int | None, typer.Option(help="By default the current one.")
 
 _VERSIONS = """
     select model, version, is_current, is_current and is_pinned as is_pinned, kind,
-        model_versions.n_patients, round(value, 3) as auc, trained_at, training_method
+        model_versions.n_patients, round(if(metric = 'auc', value, null), 3) as auc, trained_at,
+        training_method, round(if(metric = 'concordance', value, null), 3) as concordance
     from model_versions
     inner join model_status using (model)
-    left join (from model_metrics where (scheme, cohort, metric) = ('cross_validation', 'all', 'auc'))
-        as metrics using (model, version)
+    left join (
+        from model_metrics
+        where (scheme, cohort) = ('cross_validation', 'all') and metric in ('auc', 'concordance')
+    ) as metrics using (model, version)
     order by model, version
 """
 
 
 @models.command("list")
 def list_versions(format: FormatOption = None, output: OutputOption = None) -> None:
-    """Every version of every model, with its cross-validated AUC."""
+    """Every version of every model, with its cross-validated AUC or concordance."""
     from oncohort.analytics.cohorts.connection import connect
 
     with connect() as connection:

@@ -26,16 +26,20 @@ def predict(
     version: Annotated[int | None, typer.Option(help="An earlier version of the model.")] = None,
     explain: Annotated[
         bool,
-        typer.Option("--explain", help="List each finding's contribution, and each unknown's posterior."),
+        typer.Option("--explain", help="List the probability and each finding's contribution."),
     ] = False,
     format: FormatOption = None,
     output: OutputOption = None,
     findings_file: adding.Findings = None,
     panel: adding.Panel = None,
     sequenced: adding.Sequenced = None,
+    cancer_type: adding.CancerType = None,
+    curve: Annotated[
+        bool,
+        typer.Option("--curve", help="List a cox model's survival curve, month by month, with its band."),
+    ] = False,
 ) -> None:
     """Estimate the outcome for one patient, or for each patient in a file."""
-    from oncohort.analytics.storage.model_versions import find_version
     from oncohort.orchestration.models.prediction import Request, predict_with, read_findings
     from oncohort.orchestration.runtime.console import say, warn
     from oncohort.orchestration.settings.file import existing
@@ -55,8 +59,10 @@ def predict(
         findings_file=findings_file,
         panel=panel,
         sequenced=sequenced,
+        curve=curve,
+        cancer_type=cancer_type,
     )
-    prediction = predict_with(find_version(workspace, model, version), request)
+    prediction = predict_with(model, version, request)
     write_frame(prediction.rows, format, file)
     for warning in prediction.warnings:
         warn(warning)

@@ -6,8 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.models.patient.built_in import answers_from_priors
 from oncohort.analytics.models.patient.specs import is_query
-from oncohort.analytics.storage.model_versions import StoredVersion
+from oncohort.analytics.storage.model_versions import find_version
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.contracts.vocabulary import column_key
 from oncohort.orchestration.registry import FAMILIES
@@ -30,6 +31,8 @@ class Request:
     findings_file: Path | None = None
     panel: str | None = None
     sequenced: str | None = None
+    cancer_type: str | None = None
+    curve: bool = False
 
     def __post_init__(self) -> None:
         if self.findings and self.file:
@@ -38,6 +41,8 @@ class Request:
             raise OncohortError("--findings lists those of the patients in --input, and there is none.")
         if (self.panel or self.sequenced) and not self.findings_file:
             raise OncohortError("--panel and --sequenced describe a --findings file, and there is none.")
+        if self.explain and self.curve:
+            raise OncohortError("Give either --explain or --curve, not both.")
         if self.sheet and not self.file:
             raise OncohortError("--sheet names a sheet of the --input file, and there is none.")
 
@@ -65,5 +70,10 @@ def read_findings(typed: list[str]) -> dict[str, str]:
     return findings
 
 
-def predict_with(stored: StoredVersion, request: Request) -> Prediction:
+def predict_with(name: str, version: int | None, request: Request) -> Prediction:
+    if version is None and answers_from_priors(request.workspace, name):
+        return FAMILIES["patient"].load("prediction")(name, request)
+    stored = find_version(request.workspace, name, version)
+    if request.curve and (kind := stored.info.settings["kind"]) != "cox":
+        raise OncohortError(f"--curve is for a cox model, and {name} is a {kind} model.")
     return FAMILIES[stored.info.family].load("prediction")(stored, request)

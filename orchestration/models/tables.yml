@@ -50,7 +50,7 @@ tables:
         description: Persons learned from. Records that are known to be one person's count once.
       - name: n_positive
         data_type: integer
-        description: Those of them whose outcome is true.
+        description: Those of them whose outcome is true; null for a model of survival.
       - name: training_studies
         data_type: varchar
         description: The IDs of the studies learned from, separated by commas.
@@ -115,7 +115,7 @@ tables:
         description: The study whose patients were tested, or `all`; `to_date` pools every prospective test so far.
       - name: metric
         data_type: varchar
-        description: Such as `auc`, `brier`, `calibration_slope` or `observed_over_expected`.
+        description: Such as `auc`, `brier` or `calibration_slope`; for survival, `concordance` or `observed_12_months`.
       - name: value
         data_type: double
         description: Its estimate.
@@ -134,6 +134,9 @@ tables:
       - name: n_training_patients
         data_type: integer
         description: Persons whom the tested model learned from; a mean over folds.
+      - name: n_events
+        data_type: integer
+        description: For a model of survival, those whose event was seen; else null.
 
   - name: model_baselines
     description: One row per model, version, scheme, cohort and baseline.
@@ -154,10 +157,10 @@ tables:
         description: The study whose patients were tested, or `all`; `to_date` pools every prospective test so far.
       - name: baseline
         data_type: varchar
-        description: Such as `tmb`, `pdl1`, `loris` or `lightgbm`.
+        description: Such as `tmb`, `pdl1`, `loris`, `lightgbm`, `priors` or `weak_priors`.
       - name: auc
         data_type: double
-        description: The baseline's AUC.
+        description: The baseline's AUC. For a model of survival, each AUC in this table is a concordance.
       - name: lower
         data_type: double
         description: The lower end of its 95% DeLong interval.
@@ -191,6 +194,9 @@ tables:
       - name: warning
         data_type: varchar
         description: Set when TMB from several assays is pooled.
+      - name: n_events
+        data_type: integer
+        description: For a model of survival, those whose event was seen; else null.
 
   - name: model_edges
     description: One row per model, version and arc of its network.
@@ -243,7 +249,10 @@ tables:
         description: True if the person was trained on, and so is scored by folds that left them out.
       - name: is_predicted_positive
         data_type: boolean
-        description: Whether the probability is above the outcome's rate among those learned from.
+        description: Whether the probability is above the outcome's rate among those learned from; null if no feature is known.
       - name: observed
         data_type: boolean
         description: The outcome, on the one record per person that cross-validation used; else null.
+      - name: n_known_features
+        data_type: integer
+        description: How many of a patient model's features the record has. With none, the probability is the base rate.

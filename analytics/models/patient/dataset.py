@@ -13,9 +13,14 @@ from oncohort.analytics.cohorts.records import RECORD_KEY, one_per_person, patie
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.models.learner import Sample
 from oncohort.analytics.models.patient.baselines import baseline_scores
-from oncohort.analytics.models.patient.features import derive_features
+from oncohort.analytics.models.patient.features import as_learned, derive_features
 from oncohort.analytics.models.patient.frequent_genes import candidate_genes, gene_matrix
-from oncohort.analytics.models.patient.outcomes import check_attribute, read_attribute, read_outcome
+from oncohort.analytics.models.patient.outcomes import (
+    check_attribute,
+    read_attribute,
+    read_follow_up,
+    read_outcome,
+)
 from oncohort.analytics.models.patient.specs import ATTRIBUTE, ModelSpec, is_gene, is_query
 from oncohort.analytics.models.patient.subgroups import subgroups_of
 
@@ -29,9 +34,12 @@ class Dataset:
 
     #: Every record to score: its key, `person_id`, `split_group`, `tmb_assay`, baselines, subgroups and
     #: `outcome`; `is_training` (one record per person), and `is_testable` (one per person in each study).
+    #: For a model of survival also `months` and `event`; `outcome` is then unknown if censored early.
     records: pd.DataFrame
     #: The features of the same records, with the same index.
     features: pd.DataFrame
+    #: Which of them are known. A gene that only counts as wild type is not.
+    has_value: pd.DataFrame
     #: The same records' rows of `patient_records`.
     source: pd.DataFrame
     #: The pairs of these studies that are declared to share patients, in both directions.
@@ -45,8 +53,11 @@ class Dataset:
         return self.records[self.records["is_training"]]
 
     def sample(self, rows: pd.Index) -> Sample:
-        outcome, studies = (self.records[column].loc[rows] for column in ("outcome", "study_id"))
-        return Sample(self.features.loc[rows], outcome.to_numpy(bool), studies.to_numpy())
+        records = self.records.filter(["study_id", "outcome", "months", "event"]).loc[rows]
+        features, studies = self.features.loc[rows], records["study_id"].to_numpy()
+        if "months" in records:
+            return Sample(features, records["event"].to_numpy(bool), studies, records["months"].to_numpy())
+        return Sample(features, records["outcome"].to_numpy(bool), studies)
 
     def fingerprint(self) -> str:
         """A hash of all records of the training persons. Patients who are only scored do not change it."""
@@ -67,15 +78,31 @@ def load_dataset(
     for name in [spec.outcome, *spec.features]:
         if name.startswith(ATTRIBUTE):
             check_attribute(connection, name)
-    outcome = read_outcome(connection, records, spec)
-    is_known, is_real = outcome.notna(), ~records["is_simulated"].isin([True])
+    context = records[[*RECORD_KEY, "person_id", "split_group", "tmb_assay"]]
+    context = context.assign(outcome=read_outcome(connection, records, spec))
+    is_known, is_real = context["outcome"].notna(), ~records["is_simulated"].isin([True])
     reasons = _out_of_scope(connection, records, spec, cohort)
     is_in_scope = ~reasons.any(axis="columns")
     if spec.needs_immunotherapy:
         reasons["not known to have had immunotherapy"] = ~records["is_immunotherapy"].isin([True])
+    if spec.is_survival:
+        follow_up = read_follow_up(connection, records, spec.endpoint)
+        context, is_known = context.join(follow_up[["months", "event"]]), follow_up["months"].notna()
+        if spec.needs_immunotherapy:
+            reasons["survival not counted from the treatment"] = is_known & ~follow_up["is_from_treatment"]
     is_simulated = not (~reasons.any(axis="columns") & is_real & is_known).any()
     reasons["simulated, while real patients exist"] = ~is_real & (not is_simulated)
     reasons["outcome unknown"] = ~is_known
+
+    names = list(spec.features)
+    if spec.frequent_genes:
+        names += candidate_genes(connection, records[~reasons.any(axis="columns")], spec.frequent_genes)
+    related = records[records["split_group"].isin(records.loc[is_in_scope, "split_group"])]
+    features = read_features(connection, related, list(dict.fromkeys(names)))
+    has_value = features.notna().reindex(records.index, fill_value=False)
+    if spec.needs_genes and (genes := list(filter(is_gene, features.columns))):
+        reasons["none of its genes profiled"] = ~has_value[genes].any(axis="columns")
+    reasons["no input known"] = ~has_value.any(axis="columns")
 
     eligible = records[~reasons.any(axis="columns")]
     is_training = _is_chosen(records, [eligible], is_known)
@@ -84,19 +111,12 @@ def load_dataset(
     # A model of simulated patients says nothing about real ones.
     is_scored = is_in_scope & (~is_real | (not is_simulated))
     scored = records[is_scored | records["split_group"].isin(records.loc[is_training, "split_group"])]
-
-    names = list(spec.features)
-    if spec.frequent_genes:
-        names += candidate_genes(connection, records[is_training], spec.frequent_genes)
-    context = (
-        records[[*RECORD_KEY, "person_id", "split_group", "tmb_assay"]]
-        .assign(outcome=outcome, is_training=is_training, is_testable=is_testable)
-        .loc[scored.index]
-    )
+    context = context.assign(is_training=is_training, is_testable=is_testable).loc[scored.index]
     declared = connection.execute("select distinct study_id, other_study_id from study_overlaps").fetchall()
     return Dataset(
-        records=pd.concat([context, baseline_scores(scored), subgroups_of(scored)], axis="columns"),
-        features=read_features(connection, scored, list(dict.fromkeys(names)), spec),
+        records=pd.concat([context, baseline_scores(scored, spec), subgroups_of(scored)], axis="columns"),
+        features=as_learned(features.loc[scored.index], spec),
+        has_value=has_value.loc[scored.index],
         source=scored,
         overlaps=sorted(declared),
         is_simulated=is_simulated,
@@ -105,18 +125,18 @@ def load_dataset(
 
 
 def read_features(
-    connection: duckdb.DuckDBPyConnection, records: pd.DataFrame, names: list[str], spec: ModelSpec
+    connection: duckdb.DuckDBPyConnection, records: pd.DataFrame, names: list[str]
 ) -> pd.DataFrame:
     """The features of rows of `patient_records`."""
     genes = gene_matrix(connection, records, [name for name in names if is_gene(name) and not is_query(name)])
     own = {name: read_attribute(connection, records, name) for name in names if name.startswith(ATTRIBUTE)}
     own |= {name: query_status(connection, records, name) for name in filter(is_query, names)}
-    return derive_features(records.join(genes).assign(**own), names, spec.unprofiled_as_wild_type)
+    return derive_features(records.join(genes).assign(**own), names)
 
 
 def independent_outcomes(training: pd.DataFrame) -> "pd.Series[bool]":
     """The records' outcomes, with suspected duplicates counted once because they share a fold."""
-    return training.drop_duplicates(["split_group", "outcome"])["outcome"]
+    return training.drop_duplicates(["split_group", "outcome"])["outcome"].dropna()
 
 
 def is_enough(training: pd.DataFrame) -> bool:

@@ -44,7 +44,7 @@ class Encoding:
     def by_feature(self, values: Floats, index: pd.Index) -> pd.DataFrame:
         """A matrix's columns, summed within each feature."""
         belongs = [[term == name for name in self.states] for term, _ in self.terms]
-        summed = values @ np.reshape(belongs, (-1, len(self.states)))
+        summed = values @ np.reshape(belongs, (len(belongs), len(self.states)))
         return pd.DataFrame(summed, index=index, columns=list(self.states))
 
 

@@ -1,6 +1,7 @@
 """The one evaluation that every kind of patient model goes through."""
 
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -8,26 +9,50 @@ from oncohort.analytics.cohorts.records import RECORD_KEY
 from oncohort.analytics.models.patient import figures
 from oncohort.analytics.models.patient.dataset import Dataset
 from oncohort.analytics.models.patient.specs import ModelSpec
+from oncohort.analytics.models.patient.trained import verdicts
 from oncohort.analytics.models.patient.validation import cross_validate, leave_studies_out
 
 #: A scheme, the name of a cohort, and its tested patients as `figures` takes them.
 Cohort = tuple[str, str, pd.DataFrame]
-_Figures = dict[str, Callable[[pd.DataFrame], figures.Rows]]
-
-_TABLES_BY_COHORT: _Figures = {
-    "model_metrics": figures.metric_rows,
-    "model_baselines": figures.baseline_rows,
-    "model_calibration": figures.calibration_rows,
-}
-_POOLED_TABLES: _Figures = {
-    "model_roc_curves": figures.roc_rows,
-    "model_decision_curves": figures.decision_rows,
-    "model_subgroups": figures.subgroup_rows,
-}
+_Tables = dict[str, Callable[[pd.DataFrame], figures.Rows]]
 
 
-def evaluate(spec: ModelSpec, dataset: Dataset) -> dict[str, pd.DataFrame]:
-    """The rows of the model tables for one version. `predictions` has the persons learned from alone."""
+class _Measures(NamedTuple):
+    is_measurable: Callable[[pd.DataFrame], bool]
+    #: The tables with rows for each cohort, and those of the cross-validated patients alone.
+    by_cohort: _Tables
+    pooled: _Tables
+
+
+def _measures(spec: ModelSpec) -> _Measures:
+    if spec.is_survival:
+        # This loads statsmodels, which a prediction does without.
+        from oncohort.analytics.models.patient import survival_figures as survival
+
+        by_cohort: _Tables = {
+            "model_metrics": survival.metric_rows,
+            "model_baselines": survival.baseline_rows,
+            "model_calibration": survival.calibration_rows,
+        }
+        return _Measures(survival.is_measurable, by_cohort, {"model_subgroups": survival.subgroup_rows})
+    by_cohort = {
+        "model_metrics": figures.metric_rows,
+        "model_baselines": figures.baseline_rows,
+        "model_calibration": figures.calibration_rows,
+    }
+    pooled: _Tables = {
+        "model_roc_curves": figures.roc_rows,
+        "model_decision_curves": figures.decision_rows,
+        "model_subgroups": figures.subgroup_rows,
+    }
+    return _Measures(figures.is_measurable, by_cohort, pooled)
+
+
+def evaluate(spec: ModelSpec, dataset: Dataset, columns: list[str] | None = None) -> dict[str, pd.DataFrame]:
+    """The rows of the model tables for one version. `predictions` has the persons learned from alone.
+
+    `columns` are the features that the version reads, where it chose among those of the dataset.
+    """
     held_out = cross_validate(spec, dataset)
     pooled = dataset.training.join(held_out)
     left_out = [
@@ -35,15 +60,16 @@ def evaluate(spec: ModelSpec, dataset: Dataset) -> dict[str, pd.DataFrame]:
         for study_id, scores in leave_studies_out(spec, dataset).items()
     ]
     records = dataset.records.loc[held_out.index]
+    has_value = dataset.has_value.loc[held_out.index, columns or dataset.features.columns]
     predictions = records[RECORD_KEY].assign(
         probability=held_out["probability"],
         is_held_out=True,
-        is_predicted_positive=held_out["probability"] > held_out["outcome_rate"],
+        **verdicts(held_out["probability"], held_out["outcome_rate"], has_value),
         observed=records["outcome"].where(records["is_training"]),
     )
     return {
-        **measure([*pooled_and_by_study("cross_validation", pooled), *left_out]),
-        **{table: pd.DataFrame(rows_of(pooled)) for table, rows_of in _POOLED_TABLES.items()},
+        **measure(spec, [*pooled_and_by_study("cross_validation", pooled), *left_out]),
+        **{table: pd.DataFrame(rows_of(pooled)) for table, rows_of in _measures(spec).pooled.items()},
         "predictions": predictions,
     }
 
@@ -55,23 +81,22 @@ def pooled_and_by_study(scheme: str, tested: pd.DataFrame) -> list[Cohort]:
     ]
 
 
-def measure(cohorts: Iterable[Cohort]) -> dict[str, pd.DataFrame]:
+def measure(spec: ModelSpec, cohorts: Iterable[Cohort]) -> dict[str, pd.DataFrame]:
     """The metrics, baselines and calibration of each cohort that is large enough."""
-    large = [cohort for cohort in cohorts if figures.is_measurable(cohort[2]["outcome"])]
+    is_measurable, tables, _ = _measures(spec)
+    large = [cohort for cohort in cohorts if is_measurable(cohort[2])]
     return {
         table: pd.DataFrame(
             {"scheme": scheme, "cohort": name} | row
             for scheme, name, tested in large
             for row in rows_of(tested)
         )
-        for table, rows_of in _TABLES_BY_COHORT.items()
+        for table, rows_of in tables.items()
     }
 
 
 def missingness(dataset: Dataset, names: list[str]) -> pd.DataFrame:
     """By study and feature, how many of the persons learned from have a value."""
-    by_study = (
-        dataset.features.loc[dataset.training.index, names].notna().groupby(dataset.training["study_id"])
-    )
+    by_study = dataset.has_value.loc[dataset.training.index, names].groupby(dataset.training["study_id"])
     known = by_study.sum().reset_index().melt("study_id", var_name="feature", value_name="n_known")
     return known.assign(n_patients=known["study_id"].map(by_study.size()))

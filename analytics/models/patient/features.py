@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from oncohort.analytics.cohorts.oql.parser import merged
-from oncohort.analytics.models.patient.specs import ATTRIBUTE, is_gene, is_query
+from oncohort.analytics.models.patient.specs import ATTRIBUTE, ModelSpec, is_gene, is_query
 from oncohort.analytics.storage.bounds import BOUND_COLUMNS
 from oncohort.analytics.variables.fields import NON_SQUAMOUS
 
@@ -129,14 +129,16 @@ def exact_values(records: pd.DataFrame, fields: list[str]) -> pd.DataFrame:
     return values
 
 
-def derive_features(
-    records: pd.DataFrame, names: list[str], unprofiled_as_wild_type: bool = False
-) -> pd.DataFrame:
+def derive_features(records: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     """One column per name. A column that the records lack is unknown."""
     inputs = exact_values(records, input_fields(names))
     columns = {
         name: feature(name).derive(*(inputs[field] for field in feature(name).fields)) for name in names
     }
-    if unprofiled_as_wild_type:
-        columns |= {gene: columns[gene].fillna(0) for gene in filter(is_gene, names)}
     return pd.DataFrame(columns, index=records.index)
+
+
+def as_learned(features: pd.DataFrame, spec: ModelSpec) -> pd.DataFrame:
+    """The features as the learner takes them: with unprofiled genes as wild type, if the spec says so."""
+    genes = filter(is_gene, features.columns) if spec.unprofiled_as_wild_type else []
+    return features.fillna(dict.fromkeys(genes, 0))

@@ -12,6 +12,7 @@ import pandas as pd
 from oncohort.analytics.models.patient.baselines import BASELINES
 from oncohort.analytics.models.patient.subgroups import SUBGROUPS
 from oncohort.analytics.stats import metrics
+from oncohort.analytics.stats.metrics import Estimate
 
 Rows = Iterator[dict[str, Any]]
 
@@ -30,9 +31,9 @@ MOST_ROC_POINTS = 300
 THRESHOLDS = np.arange(1, 41) / 50
 
 
-def is_measurable(outcome: Any) -> bool:
-    n_positive = int(np.sum(outcome))
-    return min(n_positive, len(outcome) - n_positive) >= MIN_PER_CLASS_TO_MEASURE
+def is_measurable(tested: pd.DataFrame) -> bool:
+    n_positive = int(tested["outcome"].sum())
+    return min(n_positive, len(tested) - n_positive) >= MIN_PER_CLASS_TO_MEASURE
 
 
 def metric_rows(tested: pd.DataFrame) -> Rows:
@@ -46,28 +47,34 @@ def baseline_rows(tested: pd.DataFrame) -> Rows:
     """Each baseline's AUC beside the model's, both on the patients who have the baseline's inputs."""
     for name, measured in _with_each_baseline(tested):
         outcome, probability = _arrays(measured)
-        estimates = {
-            ("auc", "lower", "upper"): metrics.auc(outcome, measured[name]),
-            ("model_auc", "model_lower", "model_upper"): metrics.auc(outcome, probability),
-            ("difference", "difference_lower", "difference_upper"): metrics.auc_difference(
-                outcome, probability, measured[name]
-            ),
-        }
-        n_assays = measured["tmb_assay"].nunique() if name == "tmb" else 0
-        yield {
-            "baseline": name,
-            **{key: end for keys, ends in estimates.items() for key, end in zip(keys, ends, strict=True)},
-            **_sizes(outcome),
-            "warning": f"Pools TMB from {n_assays} assays, whose scales differ." if n_assays > 1 else None,
-        }
+        areas = metrics.auc(outcome, measured[name]), metrics.auc(outcome, probability)
+        difference = metrics.auc_difference(outcome, probability, measured[name])
+        yield baseline_row(name, measured, *areas, difference) | _sizes(outcome)
+
+
+def baseline_row(
+    name: str, measured: pd.DataFrame, baseline: Estimate, model: Estimate, difference: Estimate
+) -> dict[str, Any]:
+    n_assays = measured["tmb_assay"].nunique() if name == "tmb" else 0
+    return {
+        "baseline": name,
+        **dict(zip(["auc", "lower", "upper"], baseline, strict=True)),
+        **dict(zip(["model_auc", "model_lower", "model_upper"], model, strict=True)),
+        **dict(zip(["difference", "difference_lower", "difference_upper"], difference, strict=True)),
+        "warning": f"Pools TMB from {n_assays} assays, whose scales differ." if n_assays > 1 else None,
+    }
+
+
+def similar_predictions(probability: Any, patients_per_bin: int = PATIENTS_PER_BIN) -> Iterator[Any]:
+    """Who is in each group of about equal size by predicted probability. Equal predictions stay together."""
+    n_bins = np.clip(len(probability) // patients_per_bin, 2, MOST_BINS)
+    bins = np.quantile(probability, np.arange(1, n_bins) / n_bins).searchsorted(probability)
+    return (bins == each for each in np.unique(bins))
 
 
 def calibration_rows(tested: pd.DataFrame) -> Rows:
-    """Groups of about equal size by predicted probability. Equal predictions stay together."""
     outcome, probability = _arrays(tested)
-    n_bins = np.clip(len(outcome) // PATIENTS_PER_BIN, 2, MOST_BINS)
-    bins = np.quantile(probability, np.arange(1, n_bins) / n_bins).searchsorted(probability)
-    for is_in in (bins == each for each in np.unique(bins)):
+    for is_in in similar_predictions(probability):
         observed, lower, upper = metrics.observed_rate(outcome[is_in])
         expected = probability[is_in].mean()
         yield {
@@ -80,7 +87,9 @@ def calibration_rows(tested: pd.DataFrame) -> Rows:
 
 
 def roc_rows(tested: pd.DataFrame) -> Rows:
-    for name, measured in [("probability", tested), *_with_each_baseline(tested)]:
+    # The curves of other priors would lie on the model's own.
+    drawn = tested.drop(columns=["priors", "weak_priors"], errors="ignore")
+    for name, measured in [("probability", tested), *_with_each_baseline(drawn)]:
         outcome, score = measured["outcome"].to_numpy(bool), measured[name].to_numpy(float)
         cuts = np.unique(score)[::-1]
         cuts = cuts[np.unique(np.linspace(0, len(cuts) - 1, MOST_ROC_POINTS).round().astype(int))]
@@ -106,7 +115,7 @@ def subgroup_rows(tested: pd.DataFrame) -> Rows:
     for field in (field for field in SUBGROUPS if tested[field].nunique() > 1):
         for subgroup, members in tested[["outcome", "probability"]].groupby(tested[field], observed=True):
             outcome, probability = _arrays(members)
-            area = metrics.auc(outcome, probability) if is_measurable(outcome) else [np.nan] * 3
+            area = metrics.auc(outcome, probability) if is_measurable(members) else [np.nan] * 3
             yield {
                 "field": field,
                 "subgroup": subgroup,
@@ -119,7 +128,7 @@ def subgroup_rows(tested: pd.DataFrame) -> Rows:
 def _with_each_baseline(tested: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
     for name in (name for name in BASELINES if name in tested):
         measured = tested.loc[tested[name].notna(), ["outcome", "probability", "tmb_assay", name]]
-        if is_measurable(measured["outcome"]):
+        if is_measurable(measured):
             yield name, measured
 
 

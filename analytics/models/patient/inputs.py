@@ -1,4 +1,4 @@
-"""A normal model of the inputs themselves, over which a logistic model integrates those that are unknown."""
+"""A normal model of the inputs themselves, which says what the known ones suggest for those unknown."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -37,16 +37,18 @@ class InputModel:
     correlation: Floats
 
     @classmethod
-    def learn(cls, matrix: Floats, features: list[Feature]) -> "InputModel":
+    def learn(cls, matrix: Floats, features: list[Feature], shifts: Floats | float = 0) -> "InputModel":
+        """The model of `matrix - shifts`."""
         is_known = ~np.isnan(matrix)
+        is_flag = np.isin(np.nan_to_num(matrix), [0, 1]).all(axis=0) & is_known.any(axis=0)
+        is_flag |= np.array([each.states is not None for each in features], dtype=bool)
+        matrix = matrix - shifts
         typical = np.array([each.typical or (0, 0) for each in features], dtype=float).reshape(-1, 2)
         weight = TYPICAL_WEIGHT * (typical[:, 1] > 0)
         n = np.maximum(is_known.sum(axis=0) + weight, 1)
         mean = (np.nansum(matrix, axis=0) + weight * typical[:, 0]) / n
         variance = (np.nansum((matrix - mean) ** 2, axis=0) + weight * typical[:, 1] ** 2) / n
         sd = np.where(variance > 1e-12, variance, 1) ** 0.5
-        is_flag = np.isin(np.nan_to_num(matrix), [0, 1]).all(axis=0) & is_known.any(axis=0)
-        is_flag |= np.array([each.states is not None for each in features], dtype=bool)
         reach = np.where(is_flag, 1 / sd, FURTHEST)
 
         scores = np.nan_to_num(((matrix - mean) / sd).clip(-reach, reach))
@@ -62,7 +64,8 @@ class InputModel:
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> "InputModel":
-        return cls(*(np.array(stored[key]) for key in ("mean", "sd", "reach", "correlation")))
+        mean, sd, reach = (np.array(stored[key]) for key in ("mean", "sd", "reach"))
+        return cls(mean, sd, reach, np.reshape(stored["correlation"], (len(sd), len(sd))))
 
     def expect(self, matrix: Floats) -> tuple[Floats, list[Pattern]]:
         """Each input in standard deviations, an unknown one at what the row's known ones suggest."""

@@ -14,12 +14,15 @@ class Kind(NamedTuple):
 
 
 _INTEGRATED = "Unknown inputs are integrated out, over a normal model of the inputs."
+_EXPECTED = "An unknown input counts as what the known ones suggest, in that cancer type."
+_AVERAGED = "An unknown input takes both sides of each split, in the shares that the training patients did."
 _SUMMED = "Unknown features are summed out exactly."
 _EDGES = ("required_edges", "forbidden_edges")
 
 KINDS = {
     "logistic": Kind("Bayesian logistic regression", "logistic.Logistic", _INTEGRATED, ("priors",)),
-    "lightgbm": Kind("LightGBM", "boosted.Boosted", "The trees learn which way to send an unknown value."),
+    "cox": Kind("Bayesian Cox regression", "cox.Cox", _EXPECTED, ("priors",)),
+    "lightgbm": Kind("LightGBM", "boosted.Boosted", _AVERAGED, ("priors",)),
     "naive_bayes": Kind("Naive Bayes", "network.Network", _SUMMED, _EDGES),
     "tan": Kind("Tree-augmented naive Bayes", "network.Network", _SUMMED, (*_EDGES, "score", "root")),
     "network": Kind("Bayesian network", "network.Network", _SUMMED, (*_EDGES, "score")),

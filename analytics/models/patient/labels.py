@@ -5,6 +5,8 @@ from oncohort.analytics.models.patient.specs import outcome_label
 from oncohort.analytics.text.wording import sentence
 
 RESEARCH_ONLY = "For research only. These models are not validated for treating patients."
+#: The metrics that say how well a model ranks patients. Each model has one of them.
+RANKINGS = {"auc": "AUC", "concordance": "concordance"}
 
 
 def node_label(name: str, outcome: str) -> str:

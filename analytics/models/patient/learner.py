@@ -1,7 +1,7 @@
 """What a learner of patients' outcomes provides beyond the common contract, and how one is fitted."""
 
 from abc import abstractmethod
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import pandas as pd
 
@@ -20,6 +20,9 @@ class Change(NamedTuple):
 
 
 class PatientLearner(Learner[ModelSpec]):
+    #: Whether it has an `update`.
+    is_incremental: ClassVar[bool] = False
+
     @property
     @abstractmethod
     def columns(self) -> list[str]:
@@ -30,8 +33,20 @@ class PatientLearner(Learner[ModelSpec]):
         """The states that it knows of a feature that is text; None for a number or a flag."""
 
     def update(self, sample: Sample, change: Change) -> str | None:
-        """Become the model of `sample` and say how, or return None if that takes a new fit."""
+        """Become exactly the model that `fit` gives for `sample`, and say how; None if that takes a fit."""
         return None
+
+    def scores(self, features: pd.DataFrame) -> pd.DataFrame:
+        """Each row's `probability`, and any other prediction that validation measures."""
+        return pd.DataFrame({"probability": self.probability(features)}, features.index)
+
+    def curves(self, features: pd.DataFrame) -> pd.DataFrame | None:
+        """For each row and `months`, `survival` with its `lower` and `upper` ends, if it has curves."""
+        return None
+
+    def ranges(self) -> dict[str, tuple[float, float]]:
+        """By feature, the range within which it holds a value."""
+        return {}
 
     def interval(self, features: pd.DataFrame) -> tuple[Floats, Floats] | None:
         """The ends of each probability's 95% credible interval, if this kind has one."""

@@ -35,6 +35,8 @@ _CLASSES: dict[str, type[Classifier]] = {
 class Network(PatientLearner):
     """Measurements are cut into thirds of the patients learned from."""
 
+    is_incremental = True
+
     kind: str
     cuts: Cuts
     classifier: Classifier

@@ -5,6 +5,7 @@ import pandas as pd
 
 from oncohort.analytics.cohorts.records import RECORD_KEY
 from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.models.learner import Sample
 from oncohort.analytics.models.patient.specs import ATTRIBUTE, ICI_OUTCOMES, LANDMARK, ModelSpec
 
 #: An attribute with at least this share of numbers among its values is a measurement.
@@ -23,6 +24,36 @@ _LANDMARK = """
         case when event and months <= $months then false when months >= $months then true end as outcome
     from survival where endpoint = upper($endpoint)
 """
+# An endpoint of unstated origin counts from the treatment in a trial, or a study of treated patients alone.
+_FOLLOW_UP = """
+    select study_id, patient_id, months, event,
+        time_origin = 'treatment_start' or time_origin = 'unspecified' and study_id in (
+            select study_id from survival where time_origin = 'treatment_start'
+            union select study_id from patient_records group by all having bool_and(is_immunotherapy)
+        ) as is_from_treatment,
+        time_origin = 'unspecified' as is_origin_unstated
+    from survival where endpoint = ?
+"""
+
+
+def read_follow_up(
+    connection: duckdb.DuckDBPyConnection, records: pd.DataFrame, endpoint: str
+) -> pd.DataFrame:
+    """Each record's `months` (or NaN), `event`, `is_from_treatment` and `is_origin_unstated`."""
+    rows = _by_record(records, connection.execute(_FOLLOW_UP, [endpoint]).df())
+    flags = rows[["event", "is_from_treatment", "is_origin_unstated"]].isin([True])
+    return flags.assign(months=rows["months"].astype(float))
+
+
+def outcome_rate(spec: ModelSpec, sample: Sample) -> float:
+    """The share with the outcome; for a model of survival, by Kaplan and Meier."""
+    if sample.months is None:
+        return float(sample.outcome.mean())
+    # Only training loads statsmodels.
+    from oncohort.analytics.survival.curves import kaplan_meier
+
+    month = min(spec.horizon, sample.months.max())
+    return float(kaplan_meier(sample.months, sample.outcome).at(month)["survival"].iloc[0])
 
 
 def read_outcome(connection: duckdb.DuckDBPyConnection, records: pd.DataFrame, spec: ModelSpec) -> pd.Series:

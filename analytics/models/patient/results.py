@@ -24,7 +24,8 @@ class ModelResults:
     kind: str
     outcome: str
     n_patients: int
-    n_positive: int
+    #: None for a model of survival.
+    n_positive: int | None
     training_studies: list[str]
     is_simulated: bool
     trained_at: datetime
@@ -33,6 +34,29 @@ class ModelResults:
     exclusions: dict[str, int]
     data_fingerprint: str
     warning: str | None
+
+    @property
+    def is_survival(self) -> bool:
+        return self.kind == "cox"
+
+    @property
+    def ranking(self) -> str:
+        """The metric of how well it ranks patients."""
+        return "concordance" if self.is_survival else "auc"
+
+    @property
+    def n_with_outcome(self) -> int:
+        """For a model of survival, the persons whose event was seen."""
+        if self.n_positive is None:
+            return int(self.rows("model_metrics", "cross_validation")["n_events"].iloc[0])
+        return self.n_positive
+
+    def controls(self) -> pd.DataFrame | None:
+        """The rows of `model_controls`; None in a release from before that table."""
+        try:
+            return self.rows("model_controls")
+        except duckdb.CatalogException:
+            return None
 
     def rows(self, table: str, scheme: str | None = None) -> pd.DataFrame:
         """This version's rows of a table. The `cross_validation` scheme gives only the pooled cohort."""
@@ -53,25 +77,25 @@ class ModelResults:
         return self.connection.execute(query, [self.model, self.version]).df()
 
     def history(self) -> pd.DataFrame:
-        """Every version of the model with its cross-validated AUC, the latest first."""
+        """Every version of the model with its cross-validated AUC or concordance, the latest first."""
         query = f"select * from model_versions left join ({_AUC}) using (model, version) where model = ?"
         return self.connection.execute(f"{query} order by version desc", [self.model]).df()
 
 
 _AUC = """
     select model, version, value, lower, upper from model_metrics
-    where scheme = 'cross_validation' and cohort = 'all' and metric = 'auc'
+    where scheme = 'cross_validation' and cohort = 'all' and metric in ('auc', 'concordance')
 """
 
 
 def patient_models(connection: duckdb.DuckDBPyConnection) -> pd.DataFrame:
-    """A row per model, with its status, current version and AUC. Trained models come first."""
+    """A row per model, with its status, current version and AUC or concordance. Trained models come first."""
     query = f"""
         select model, is_trained, is_pinned, detail, version, kind, outcome, n_patients, value, lower, upper,
             (
                 select avg(value) from model_metrics as metrics
                 where (metrics.model, metrics.version) = (status.model, versions.version)
-                    and scheme = 'leave_study_out' and metric = 'auc'
+                    and scheme = 'leave_study_out' and metric in ('auc', 'concordance')
             ) as mean_left_out_auc
         from model_status as status
         left join (from model_versions where is_current) as versions using (model)

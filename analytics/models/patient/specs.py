@@ -20,6 +20,12 @@ ICI_OUTCOMES = ("durable_benefit", "objective_response")
 ATTRIBUTE = "attribute:"
 #: An outcome such as `os_12_months`: free of the endpoint's event at that time.
 LANDMARK = re.compile(r"(?P<endpoint>[a-z]+)_(?P<months>[1-9]\d*)_months")
+#: The times at which a model of survival is calibrated.
+CALIBRATION_MONTHS = (6, 12, 24)
+
+
+def survival_column(months: int) -> str:
+    return f"survival_{months}_months"
 
 
 def is_gene(feature: str) -> bool:
@@ -61,10 +67,26 @@ class ModelSpec(BaseModel):
     n_folds: int = Field(default=5, ge=2, le=20)
     n_repeats: int = Field(default=5, ge=1, le=100)
     seed: int = Field(default=0, ge=0)
+    needs_genes: bool = False
 
     @property
     def needs_immunotherapy(self) -> bool:
         return self.immunotherapy or self.outcome in ICI_OUTCOMES
+
+    @property
+    def is_survival(self) -> bool:
+        """Whether it learns from times to an event. Its `outcome` then names the endpoint and a horizon."""
+        return self.kind == "cox"
+
+    @property
+    def endpoint(self) -> str:
+        """Of an outcome such as `os_12_months`."""
+        return self.outcome.split("_")[0].upper()
+
+    @property
+    def horizon(self) -> int:
+        """The months of such an outcome."""
+        return int(self.outcome.split("_")[1])
 
     @property
     def genes(self) -> list[str]:

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from oncohort.analytics.models.learner import Sample
 from oncohort.analytics.models.patient.dataset import Dataset, is_enough
 from oncohort.analytics.models.patient.learner import fit_learner
+from oncohort.analytics.models.patient.logistic import Logistic
+from oncohort.analytics.models.patient.outcomes import outcome_rate
 from oncohort.analytics.models.patient.specs import ModelSpec
 
 #: Repeats steady the figures of a small cohort. They stop once this many predictions are made.
@@ -66,18 +68,28 @@ def leave_studies_out(spec: ModelSpec, dataset: Dataset) -> dict[str, pd.DataFra
 def _score_splits(spec: ModelSpec, dataset: Dataset, splits: list[Split]) -> list[pd.DataFrame]:
     """Fit and score each split. No task draws a random number, so joblib's backend makes no difference."""
     tasks = (delayed(_score)(spec, dataset.sample(fit), dataset.features.loc[rows]) for fit, rows in splits)
-    return list(Parallel()(tasks))
+    scored = list(Parallel()(tasks))
+    if _has_own_priors(spec):
+        untrained = Logistic.of_priors(spec, dataset.training["outcome"].mean())
+        of_priors = untrained.scores(dataset.features)["probability"]
+        return [rows.assign(priors=of_priors) for rows in scored]
+    return scored
 
 
 def _score(spec: ModelSpec, sample: Sample, features: pd.DataFrame) -> pd.DataFrame:
-    """Each row's `probability`, beside the `outcome_rate` and number of the patients learned from."""
-    scores = {
-        "probability": fit_learner(spec, sample).probability(features),
-        "outcome_rate": sample.outcome.mean(),
-        "n_training_patients": len(sample.outcome),
-    }
-    if spec.against_lightgbm and spec.kind != "lightgbm":
-        scores["lightgbm"] = fit_learner(spec.model_copy(update={"kind": "lightgbm"}), sample).probability(
-            features
-        )
-    return pd.DataFrame(scores, index=features.index)
+    """Each row's scores and fitted baselines, beside the `outcome_rate` and number of those learned from."""
+    rivals = {}
+    if spec.against_lightgbm and spec.kind not in ("lightgbm", "cox"):
+        rivals["lightgbm"] = spec.model_copy(update={"kind": "lightgbm"})
+    if _has_own_priors(spec):
+        rivals["weak_priors"] = spec.model_copy(update={"priors": {}})
+    scores = fit_learner(spec, sample).scores(features)
+    return scores.assign(
+        outcome_rate=outcome_rate(spec, sample),
+        n_training_patients=len(sample.outcome),
+        **{name: fit_learner(rival, sample).probability(features) for name, rival in rivals.items()},
+    )
+
+
+def _has_own_priors(spec: ModelSpec) -> bool:
+    return spec.kind == "logistic" and any(spec.priors.get(name, [0])[0] for name in spec.features)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from oncohort.analytics.errors import OncohortError, did_you_mean
-from oncohort.analytics.models.patient.outcomes import attribute_cells, read_outcome
+from oncohort.analytics.models.patient.outcomes import attribute_cells, read_follow_up, read_outcome
 from oncohort.analytics.models.patient.specs import ATTRIBUTE, ICI_OUTCOMES, is_query
 from oncohort.analytics.models.patient.trained import TrainedModel
 from oncohort.analytics.text.wording import counted, some_of
@@ -217,6 +217,11 @@ def _add_attributes_and_outcome(curation: Curation, records: pd.DataFrame, model
     if own or model.spec.outcome not in ICI_OUTCOMES:
         curation.ref("clinical_attributes")
     records["observed"] = read_outcome(curation.connection, records, model.spec)
+    if model.spec.is_survival:
+        follow_up = read_follow_up(curation.connection, records, model.spec.endpoint)
+        is_comparable = follow_up["is_from_treatment"] | (not model.spec.needs_immunotherapy)
+        records["months"], records["event"] = follow_up["months"].where(is_comparable), follow_up["event"]
+        records["observed"] = records["observed"].where(is_comparable)
     for name in own:
         cells = attribute_cells(curation.connection, records, name)
         is_text = model.learner.categories(name) is not None

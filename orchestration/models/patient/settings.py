@@ -2,12 +2,13 @@
 
 import re
 from graphlib import CycleError, TopologicalSorter
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, FiniteFloat, model_validator
 
 from oncohort.analytics.cohorts.oql import parser, status
 from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.models.patient.built_in import BUILT_IN
 from oncohort.analytics.models.patient.kinds import KINDS
 from oncohort.analytics.models.patient.specs import (
     ATTRIBUTE,
@@ -20,11 +21,11 @@ from oncohort.analytics.models.patient.specs import (
 from oncohort.orchestration.contracts import vocabulary
 from oncohort.orchestration.contracts.tables import mart_docs
 from oncohort.orchestration.contracts.vocabulary import column_key
-from oncohort.orchestration.models.patient.lung_models import LUNG_MODELS
 from oncohort.orchestration.settings.base import StudyId
 from oncohort.orchestration.settings.model_base import ModelSettings
 
 MOST_FEATURES = 100
+MOST_MONTHS = 600
 if TYPE_CHECKING:
     KindName = str
 else:
@@ -87,11 +88,15 @@ Prior = Annotated[list[FiniteFloat], Field(min_length=2, max_length=2)]
 class PatientModel(ModelSettings, ModelSpec):
     """A `ModelSpec` as a user writes it. The fields here hold names, which are checked and respelled."""
 
-    built_in = LUNG_MODELS
+    built_in = BUILT_IN
     method_packages = (
         "analytics.cohorts",
         "analytics.models.patient",
         "analytics.networks",
+        "analytics.survival.curves",
+        "analytics.survival.follow_up",
+        "analytics.survival.partial_likelihood",
+        "analytics.survival.posterior",
         "analytics.variables",
         "orchestration.models.patient",
     )
@@ -117,7 +122,7 @@ class PatientModel(ModelSettings, ModelSpec):
         tables = [*status.TABLES, "study_overlaps", "gene_status", "genes"]
         if self.frequent_genes:
             tables.append("mutations")
-        if LANDMARK.fullmatch(self.outcome):
+        if LANDMARK.fullmatch(self.outcome) or self.needs_immunotherapy:
             tables.append("survival")
         if any(name.startswith(ATTRIBUTE) for name in [self.outcome, *self.features]):
             tables.append("clinical_attributes")
@@ -126,8 +131,23 @@ class PatientModel(ModelSettings, ModelSpec):
     def saved_cohort(self) -> str | None:
         return self.cohort
 
+    @model_validator(mode="before")
+    @classmethod
+    def _default_horizon(cls, table: Any) -> Any:
+        """A cox model may name its endpoint alone."""
+        is_cox = isinstance(table, dict) and table.get("kind") == "cox"
+        if is_cox and re.fullmatch(r"(?i)os|pfs|dfs|dss|rfs|efs|pfi|dfi", str(table.get("outcome"))):
+            return table | {"outcome": f"{table['outcome']}_12_months"}
+        return table
+
     @model_validator(mode="after")
     def _check_features(self) -> Self:
+        if self.is_survival and not LANDMARK.fullmatch(self.outcome):
+            raise ValueError(
+                "A cox model's `outcome` is an endpoint, as in os, or one with a time: pfs_6_months."
+            )
+        if self.is_survival and self.horizon > MOST_MONTHS:
+            raise ValueError(f"A cox model's time can be at most {MOST_MONTHS} months.")
         if not self.features:
             raise ValueError('It needs `features`, such as ["age_years", "sex", "TP53"].')
         if self.outcome in self.features:

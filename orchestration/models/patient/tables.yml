@@ -33,6 +33,9 @@ tables:
       - name: n_patients
         data_type: integer
         description: Persons in the group.
+      - name: months
+        data_type: integer
+        description: For a model of survival, the time; `observed` and its interval are then Kaplan and Meier's.
 
   - name: model_roc_curves
     description: One row per model, version, predictor and point of its cross-validated ROC curve.
@@ -81,7 +84,7 @@ tables:
         description: Its value, or `unknown`.
       - name: auc
         data_type: double
-        description: Null with fewer than five persons of either outcome.
+        description: Null with fewer than five persons of either outcome. For a model of survival, the concordance.
       - name: lower
         data_type: double
         description: The lower end of its 95% DeLong interval.
@@ -97,6 +100,51 @@ tables:
       - name: n_positive
         data_type: integer
         description: Those of them whose outcome is true.
+      - name: n_events
+        data_type: integer
+        description: For a model of survival, those whose event was seen; else null.
+
+  - name: model_controls
+    description: >-
+      One row per current model of immunotherapy, study with controls, endpoint and term. It tells how much
+      of the score is prognostic, and how much predicts the drug's effect.
+    current_only: true
+    key: [model, control_study, endpoint, term]
+    columns:
+      - *model
+      - *version
+      - name: control_study
+        data_type: varchar
+        description: The study whose patients are not known to have had a checkpoint inhibitor.
+      - name: endpoint
+        data_type: varchar
+        description: OS or PFS.
+      - name: design
+        data_type: varchar
+        description: "Where the treated patients are from: `same_study` or `other_studies`."
+      - name: term
+        data_type: varchar
+        description: "`controls`, `treated`, `interaction` (their ratio) or `prognostic_share`."
+      - name: estimate
+        data_type: double
+        description: >-
+          The hazard ratio per standard deviation of the score's log odds. The share is the controls' log
+          hazard ratio over that of the treated.
+      - name: lower
+        data_type: double
+        description: The lower end of its 95% interval.
+      - name: upper
+        data_type: double
+        description: The upper end of that interval.
+      - name: p_value
+        data_type: double
+        description: Wald's test of a ratio of 1; null for the share.
+      - name: n_patients
+        data_type: integer
+        description: Persons behind the estimate.
+      - name: n_events
+        data_type: integer
+        description: Those of them whose event was seen.
 
   - name: model_missingness
     description: One row per model, version, study learned from and feature.
@@ -118,7 +166,7 @@ tables:
         description: Persons learned from.
 
   - name: model_coefficients
-    description: One row per logistic model, version and term.
+    description: One row per logistic or Cox model, version and term.
     checks:
       interval_is_in_order: lower <= upper
     columns:
@@ -135,7 +183,7 @@ tables:
         description: The state that it is compared with.
       - name: coefficient
         data_type: double
-        description: The change in log odds per unit of the feature, at the posterior's mode.
+        description: The change in log odds, or in log hazard, per unit of the feature, at the posterior's mode.
       - name: lower
         data_type: double
         description: The lower end of its 95% credible interval.

@@ -2,16 +2,19 @@
 
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
 from oncohort.analytics.cohorts import load_cohort
 from oncohort.analytics.cohorts.oql.names import current_symbol_hint
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.models.patient import dataset as datasets
+from oncohort.analytics.models.patient.built_in import PRIOR_RATES
+from oncohort.analytics.models.patient.controls import control_rows
 from oncohort.analytics.models.patient.dataset import Dataset
 from oncohort.analytics.models.patient.evaluation import evaluate, missingness
+from oncohort.analytics.models.patient.labels import RANKINGS
 from oncohort.analytics.models.patient.learner import class_of, with_chosen_features
+from oncohort.analytics.models.patient.outcomes import outcome_rate
 from oncohort.analytics.models.patient.specs import ModelSpec, is_query
 from oncohort.analytics.models.patient.succession import CurrentVersion, training_rows, unseen_predictions
 from oncohort.analytics.models.patient.trained import TrainedModel, stored_content
@@ -29,7 +32,8 @@ class PatientTrainer(Trainer[PatientModel]):
 
     def data_fingerprint(self) -> str:
         if not datasets.is_enough(self._dataset.training):
-            raise OncohortError(_too_few(self._spec, self._dataset))
+            meanwhile = "; until then it answers from its priors" if self.name in PRIOR_RATES else ""
+            raise OncohortError(_too_few(self._spec, self._dataset) + meanwhile)
         return self._dataset.fingerprint()
 
     def train(self, latest: StoredVersion | None, may_continue: bool) -> Trained:
@@ -41,15 +45,18 @@ class PatientTrainer(Trainer[PatientModel]):
         updated = current.updated(spec, sample) if current and may_continue else None
         learner, method = updated or (class_of(spec).fit(spec, sample), "trained from nothing")
 
-        tables = evaluate(spec, dataset) | learner.tables(spec, sample)
-        pooled = tables["model_metrics"].query("cohort == 'all' and metric == 'auc'").iloc[0]
-        auc = with_interval(pooled["value"], pooled["lower"], pooled["upper"])
+        tables = evaluate(spec, dataset, learner.columns) | learner.tables(spec, sample)
+        pooled = tables["model_metrics"].query("cohort == 'all' and metric in ('auc', 'concordance')").iloc[0]
+        ranking = f"{RANKINGS[pooled['metric']]} {with_interval(*pooled[['value', 'lower', 'upper']])}"
         for name, rows in prospective.items():
             tables[name] = pd.concat([tables.get(name), rows], ignore_index=True)
         unseen = dataset.records.index.difference(tables["predictions"].index)
-        probability = learner.probability(dataset.features.loc[unseen]) if len(unseen) else np.empty(0)
-        scored = unseen_predictions(dataset.records.loc[unseen], probability, sample.outcome.mean())
-        tables["predictions"] = pd.concat([tables["predictions"], scored], ignore_index=True)
+        rate = outcome_rate(spec, sample)
+        if len(unseen):
+            probability = learner.scores(dataset.features.loc[unseen])["probability"]
+            has_value = dataset.has_value.loc[unseen, learner.columns]
+            scored = unseen_predictions(dataset.records.loc[unseen], probability, rate, has_value)
+            tables["predictions"] = pd.concat([tables["predictions"], scored], ignore_index=True)
         tables["model_missingness"] = missingness(dataset, learner.columns)
         tables["training_rows"] = training_rows(dataset, learner.columns)
 
@@ -57,25 +64,26 @@ class PatientTrainer(Trainer[PatientModel]):
         description = Description(
             outcome=spec.outcome,
             n_patients=len(training),
-            n_positive=int(sample.outcome.sum()),
+            n_positive=None if spec.is_survival else int(sample.outcome.sum()),
             training_studies=sorted(set(training["study_id"])),
             scored_studies=sorted(set(dataset.records["study_id"])),
             is_simulated=dataset.is_simulated,
-            summary=f"{len(training):,} {patients}, cross-validated AUC {auc}",
+            summary=f"{len(training):,} {patients}, cross-validated {ranking}",
             warning=_overlap_warning(dataset),
             training_method=method,
         )
-        return Trained(description, stored_content(self.name, spec, learner), tables)
+        return Trained(description, stored_content(self.name, spec, learner, rate), tables)
 
     def current_tables(self, current: StoredVersion) -> Tables:
         spec = TrainedModel.of(current).spec
         dataset = self._dataset if spec == self._spec else self._load(spec)
-        stored = current.table("predictions")
-        return {
-            "predictions": CurrentVersion(current, dataset, self.connection).predictions(
-                stored[stored["is_held_out"]]
+        stored, version = current.table("predictions"), CurrentVersion(current, dataset, self.connection)
+        tables = {"predictions": version.predictions(stored[stored["is_held_out"]])}
+        if spec.needs_immunotherapy and self._spec.needs_immunotherapy:
+            tables["model_controls"] = control_rows(
+                self.connection, dataset.source, tables["predictions"], version.has_value
             )
-        }
+        return tables
 
     @cached_property
     def _spec(self) -> ModelSpec:

@@ -28,6 +28,7 @@ def predict_samples(stored: StoredVersion, request: Request) -> Prediction:
         "--value": request.values,
         "--pattern": request.patterns,
         "--date-order": request.date_order,
+        "--cancer-type": request.cancer_type,
         "--findings": request.findings_file,
     }
     for option, given in unsupported.items():

@@ -17,6 +17,7 @@ from oncohort.analytics.models.patient.trained import stored_content
 from oncohort.analytics.models.rules.learner import RuleLearner, RuleSpec
 from oncohort.analytics.models.somatic import learners as somatic
 from oncohort.analytics.rules import BayesianRuleClassifier
+from tests.analytics.models.marts import as_survival
 
 SIGNAL, NOISE = NAMES = ["attribute:SIGNAL", "attribute:NOISE"]
 EVERY_LEARNER = [
@@ -38,8 +39,8 @@ def drawn(seed, n=200):
 def fit(which):
     family, name = which.split()
     if family == "patient":
-        spec = ModelSpec(kind=name, features=NAMES)
-        return patient.class_of(spec).fit(spec, drawn(0))
+        spec, sample = ModelSpec(kind=name, outcome="os_12_months", features=NAMES), drawn(0)
+        return patient.class_of(spec).fit(spec, as_survival(sample) if spec.is_survival else sample)
     if family == "rules":
         return RuleLearner.fit(RuleSpec(BayesianRuleClassifier(), True), drawn(0))
     with pytest.MonkeyPatch.context() as patch:
@@ -87,11 +88,11 @@ def test_the_same_sample_gives_the_same_model(which, learner):
 
 
 def test_the_stored_keys_of_a_patient_model_never_change():
-    stored = stored_content("m", ModelSpec(kind="logistic"), fit("patient logistic"))
+    stored = stored_content("m", ModelSpec(kind="logistic"), fit("patient logistic"), 0.4)
     assert " ".join(stored["spec"]) == (
-        "name kind outcome positive cancer_type cohort studies immunotherapy features frequent_genes "
-        "unprofiled_as_wild_type root required_edges forbidden_edges score priors against_lightgbm "
-        "n_folds n_repeats seed"
+        "name kind outcome positive cancer_type cohort where studies immunotherapy features "
+        "frequent_genes unprofiled_as_wild_type root required_edges forbidden_edges score priors "
+        "against_lightgbm n_folds n_repeats seed needs_genes"
     )
 
 

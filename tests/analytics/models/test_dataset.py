@@ -4,7 +4,7 @@ import pytest
 from oncohort.analytics import OncohortError
 from oncohort.analytics.cohorts.records import one_per_person, patient_records
 from oncohort.analytics.models.patient.dataset import load_dataset
-from tests.analytics.models.marts import QUICK_TAN, marts, spec_of, study
+from tests.analytics.models.marts import GENES, QUICK_TAN, marts, spec_of, study
 
 
 def test_a_gene_is_null_unless_it_was_profiled():
@@ -85,7 +85,7 @@ def test_unprofiled_genes_are_unknown_unless_taken_for_wild_type():
 def test_survival_at_a_time_is_unknown_for_those_censored_before_it():
     connection = marts(study("a", 5))
     connection.execute("""
-        create table survival as select 'a' as study_id, 'OS' as endpoint, * from (values
+        create or replace view survival as select 'a' as study_id, 'OS' as endpoint, * from (values
             ('a-0000', 3, true), ('a-0001', 3, false), ('a-0002', 12, false), ('a-0003', 20, true)
         ) as given(patient_id, months, event)
     """)
@@ -114,3 +114,16 @@ def test_filters_in_the_settings_narrow_who_is_learned_from():
     dataset = load_dataset(marts(records), spec_of("tan_evidence", where=["age_years >= 75"]))
     assert len(dataset.training) == 10
     assert dataset.exclusions.to_numpy().tolist() == [["a", "not in the cohort", 30]]
+
+
+def test_patients_without_genes_or_without_any_input_are_left_out_with_a_reason():
+    no_genes = study("no_genes", 50, **dict.fromkeys(GENES, "not_profiled"))
+    blank = no_genes.assign(study_id="blank", tmb_per_mb=None, pdl1_percent=None, smoking=None).head(7)
+    blank[["person_id", "split_group"]] += "?"
+    connection = marts(study("a"), no_genes, blank)
+    for name in ["tan_evidence", "nb_frequency"]:
+        dataset = load_dataset(connection, spec_of(name))
+        assert set(dataset.training["study_id"]) == {"a"}
+        assert set(dataset.exclusions["reason"]) == {"none of its genes profiled"}
+    exclusions = load_dataset(connection, spec_of("ici_benefit")).exclusions
+    assert exclusions.to_numpy().tolist() == [["blank", "no input known", 7]]

@@ -8,10 +8,10 @@ from sklearn.metrics import auc as trapezoid
 from sklearn.metrics import roc_auc_score
 
 from oncohort.analytics.models.patient import validation
+from oncohort.analytics.models.patient.built_in import BUILT_IN
 from oncohort.analytics.models.patient.dataset import load_dataset
 from oncohort.analytics.models.patient.evaluation import evaluate
 from oncohort.analytics.models.patient.validation import cross_validate, n_repeats, stratified_folds
-from oncohort.orchestration.models.patient.lung_models import LUNG_MODELS
 from tests.analytics.models.marts import QUICK_TAN, marts, spec_of, study
 
 
@@ -44,7 +44,9 @@ def test_the_auc_is_that_of_the_stored_predictions_and_finds_a_planted_effect(lo
 def test_a_baseline_and_the_model_are_compared_on_the_same_patients(logistic):
     tables, tested = logistic
     pooled = tables["model_baselines"].query("cohort == 'all'").set_index("baseline")
-    assert pooled["n_patients"].to_dict() == {"tmb": 240, "pdl1": 120, "loris": 60, "lightgbm": 240}
+    assert pooled["n_patients"].to_dict() == {"pdl1": 120, "loris": 60} | dict.fromkeys(
+        ["tmb", "lightgbm", "priors", "weak_priors"], 240
+    )
     known = tested.dropna(subset=["pdl1_percent", "nlr"])
     loris = 0.0353 * known["tmb_per_mb"].clip(upper=50) + 0.0111 * known["pdl1_percent"]
     theirs, ours = (roc_auc_score(known["observed"], score) for score in (loris, known["probability"]))
@@ -64,10 +66,10 @@ def test_curves_and_subgroups_account_for_everyone(logistic):
     assert at_a_fifth == pytest.approx((selected.sum() - (~selected).sum() / 4) / 240)
 
 
-@pytest.mark.parametrize("name", [*LUNG_MODELS, "general_network"])
+@pytest.mark.parametrize("name", [*(name for name in BUILT_IN if name != "ici_survival"), "general_network"])
 def test_shuffled_labels_score_near_a_half_even_with_every_patient_duplicated(name):
     own = {"kind": "network", "outcome": "durable_benefit", "features": ["age", "tmb", "TP53"]}
-    spec = spec_of(name, against_lightgbm=False, n_folds=3, **({} if name in LUNG_MODELS else own))
+    spec = spec_of(name, against_lightgbm=False, n_folds=3, **({} if name in BUILT_IN else own))
     records = study("a", 500)
     records[spec.outcome] = np.random.default_rng(0).permutation(records[spec.outcome])
     suspected_duplicates = records.assign(study_id="b", person_id=records["person_id"] + "?")
@@ -80,7 +82,9 @@ def test_shuffled_labels_score_near_a_half_even_with_every_patient_duplicated(na
 
 def test_no_record_of_a_person_is_scored_by_a_model_that_saw_them(monkeypatch):
     def memorise(spec, sample):
-        return SimpleNamespace(probability=lambda rows: rows["sex"].isin(sample.features["sex"]) * 1.0)
+        return SimpleNamespace(
+            scores=lambda rows: rows["sex"].isin(sample.features["sex"]).to_frame("probability") * 1.0
+        )
 
     monkeypatch.setattr(validation, "fit_learner", memorise)
     first = study("a", sex=lambda records: records["person_id"])

@@ -8,6 +8,7 @@ from oncohort.analytics.models.patient.frequent_genes import frequent_genes
 from oncohort.analytics.models.patient.kinds import KINDS
 from oncohort.analytics.models.patient.learner import fit_learner
 from oncohort.analytics.models.patient.specs import ModelSpec
+from tests.analytics.models.marts import as_survival
 
 NAMES = ["attribute:A", "attribute:B"]
 
@@ -17,7 +18,8 @@ def sample_of(features, outcome, studies="a"):
 
 
 def fitted(sample, kind="logistic", **options):
-    return fit_learner(ModelSpec(kind=kind, features=list(sample.features), **options), sample)
+    spec = ModelSpec(kind=kind, outcome="os_12_months", features=list(sample.features), **options)
+    return fit_learner(spec, as_survival(sample) if spec.is_survival else sample)
 
 
 @pytest.fixture(scope="module")
@@ -87,6 +89,30 @@ def test_every_kind_takes_an_unseen_state_for_unknown(kind):
     assert 0 < unseen == unknown < 1
     assert nos < squamous
     assert np.isfinite(model.contributions(odd)).all(axis=None)
+
+
+def test_trees_read_nothing_into_a_value_being_unknown():
+    """The study that never measured A does far better, and a low A is bad."""
+    random = np.random.default_rng(0)
+    values, is_second = random.uniform(0, 10, 1000), np.arange(1000) % 2 == 1
+    outcome = random.random(1000) < np.where(is_second, 0.7, 0.05 + values / 20)
+    features = pd.DataFrame({"attribute:A": np.where(is_second, np.nan, values)})
+    model = fitted(sample_of(features, outcome, is_second), "lightgbm")
+    rows = pd.DataFrame({"attribute:A": [0, np.nan, 10]})
+    (low, unknown, high), shares = model.probability(rows), model.contributions(rows)["attribute:A"]
+    assert low + 0.15 < unknown < high - 0.1
+    assert unknown == pytest.approx(outcome.mean(), abs=0.02)
+    assert shares.tolist() == pytest.approx(logit([low, unknown, high]) - logit(unknown))
+    known = features.dropna()
+    theirs = logit(model.trees.probability(known.assign(constant=0)[["constant", "attribute:A"]]))
+    assert logit(model.probability(known)) == pytest.approx(model.intercept + theirs)
+
+
+def test_trees_keep_to_the_direction_of_a_prior():
+    features = pd.DataFrame({"attribute:A": np.arange(200.0)})
+    sample = sample_of(features, np.arange(200) % 100 < 50)
+    free, held = (fitted(sample, "lightgbm", priors=priors) for priors in ({}, {"attribute:A": [-1, 1]}))
+    assert np.diff(held.probability(features)).max() <= 0 < np.diff(free.probability(features)).max()
 
 
 def test_a_frequent_gene_must_be_profiled_in_most_patients():

@@ -111,6 +111,16 @@ def test_bad_findings(findings, cause):
         predict("tan_evidence", findings)
 
 
+def test_a_curve_passes_through_the_probability():
+    command = ["predict", "ici_survival", "tmb=20", "--format", "json"]
+    (row,), curve = (json.loads(in_process(*command, *option)) for option in ([], ["--curve"]))
+    assert curve[12] == {"months": 12, "survival": row["probability"]} | {
+        k: row[k] for k in ("lower", "upper")
+    }
+    with pytest.raises(OncohortError, match="is for a cox model"):
+        predict("tan_evidence", curve=True)
+
+
 def test_unknown_models_and_versions():
     with pytest.raises(OncohortError, match="Did you mean 'tan_evidence'"):
         predict("tan_evidense")

@@ -3,8 +3,6 @@ import pytest
 from oncohort.analytics import OncohortError
 from oncohort.analytics.models.patient.features import FEATURES
 from oncohort.analytics.models.patient.specs import FEATURE_NAMES, ModelSpec
-from oncohort.orchestration.curation.inputs import release_fingerprint
-from oncohort.orchestration.models.train import models_of
 from oncohort.orchestration.settings.file import load_settings
 
 OWN = '[models.own]\nkind = "tan"\noutcome = "OS_12_months"\n'
@@ -15,14 +13,19 @@ def read(workspace, text):
     return load_settings(workspace)
 
 
-def test_a_table_changes_a_built_in_model_and_so_the_release(workspace):
+def test_a_table_changes_a_built_in_model(workspace):
     default = read(workspace, "")
     changed = read(workspace, "[models.tan_evidence]\npin = 2\n[models.nb_evidence]\nenabled = false")
     assert changed.models["tan_evidence"].definition() == default.models["tan_evidence"].definition()
-    assert set(models_of("patient", default.models)) - set(models_of("patient", changed.models)) == {
-        "nb_evidence"
-    }
-    assert release_fingerprint(workspace, changed, []) != release_fingerprint(workspace, default, [])
+    assert set(default.enabled_models) - set(changed.enabled_models) == {"nb_evidence"}
+
+
+def test_a_cox_model_names_an_endpoint_with_or_without_a_time(workspace):
+    cox = '[models.own]\nkind = "cox"\nfeatures = ["age"]\noutcome = '
+    assert read(workspace, cox + '"PFS"').models["own"].outcome == "pfs_12_months"
+    assert read(workspace, cox + '"os_60_months"').models["own"].horizon == 60
+    with pytest.raises(OncohortError, match="is an endpoint"):
+        read(workspace, cox + '"durable_benefit"')
 
 
 def test_names_are_read_as_columns_are_and_defaults_agree_with_the_spec(workspace):

@@ -3,11 +3,11 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from oncohort.analytics.cohorts.connection import connect
+from oncohort.analytics.models.patient.built_in import BUILT_IN
 from oncohort.analytics.models.patient.dataset import load_dataset
 from oncohort.analytics.models.patient.learner import fit_learner
 from oncohort.analytics.models.patient.trained import load_model
 from oncohort.orchestration.models.output import table_file
-from oncohort.orchestration.models.patient.lung_models import LUNG_MODELS
 from tests.analytics.models.marts import marts, study
 
 NAME = "tan_evidence"
@@ -35,15 +35,15 @@ def test_new_corrected_and_withdrawn_patients_give_the_network_of_a_fresh_fit(wo
     )
 
 
-def test_lightgbm_continues_only_when_rows_were_only_added(workspace, refresh):
-    def train(*studies):
-        refresh(*studies, name="lightgbm_benefit")
-        model = load_model("lightgbm_benefit", workspace=workspace.root)
-        return model.info.training_method.partition(":")[0], model.learner.trees.booster.num_trees()
-
-    assert train(study("a")) == ("trained from nothing", 80)
-    assert train(study("a"), study("b", 40)) == ("continued with 20 more trees from version 1", 100)
-    assert train(study("a")[1:], study("b")) == ("trained from nothing", 80)
+@pytest.mark.parametrize("name", ["lightgbm_benefit", "ici_survival"])
+def test_the_model_served_is_a_fresh_fit_whatever_the_order_of_its_studies(workspace, refresh, name):
+    studies = study("a"), study("b", 60)
+    refresh(studies[1], name=name)
+    refresh(*studies, name=name)
+    model = load_model(name, workspace=workspace.root)
+    dataset = load_dataset(marts(*studies[::-1]), model.spec)
+    fresh = fit_learner(model.spec, dataset.sample(dataset.training.index))
+    assert (model.info.version, model.learner.to_stored()) == (2, fresh.to_stored())
 
 
 def test_the_standing_version_scores_only_persons_that_it_never_saw(workspace, refresh):
@@ -91,7 +91,7 @@ def test_on_real_studies_the_recommended_model_beats_tmb_alone(real_workspace):
         left_out = connection.sql(
             "from model_baselines where (model, scheme, baseline) = ('ici_benefit', 'leave_study_out', 'tmb')"
         ).df()
-    assert set(LUNG_MODELS) <= set(trained)
+    assert set(BUILT_IN) <= set(trained)
     assert len(left_out) == 3
     assert pd.Series([left_out["auc"].mean(), 0.68]).max() < left_out["model_auc"].mean() < 0.8
 

@@ -12,6 +12,7 @@ from oncohort.analytics.models.patient import logistic
 from oncohort.analytics.models.patient.trained import load_model
 from oncohort.orchestration.models import train
 from oncohort.orchestration.models.patient.trainer import PatientTrainer
+from oncohort.orchestration.models.prediction import Request, predict_with
 from oncohort.orchestration.models.train import train_model
 from oncohort.orchestration.models.versions import lost_numbers, purge_study
 from oncohort.orchestration.registry import FAMILIES
@@ -64,11 +65,33 @@ def test_too_few_patients_skip_the_model_with_a_reason(workspace, refresh, publi
         load_model("tan_frequency", workspace=workspace.root)
 
 
-@pytest.mark.parametrize("name", ["ici_benefit", "tan_frequency"])
-def test_a_study_without_any_feature_still_trains(refresh, published_rows, name):
-    nothing = dict.fromkeys(["tmb_per_mb", "tmb_assay", "pdl1_percent", "sample_id", "smoking", "histology"])
-    refresh(study("a", **nothing), name=name)
-    assert published_rows("predictions", name)["probability"].between(0.1, 0.9).sum() == 120
+def test_nobody_gets_a_verdict_from_no_inputs(workspace, refresh, published_rows):
+    nothing = dict.fromkeys(["tmb_per_mb", "pdl1_percent", "sample_id", "smoking"])
+    refresh(study("a"), study("blank", 9, **nothing), name="ici_benefit")
+    rows = published_rows("predictions", "ici_benefit")
+    is_blank = rows["study_id"] == "blank"
+    assert rows["is_predicted_positive"].isna().equals(is_blank)
+    assert (rows["n_known_features"] == 0).equals(is_blank)
+    predicted = load_model("ici_benefit", workspace=workspace.root).predict(pd.DataFrame({"ecog": [None, 0]}))
+    assert predicted["is_predicted_positive"].isna().tolist() == [True, False]
+
+
+def test_with_nothing_to_learn_from_the_priors_answer_and_say_so(workspace, refresh):
+    assert "it answers from its priors" in refresh(study("a", 5), name="ici_benefit")["note"]
+    with pytest.warns(UserWarning, match="priors alone"):
+        model = load_model("ici_benefit", workspace=workspace.root)
+    low, unknown, high = model.predict(pd.DataFrame({"pdl1_percent": [0, None, 90]}))["probability"]
+    assert low < unknown == pytest.approx(0.33)
+    assert unknown < high
+    workspace.settings_file.write_text("format_version = 1")
+    answer = predict_with("ici_benefit", None, Request(workspace, file=_one_patient(workspace), explain=True))
+    assert answer.rows["probability"].dropna().tolist() == pytest.approx([high])
+    assert "priors alone" in answer.warnings[0]
+
+
+def _one_patient(workspace):
+    (file := workspace.root / "new.csv").write_text("patient_id,pdl1\np1,90\n")
+    return file
 
 
 def test_the_note_tells_of_simulated_patients_and_pooled_overlaps(refresh):

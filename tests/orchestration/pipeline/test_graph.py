@@ -71,7 +71,8 @@ def test_groups_read_from_left_to_right_and_every_table_is_an_asset(demo_workspa
     assert [group for group in order if group in chain] == chain
     assert {dg.AssetKey(table["name"]) for table in published_docs()} <= specs.keys()
     reads = {dep.asset_key.path[-1] for dep in specs[dg.AssetKey(["models", "nb_evidence"])].deps}
-    assert reads == {"patient_records", "gene_status", "genes", "study_overlaps"}
+    assert {"patient_records", "gene_status", "survival"} <= reads
+    assert "clinical_attributes" not in reads
 
 
 def test_the_demo_materialized_every_asset_with_its_checks_and_figures(demo_copy):

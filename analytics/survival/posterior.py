@@ -1,0 +1,27 @@
+"""Cox regression with a normal prior on each coefficient."""
+
+import numpy as np
+from scipy.optimize import minimize
+
+from oncohort.analytics.stats import Floats
+from oncohort.analytics.survival.follow_up import RiskSets
+from oncohort.analytics.survival.partial_likelihood import PartialLikelihood
+
+
+def cox_posterior(sets: RiskSets, design: Floats, mean: Floats, sd: Floats) -> tuple[Floats, Floats]:
+    """The most probable coefficients, and their covariance after Laplace."""
+    if not len(sets):
+        return mean, np.diag(sd**2)
+    likelihood = PartialLikelihood(sets, design)
+
+    def curvature(weights: Floats) -> Floats:
+        return np.diag(sd**-2.0) - likelihood.hessian(weights)
+
+    weights = minimize(
+        lambda weights: (((weights - mean) / sd) ** 2).sum() / 2 - likelihood.loglike(weights),
+        mean,
+        jac=lambda weights: (weights - mean) / sd**2 - likelihood.score(weights),
+        hess=curvature,
+        method="trust-exact",
+    ).x
+    return weights, np.linalg.inv(curvature(weights))
