@@ -1,7 +1,7 @@
 """Everything that the warehouse holds of one patient."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import duckdb
@@ -10,6 +10,7 @@ import pandas as pd
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.cohorts.definition import KEY, RECORD_NAMES
 from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.storage.warehouse import has_table
 from oncohort.analytics.text.wording import plain, some_of
 
 _OWN = "study_id = $study and patient_id = $patient"
@@ -30,6 +31,27 @@ _QUERIES = {
     "other_records": f"""
         select study_id, patient_id from patients
         where person_id in (select person_id from patients where {_OWN}) and not ({_OWN}) order by all""",
+    "calls_elsewhere": f"""
+        with theirs as (
+            select study_id, patient_id, sample_id from samples inner join patients using (study_id, patient_id)
+            where person_id in (select person_id from patients where {_OWN}) and not ({_OWN})
+        ),
+        calls as (from mutations inner join theirs using (study_id, sample_id) where is_counted)
+        select study_id, patient_id, count(distinct (gene, protein_change)) as n_calls from calls
+        where not exists (
+            from mutations as own where {_OWN_SAMPLES} and is_counted
+                and own.gene = calls.gene and own.protein_change is not distinct from calls.protein_change
+        )
+        group by all order by all""",
+}
+#: Of tables that an older release lacks, each with the table that it reads.
+_NEWER_QUERIES = {
+    "drivers": (
+        "alterations",
+        f"from alterations where {_OWN_SAMPLES} and is_driver order by gene, sample_id",
+    ),
+    "treatments": ("treatments", f"from treatments where {_OWN} order by start_day, line"),
+    "endpoint_days": ("timeline_endpoints", f"from timeline_endpoints where {_OWN} order by endpoint"),
 }
 
 
@@ -52,6 +74,13 @@ class Patient:
     predictions: pd.DataFrame
     #: The same person in other studies.
     other_records: pd.DataFrame
+    #: Those of them that have mutations which this record lacks, with `n_calls`.
+    calls_elsewhere: pd.DataFrame = field(default_factory=pd.DataFrame)
+    #: Rows of `alterations`. This and the next two are None in a release that is older than their tables.
+    drivers: pd.DataFrame | None = None
+    treatments: pd.DataFrame | None = None
+    #: Rows of `timeline_endpoints`.
+    endpoint_days: pd.DataFrame | None = None
 
 
 def load_patient(connection: duckdb.DuckDBPyConnection, name: str) -> Patient:
@@ -65,7 +94,10 @@ def load_patient(connection: duckdb.DuckDBPyConnection, name: str) -> Patient:
         raise OncohortError(f"Different persons have the ID '{name}'. Choose one of {names}.")
     key = {"study": found[0][0], "patient": found[0][1]}
     (record,) = connection.sql(f"from patient_records where {_OWN}", params=key).to_arrow_table().to_pylist()
-    tables = {table: connection.execute(query, key).df() for table, query in _QUERIES.items()}
+    queries = _QUERIES | {
+        name: query for name, (table, query) in _NEWER_QUERIES.items() if has_table(connection, table)
+    }
+    tables = {name: connection.execute(query, key).df() for name, query in queries.items()}
     tables["timeline"]["details"] = tables["timeline"]["details"].map(_in_words, na_action="ignore")
     return Patient(key["study"], key["patient"], record, **tables)
 

@@ -7,6 +7,7 @@ goes through these, which write escaped HTML.
 from collections.abc import Collection, Iterable, Mapping
 from html import escape
 from typing import Any, Literal, NamedTuple
+from urllib.parse import urlencode
 
 import pandas as pd
 import streamlit as st
@@ -48,6 +49,15 @@ def footer(text: str) -> None:
 def notes(texts: Iterable[str], tone: Tone = "warning") -> None:
     if boxes := [f'<p class="oc-note oc-{tone}" role="note">{escape(text)}</p>' for text in texts]:
         st.html("".join(boxes))
+
+
+def linked_note(
+    before: str, label: str, parameters: Mapping[str, str], after: str, tone: Tone = "info"
+) -> None:
+    """A note with a link to this page, with these parameters changed in its address."""
+    address = escape(urlencode(st.query_params.to_dict() | dict(parameters)))
+    link = f'<a href="?{address}" target="_self">{escape(label)}</a>'
+    st.html(f'<p class="oc-note oc-{tone}" role="note">{escape(before)}{link}{escape(after)}</p>')
 
 
 def problem(text: str) -> None:

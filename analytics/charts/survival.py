@@ -18,6 +18,7 @@ from oncohort.analytics.charts.style import (
 )
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.survival import KaplanMeier, SurvivalAnalysis
+from oncohort.analytics.survival.moments import Moment
 from oncohort.analytics.text.wording import counted, mid_sentence, p_value, plain
 
 MAX_TICKS = 10
@@ -154,7 +155,10 @@ def _risk_table(
 
 
 def _time_title(analysis: SurvivalAnalysis) -> str:
+    start = analysis.start and Moment(analysis.start).describe()
     if analysis.landmark:
-        return f"Months from the landmark at month {analysis.landmark:g}"
+        return f"Months from the landmark at month {analysis.landmark:g}{f' after {start}' if start else ''}"
+    if start:
+        return f"Months from {start}"
     origin, *others = analysis.persons["time_origin"].fillna("unspecified").unique()
     return f"Months from {'time 0' if others else _ORIGINS.get(origin, plain(origin).lower())}"

@@ -10,6 +10,7 @@ from oncohort.analytics.cohorts.limits import Limited
 from oncohort.analytics.cohorts.logic import Among, Filter, bracketed, literal, literals
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.bounds import BOUND_COLUMNS
+from oncohort.analytics.storage.warehouse import has_table
 from oncohort.analytics.text.wording import mid_sentence
 
 #: Each record's values of an attribute: the patient's own, and the index sample's.
@@ -33,6 +34,19 @@ select study_id, patient_id, unnest(json_extract_string(details, [
 from timeline
 where upper(event_type) = 'TREATMENT'
     and coalesce(details ->> 'treatment_or_therapy', 'yes') = 'yes'"""  # noqa: E501
+
+_LINES = "\nunion all\nselect study_id, patient_id, agents from treatments"
+
+#: A code is within a broader one. One that is itself broader, or is not in the tree, cannot tell.
+_UNDER_CODES = """\
+case
+    when oncotree_code in ({codes}) then true
+    when oncotree_code in (select oncotree_code from oncotree where list_has_any(ancestor_codes, [{codes}]))
+        then true
+    when oncotree_code in (select unnest(ancestor_codes) from oncotree where oncotree_code in ({codes}))
+        then null
+    when oncotree_code in (select oncotree_code from oncotree) then false
+end"""
 
 
 @dataclass(frozen=True)
@@ -106,6 +120,8 @@ class Field(_Valued):
             return f"{exact} in ({', '.join(repr(float(value)) for value in self.one_of)})"
         if "true" in column.order:
             return f"{self.name} in ({', '.join(self.one_of)})"
+        if self.name == "oncotree_code":
+            return _UNDER_CODES.format(codes=literals(code.upper() for code in self.one_of))
         if self.name in FIELDS:
             return self._is_one_of(self.name)
         return self._is_any_of(f"{self.name}::text")
@@ -135,21 +151,32 @@ class Treatment(Filter):
     """A drug or kind of treatment whose name holds one of these texts. Unknown if no treatment is named."""
 
     names: tuple[str, ...]
+    _rows: ClassVar[str] = TREATMENTS
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if not (self.names and all(self.names)):
             raise OncohortError("Treatment needs a name.")
 
+    def evaluated(self, connection: duckdb.DuckDBPyConnection, among: Among) -> Filter:
+        return _TreatmentOrLine(self.names) if has_table(connection, "treatments") else self
+
     def condition(self) -> str:
         tests = (f"contains(lower(treatment), {literal(name.lower())})" for name in self.names)
-        return _looked_up(TREATMENTS, " or ".join(tests))
+        return _looked_up(self._rows, " or ".join(tests))
 
     def describe(self) -> str:
         return f"Treated with {' or '.join(self.names)}"
 
     def describe_opposite(self) -> str:
         return f"Treated, but not with {' nor '.join(self.names)}"
+
+
+@dataclass(frozen=True)
+class _TreatmentOrLine(Treatment):
+    """Also by generic name, in a release that has lines of treatment."""
+
+    _rows: ClassVar[str] = TREATMENTS + _LINES
 
 
 @dataclass(frozen=True)

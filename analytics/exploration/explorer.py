@@ -149,7 +149,8 @@ class Exploration(Shown):
         adjust: VariableLike | None = None,
         strata: VariableLike | None = None,
         landmark: float | None = None,
-        entry: "Entry | None" = None,
+        start: str | None = None,
+        entry: "Entry | str | None" = None,
         best_cut: bool = False,
     ) -> "SurvivalResult":
         """Kaplan-Meier curves and a Cox model.
@@ -160,12 +161,23 @@ class Exploration(Shown):
             adjust: Further terms of the model. A number enters as it is.
             strata: Each combination of these has a baseline hazard of its own.
             landmark: A time in months. Only those event-free after it are kept, and the clock starts there.
-            entry: Where to find each person's delayed entry.
+            start: Starts the clock at the first "treatment", "immunotherapy", "line 2", a drug, or a type
+                of event on the timeline, such as "surgery".
+            entry: Each person's delayed entry: an `Entry`, or a name as for `start`, such as "sequencing".
             best_cut: Whether a number in `by` is cut where survival differs most.
         """
         from oncohort.analytics.exploration import survival
+        from oncohort.analytics.survival.clock import Clock
 
-        return survival.survival(self._scope, endpoint, by, adjust, strata, landmark, entry, best_cut)
+        clock = Clock(self._scope.endpoint(endpoint), start, entry, landmark)
+        return survival.survival(self._scope, clock, by, adjust, strata, best_cut)
+
+    @analysis
+    def swimmer(self, by: VariableLike | None = None, *, start: str | None = None, most: int = 50) -> Result:
+        """Each person's treatments and outcomes from `start`. The chart has at most `most` persons."""
+        from oncohort.analytics.exploration import swimmer
+
+        return swimmer.swimmer(self._scope, by, start, most)
 
     @analysis
     def screen_genes(
@@ -175,12 +187,15 @@ class Exploration(Shown):
         min_mutated: int = 10,
         within_studies: bool = True,
         landmark: float | None = None,
-        entry: "Entry | None" = None,
+        start: str | None = None,
+        entry: "Entry | str | None" = None,
     ) -> Result:
         """A log-rank test of each gene that has `min_mutated` mutated persons, and as many wild type."""
         from oncohort.analytics.exploration import genes
+        from oncohort.analytics.survival.clock import Clock
 
-        return genes.screen(self._scope, endpoint, min_mutated, within_studies, landmark, entry)
+        clock = Clock(self._scope.endpoint(endpoint), start, entry, landmark)
+        return genes.screen(self._scope, clock, min_mutated, within_studies)
 
     @analysis
     def compare_genes(

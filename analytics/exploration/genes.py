@@ -17,8 +17,8 @@ from oncohort.analytics.comparison import (
 )
 from oncohort.analytics.exploration.result import ESTIMATE_COLUMNS, Result, nobody_left, sentences
 from oncohort.analytics.exploration.scope import Scope
-from oncohort.analytics.exploration.survival import clock_methods
-from oncohort.analytics.survival import Entry, screen_genes
+from oncohort.analytics.survival import screen_genes
+from oncohort.analytics.survival.clock import Clock
 from oncohort.analytics.text.wording import counted, mid_sentence, plain, small_p, with_interval
 from oncohort.analytics.variables.persons import SEQUENCED
 from oncohort.analytics.variables.recorded import HasExpression
@@ -29,20 +29,19 @@ Q_VALUES = "The q-values are Benjamini and Hochberg's, over all the tests of the
 
 def screen(
     scope: Scope,
-    endpoint: str,
+    clock: Clock,
     min_mutated: int,
     within_studies: bool,
-    landmark: float | None,
-    entry: Entry | None,
 ) -> Result:
     found = screen_genes(
         scope.connection,
-        scope.endpoint(endpoint),
+        clock.endpoint,
         cohort=scope.cohort,
         min_mutated=min_mutated,
         stratify_by_study=within_studies,
-        entry=entry,
-        landmark=landmark,
+        start=clock.start,
+        entry=clock.entry,
+        landmark=clock.landmark,
     )
     if not found.n_persons:
         raise nobody_left(found.exclusions)
@@ -57,7 +56,7 @@ def screen(
             f"Each gene with at least {min_mutated} mutated and as many wild-type persons was tested "
             f"against {name} by the log-rank test{', stratified by study' if found.is_stratified else ''}, "
             "among those profiled for it. Its hazard ratio is that of observed over expected events.",
-            *clock_methods(landmark, entry),
+            *clock.methods(),
             Q_VALUES,
         ),
         n_persons=found.n_persons,

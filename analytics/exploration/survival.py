@@ -15,13 +15,13 @@ from oncohort.analytics.exploration.scope import Scope
 from oncohort.analytics.survival import (
     AdjustedSurvival,
     BestCut,
-    Entry,
     KaplanMeier,
     SurvivalAnalysis,
     adjust_survival,
     analyze_survival,
     tables,
 )
+from oncohort.analytics.survival.clock import Clock
 from oncohort.analytics.survival.significance import ChiSquare
 from oncohort.analytics.text.wording import mid_sentence, p_value, plain
 from oncohort.analytics.variables.variable import VariableLike
@@ -75,12 +75,10 @@ class SurvivalResult(Result):
 
 def survival(
     scope: Scope,
-    endpoint: str,
+    clock: Clock,
     by: VariableLike | None,
     adjust: VariableLike | None,
     strata: VariableLike | None,
-    landmark: float | None,
-    entry: Entry | None,
     best_cut: bool,
 ) -> SurvivalResult:
     split, covariates, layers = scope.optional(by), scope.variables(adjust), scope.variables(strata)
@@ -88,12 +86,13 @@ def survival(
         raise OncohortError("Strata and a best cut are for a comparison, so give `by` too.")
     analysis = analyze_survival(
         scope.connection,
-        scope.endpoint(endpoint),
+        clock.endpoint,
         cohort=scope.cohort,
         split=split,
         cut=BestCut() if best_cut else None,
-        entry=entry,
-        landmark=landmark,
+        start=clock.start,
+        entry=clock.entry,
+        landmark=clock.landmark,
         needs=[*covariates, *layers],
     )
     if not analysis.curves:
@@ -154,16 +153,9 @@ def _medians(analysis: SurvivalAnalysis) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*ESTIMATE_COLUMNS, "n_events"])
 
 
-def clock_methods(landmark: float | None, entry: Entry | None) -> Iterator[str]:
-    if landmark:
-        yield f"Time counts from a landmark at month {landmark:g}, among those still at risk after it."
-    if entry:
-        yield f"Persons were at risk only from their delayed entry, as given by {entry.attribute}."
-
-
 def _curve_methods(analysis: SurvivalAnalysis) -> Iterator[str]:
     yield f"{plain(analysis.endpoint)} was estimated by the Kaplan-Meier method, with 95% log-log intervals."
-    yield from clock_methods(analysis.landmark, analysis.entry)
+    yield from analysis.clock.methods()
     yield analysis.split_method
     if best := analysis.cutpoint:
         yield f"The log-rank p-value was corrected, by permutation, for a search of {best.n_cuts_tried} cuts."

@@ -81,3 +81,9 @@ def sql_text(text: str) -> str:
 def sql_name(name: str) -> str:
     """A quoted identifier."""
     return '"' + name.replace('"', '""') + '"'
+
+
+def has_table(connection: duckdb.DuckDBPyConnection, name: str) -> bool:
+    """A release that an earlier version wrote lacks the newer tables."""
+    query = "select 1 from information_schema.tables where table_name = ?"
+    return bool(connection.execute(query, [name]).fetchall())

@@ -12,7 +12,7 @@ from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.stats.metrics import Z_95
 from oncohort.analytics.survival.cautions import curve_cautions, follow_up_cautions, variable_cautions
-from oncohort.analytics.survival.clock import Entry, at_risk
+from oncohort.analytics.survival.clock import Clock, Entry
 from oncohort.analytics.survival.curves import KaplanMeier, kaplan_meier
 from oncohort.analytics.survival.cutpoint import Cutpoint, best_cutpoint
 from oncohort.analytics.survival.significance import ChiSquare, log_rank
@@ -49,11 +49,13 @@ class SurvivalAnalysis(Shown):
     log_rank_by_study: ChiSquare | None
     #: If the cut was searched for. Its p-value is then the one to report.
     cutpoint: Cutpoint | None
-    entry: Entry | None
+    entry: Entry | str | None
     landmark: float | None
     #: By reason, the cohort's patient records that are on no curve. With `persons` they add up to all.
     exclusions: dict[str, int]
     warnings: list[str]
+    #: The treatment or event from which times count, if not from the endpoint's own origin.
+    start: str | None = None
 
     @property
     def is_simulated(self) -> bool:
@@ -74,7 +76,12 @@ class SurvivalAnalysis(Shown):
     def clock_notes(self) -> list[str]:
         """What a figure must say about when persons were at risk."""
         landmark = [f"landmark at month {self.landmark:g}"] if self.landmark else []
-        return [*landmark, "delayed entry"] if self.entry else landmark
+        is_delayed = self.entry or (self.persons["entry"] > 0).any()
+        return [*landmark, "delayed entry"] if is_delayed else landmark
+
+    @property
+    def clock(self) -> Clock:
+        return Clock(self.endpoint, self.start, self.entry, self.landmark)
 
     def steps(self) -> pd.DataFrame:
         """One row per group and time of an event, with the curve, its interval and the counts."""
@@ -136,7 +143,8 @@ def analyze_survival(
     cohort: Cohort = EVERYONE,
     split: Variable | None = None,
     cut: CutRule | BestCut | None = None,
-    entry: Entry | None = None,
+    start: str | None = None,
+    entry: Entry | str | None = None,
     landmark: float | None = None,
     needs: Iterable[Variable] = (),
 ) -> SurvivalAnalysis:
@@ -150,13 +158,18 @@ def analyze_survival(
         cohort: By default everyone.
         split: A variable such as `ByGene` or `ByField`. By default one curve.
         cut: How to divide a split that is a number. By default at its median.
-        entry: Where to find each person's delayed entry.
+        start: Starts the clock at the first "treatment", "immunotherapy", "line 2", a drug, or a type of
+            event on the timeline, such as "surgery".
+        entry: Each person's delayed entry: an attribute, or a name as for `start`, such as "sequencing".
         landmark: A time in months. Only those still event-free after it are kept, and the clock starts there.
         needs: Further variables that a person's record should have, for a Cox model that is to follow.
     """
     split = None if split is None else as_variable(split)
     needs = [split, *needs] if split else needs
-    persons = at_risk(connection, followed_persons(connection, cohort, endpoint, needs), entry, landmark)
+    clock = Clock(endpoint, start, entry, landmark)
+    persons = clock.at_risk(
+        connection, followed_persons(connection, cohort, endpoint, [*clock.moments, *needs])
+    )
     grouping, cutpoint = None, None
     if split:
         grouping, cutpoint = _divide(split.read(connection, persons.records), cut, persons.records)
@@ -187,11 +200,13 @@ def analyze_survival(
         if is_compared and records["study_id"].nunique() > 1
         else None,
         cutpoint=cutpoint,
+        start=start,
         entry=entry,
         landmark=landmark or None,
         exclusions=persons.exclusions,
         warnings=[
             *follow_up_cautions(connection, cohort, records),
+            *clock.cautions(records),
             *curve_cautions(curves),
             *(variable_cautions(grouping, records, landmark) if grouping else ()),
         ],

@@ -14,7 +14,7 @@ from oncohort.analytics.stats import Floats
 from oncohort.analytics.stats.metrics import Z_95
 from oncohort.analytics.stats.multiple_tests import with_q_values
 from oncohort.analytics.survival.cautions import follow_up_cautions
-from oncohort.analytics.survival.clock import Entry, at_risk
+from oncohort.analytics.survival.clock import Clock, Entry
 from oncohort.analytics.survival.follow_up import RiskSets
 from oncohort.analytics.text.display import Shown
 from oncohort.analytics.text.wording import counted, plain
@@ -54,15 +54,17 @@ def screen_genes(
     cohort: Cohort = EVERYONE,
     min_mutated: int = MIN_MUTATED,
     stratify_by_study: bool = True,
-    entry: Entry | None = None,
+    start: str | None = None,
+    entry: Entry | str | None = None,
     landmark: float | None = None,
 ) -> GeneScreen:
     """Test each gene that has at least `min_mutated` mutated persons, and as many wild type.
 
     The other arguments are those of `analyze_survival`, whose log-rank tests these equal.
     """
-    followed = followed_persons(connection, cohort, endpoint, [SEQUENCED])
-    persons = at_risk(connection, followed, entry, landmark).sequenced()
+    clock = Clock(endpoint, start, entry, landmark)
+    followed = followed_persons(connection, cohort, endpoint, [*clock.moments, SEQUENCED])
+    persons = clock.at_risk(connection, followed).sequenced()
     records = persons.records
     matrix = mutation_matrix(connection, records)
     counts = matrix.frequencies().query("n_mutated > 0")
@@ -82,7 +84,7 @@ def screen_genes(
         is_stratified=stratify_by_study and records["study_id"].nunique() > 1,
         is_simulated=bool(records["is_simulated"].any()),
         exclusions=persons.exclusions,
-        warnings=list(follow_up_cautions(connection, cohort, records)),
+        warnings=[*follow_up_cautions(connection, cohort, records), *clock.cautions(records)],
     )
 
 

@@ -1,16 +1,16 @@
-"""One patient: their record, samples, calls, timeline and predictions."""
+"""One patient: their drivers and lines, record, samples, calls, timeline and predictions."""
 
 from collections.abc import Mapping
 
 import pandas as pd
 import streamlit as st
 
-from oncohort.analytics.charts.timeline import timeline_chart
+from oncohort.analytics.charts.timeline import dated_events, timeline_chart
 from oncohort.analytics.cohorts.fields import FIELDS, value_label
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.patient import Patient, load_patient, patient_names
 from oncohort.analytics.storage.bounds import BOUND_COLUMNS
-from oncohort.analytics.text.wording import plain
+from oncohort.analytics.text.wording import counted, plain, sentence
 from oncohort.dashboards import controls, current_cohort, elements
 from oncohort.dashboards.elements import Badge, Captioned, Columns
 from oncohort.dashboards.snapshot import Snapshot
@@ -44,24 +44,85 @@ def render(snapshot: Snapshot) -> None:
         return
 
     elements.lead(patient.patient_id, snapshot.study_label(patient.study_id))
-    elements.notes(
-        (f"The same person is {study}:{other}." for study, other in patient.other_records.to_numpy()), "info"
-    )
+    _other_records(patient)
+    _drivers_and_lines(patient)
     record, findings = st.columns([3, 7], gap="medium")
     with record:
         _record(patient)
         _predictions(patient)
     with findings:
         _outcomes(patient)
-        if patient.timeline["start_day"].notna().any():
+        if len(dated_events(patient)):
             elements.chart(f"Timeline of {patient.patient_id}", timeline_chart(patient))
         _findings(patient)
+
+
+def _other_records(patient: Patient) -> None:
+    n_calls = {(study, other): n for study, other, n in patient.calls_elsewhere.to_numpy()}
+    for study, other in patient.other_records.to_numpy():
+        name, n = f"{study}:{other}", n_calls.get((study, other))
+        ending = f", which has {counted(n, 'mutation')} that this record lacks." if n else "."
+        elements.linked_note("The same person is ", name, {"patient": name}, ending)
+
+
+def _drivers_and_lines(patient: Patient) -> None:
+    if patient.drivers is None or patient.treatments is None:
+        elements.caption("This release is older than drivers and lines of treatment. Run `oncohort refresh`.")
+        return
+    left, right = st.columns(2, gap="medium")
+    with left:
+        _drivers(patient, patient.drivers)
+    with right:
+        _lines(patient.treatments)
+
+
+def _drivers(patient: Patient, drivers: pd.DataFrame) -> None:
+    if drivers.empty:
+        is_sequenced = patient.samples["is_sequenced"].any()
+        elements.caption(
+            "No putative driver among the genes that were profiled."
+            if is_sequenced
+            else "Drivers are unknown: no sample of this record was sequenced."
+        )
+        return
+    changes = drivers["description"].fillna(drivers["kind"]) + drivers["is_germline"].map(
+        {True: " (germline)"}
+    ).fillna("")
+    found = drivers.assign(change=changes).groupby(["gene", "change"], as_index=False)
+    rows = found.agg(
+        reason=("driver_reason", "first"), samples=("sample_id", lambda ids: ", ".join(ids.unique()))
+    )
+    columns: Columns = {
+        "Putative driver": rows["gene"],
+        "Change": rows["change"],
+        "Reason": rows["reason"].map(sentence, na_action="ignore"),
+        **({"Found in": rows["samples"]} if len(patient.samples) > 1 else {}),
+    }
+    elements.table("Drivers", columns, data=drivers)
+    elements.caption("By a stated rule, which is no clinical annotation.")
+
+
+def _lines(lines: pd.DataFrame) -> None:
+    if lines.empty:
+        elements.caption("No line of treatment is on record.")
+        return
+    endings = lines["stop_reason"].mask(lines["is_ongoing"], "Ongoing")
+    columns: Columns = {
+        "Line": lines["line"].tolist(),
+        "Drugs": lines["agents"].map(sentence),
+        "First day": lines["start_day"].tolist(),
+        "Last day": lines["stop_day"].tolist(),
+        **({"Ended": endings} if endings.notna().any() else {}),
+    }
+    elements.table("Lines of treatment", columns, numeric=["First day", "Last day"], data=lines)
+    if (lines["line_source"] == "rule").any():
+        elements.caption("Lines are numbered by rule, among the treatments on record.")
 
 
 def _record(patient: Patient) -> None:
     known = {}
     for name, column in FIELDS.items():
-        if name in _SHOWN_ELSEWHERE or (value := patient.record[name]) is None:
+        if name in _SHOWN_ELSEWHERE or (value := patient.record.get(name)) is None:
             continue
         if column.is_number:
             known[column.label] = f"{patient.record.get(BOUND_COLUMNS.get(name, '')) or ''}{value:.4g}"

@@ -6,13 +6,14 @@ from functools import partial
 import streamlit as st
 
 from oncohort.analytics.survival import Entry, analyze_survival
-from oncohort.analytics.survival.clock import MONTHS_PER_UNIT
-from oncohort.analytics.text.wording import plain
+from oncohort.analytics.survival.clock import MONTHS_PER_UNIT, Clock
+from oncohort.analytics.survival.moments import moment_names
+from oncohort.analytics.text.wording import plain, sentence
 from oncohort.analytics.variables import choices
 from oncohort.dashboards import current_cohort, elements, results, variable_controls
 from oncohort.dashboards.controls import kept
 from oncohort.dashboards.snapshot import Snapshot
-from oncohort.dashboards.views import survival_curves, survival_models
+from oncohort.dashboards.views import survival_curves, survival_models, swimmer
 
 _UNSPLIT = "Nobody here has a value for this split, so the cohort is shown whole."
 
@@ -34,14 +35,25 @@ def render(snapshot: Snapshot) -> None:
             endpoint = st.selectbox("Endpoint", endpoints, format_func=plain, **kept("endpoint"))
             split = variable_controls.choose_split(snapshot)
             cut = variable_controls.choose_cut(snapshot, split, or_best=True)
-            entry, landmark = _choose_clock(snapshot)
-        curves, cox, screen = st.tabs(["Curves", "Cox model", "Gene screen"], **kept("survival"))
+            clock = _choose_clock(snapshot, endpoint)
+        tabs = ["Curves", "Cox model", "Gene screen", "Swimmer plot"]
+        curves, cox, screen, lanes = st.tabs(tabs, **kept("survival"))
+        if lanes.open:
+            with lanes:
+                swimmer.render(snapshot, cohort, clock.start, split, cut)
+            return
         if screen.open:
             with screen:
-                survival_models.gene_screen(snapshot, cohort, endpoint, entry, landmark)
+                survival_models.gene_screen(snapshot, cohort, clock)
             return
         analyze = partial(
-            analyze_survival, snapshot.connection, endpoint, cohort=cohort, entry=entry, landmark=landmark
+            analyze_survival,
+            snapshot.connection,
+            endpoint,
+            cohort=cohort,
+            start=clock.start,
+            entry=clock.entry,
+            landmark=clock.landmark,
         )
         analysis = analyze(split=split, cut=cut)
         if split and not analysis.curves and (whole := analyze()).curves:
@@ -54,9 +66,20 @@ def render(snapshot: Snapshot) -> None:
                 survival_curves.render(analysis)
 
 
-def _choose_clock(snapshot: Snapshot) -> tuple[Entry | None, float | None]:
+def _choose_clock(snapshot: Snapshot, endpoint: str) -> Clock:
     attributes = variable_controls.offer(snapshot).numeric_attributes
-    with st.popover("Landmark and entry", icon=":material/schedule:"):
+    moments = {sentence(name): name for name in snapshot.remembered(moment_names)}
+    entries = {f"At {name}": name for name in moments.values()}
+    with st.popover("Start, landmark and entry", icon=":material/schedule:"):
+        start = st.selectbox(
+            "Start the clock at",
+            list(moments),
+            None,
+            placeholder="The endpoint's own time 0",
+            disabled=not moments,
+            **kept("start"),
+            help="The first treatment of a kind, a line, or an event on the timeline.",
+        )
         landmark = st.number_input(
             "Landmark (months)",
             0.0,
@@ -69,11 +92,14 @@ def _choose_clock(snapshot: Snapshot) -> tuple[Entry | None, float | None]:
         )
         label = st.selectbox(
             "Delayed entry",
-            list(attributes),
+            [*entries, *attributes],
             None,
             placeholder="Everyone enters at time 0",
             **kept("entry"),
-            help="The attribute that gives the time from time 0 until a person came under observation.",
+            help="When a person came under observation: an event, or an attribute with the time from time 0.",
         )
-        unit = st.selectbox("Entry is in", list(MONTHS_PER_UNIT), disabled=not label, **kept("entry_unit"))
-    return Entry(attributes[label], unit) if label else None, landmark or None
+        unit = st.selectbox(
+            "Entry is in", list(MONTHS_PER_UNIT), disabled=label not in attributes, **kept("entry_unit")
+        )
+    entry = Entry(attributes[label], unit) if label in attributes else entries.get(label or "")
+    return Clock(endpoint, moments.get(start or ""), entry, landmark or None)

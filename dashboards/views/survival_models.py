@@ -4,7 +4,8 @@ import streamlit as st
 
 from oncohort.analytics.charts import forest_chart, screen_chart
 from oncohort.analytics.cohorts import Cohort
-from oncohort.analytics.survival import Entry, SurvivalAnalysis, adjust_survival, screen_genes, tables
+from oncohort.analytics.survival import SurvivalAnalysis, adjust_survival, screen_genes, tables
+from oncohort.analytics.survival.clock import Clock
 from oncohort.analytics.survival.screen import MIN_MUTATED
 from oncohort.analytics.text.wording import counted, p_value, ratio, share, small_p
 from oncohort.analytics.variables import ByField
@@ -44,20 +45,19 @@ def cox_model(snapshot: Snapshot, analysis: SurvivalAnalysis) -> None:
             )
 
 
-def gene_screen(
-    snapshot: Snapshot, cohort: Cohort, endpoint: str, entry: Entry | None, landmark: float | None
-) -> None:
+def gene_screen(snapshot: Snapshot, cohort: Cohort, clock: Clock) -> None:
     with results.control_row():
         least = st.number_input("Fewest mutated persons", 1, None, MIN_MUTATED, width=220, **kept("least"))
         stratify = st.toggle("Stratify by study", value=True, **kept("strata"))
     screen = screen_genes(
         snapshot.connection,
-        endpoint,
+        clock.endpoint,
         cohort=cohort,
         min_mutated=least,
         stratify_by_study=stratify,
-        entry=entry,
-        landmark=landmark,
+        start=clock.start,
+        entry=clock.entry,
+        landmark=clock.landmark,
     )
     figure, numbers = st.columns(2, gap="medium")
     with figure:

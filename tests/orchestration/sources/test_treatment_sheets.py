@@ -5,9 +5,9 @@ import pytest
 from oncohort.analytics.errors import OncohortError
 from tests.support.studies import Curated
 
-PATIENTS = """MRN,Treatment start,Date of death,Last follow-up,Line of therapy
-a,20/01/2020,19/01/2021,,2
-b,01/03/2020,,01/03/2021,1
+PATIENTS = """MRN,Treatment start,Date of death,Last follow-up,Line of therapy,NGS date
+a,20/01/2020,19/01/2021,,2,30/01/2020
+b,01/03/2020,,01/03/2021,1,
 """
 LINES = """Lines of therapy
 
@@ -39,6 +39,7 @@ def test_dates_count_from_the_start_of_survival_and_the_sheet_numbers_the_lines(
         (0, 365, False),
         (0, 365, True),
     ]
+    assert curated.rows("timeline", "s", "patient_id, event_type, start_day") == [("a", "SEQUENCING", 10)]
     findings = dict(curated.rows("int_record_issues", "s", "kind, detail"))
     assert "2018" in findings["unread_treatment_days"] and "(b)" in findings["lines_disagree"]
     assert "stranger" in curated.value("stg_issues", "s", "string_agg(detail)")

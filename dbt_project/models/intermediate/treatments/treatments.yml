@@ -6,7 +6,7 @@ models:
   - name: int_timeline_drugs
     description: One row per treatment that names drugs, on a timeline or in a sheet.
   - name: int_timeline_origins
-    description: One row per patient whose treatments have dates, with the date that is day 0.
+    description: One row per patient whose treatments or sequencing have dates, with the date that is day 0.
   - name: int_treatment_events
     description: One row per systemic treatment, with its drugs and its days from day 0.
   - name: int_line_starts

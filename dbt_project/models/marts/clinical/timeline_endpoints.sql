@@ -7,7 +7,7 @@ with patients as (
     select
         study_id,
         patient_id
-    from {{ ref('stg_timeline') }}
+    from {{ ref('timeline') }}
     where start_day is not null
 ),
 
