@@ -33,7 +33,8 @@ _QUERIES = {
         where person_id in (select person_id from patients where {_OWN}) and not ({_OWN}) order by all""",
     "calls_elsewhere": f"""
         with theirs as (
-            select study_id, patient_id, sample_id from samples inner join patients using (study_id, patient_id)
+            select study_id, patient_id, sample_id
+            from samples inner join patients using (study_id, patient_id)
             where person_id in (select person_id from patients where {_OWN}) and not ({_OWN})
         ),
         calls as (from mutations inner join theirs using (study_id, sample_id) where is_counted)

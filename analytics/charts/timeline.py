@@ -20,8 +20,8 @@ def timeline_chart(patient: Patient) -> alt.LayerChart:
     base = alt.Chart(rows).encode(
         x=alt.X("start:Q", title="Months from the study's own origin")
         .scale(domain=domain, padding=12)
-        .axis(tickCount=8, format="~g"),
-        y=alt.Y("kind:N", title=None, sort=None).axis(labelLimit=260),
+        .axis(tickCount=8, format=".4~g"),
+        y=alt.Y("kind:N", title=None, sort=None).axis(labelLimit=260, labelFlush=False),
         color=alt.Color("colour:N", scale=None),
         tooltip=tooltips(start=("Month", ".1f"), details="Details"),
     )

@@ -44,7 +44,8 @@ def baseline_table(
     connection: duckdb.DuckDBPyConnection, groups: Groups, variables: Iterable[Variable] | None = None
 ) -> Baseline:
     """Describe and compare the groups by the given variables, or else by every curated field."""
-    variables = [ByField(column) for column in FIELDS] if variables is None else variables
+    if variables is None:
+        variables = [ByField(column) for column in FIELDS if column in groups.persons]
     readings = (as_variable(variable).read(connection, groups.persons) for variable in variables)
     readings = (as_levels(reading) if reading.is_grade else reading for reading in readings)
     shown = {

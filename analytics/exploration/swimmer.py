@@ -22,7 +22,7 @@ def swimmer(scope: Scope, by: VariableLike | None, start: str | None, most: int)
         worded=courses.regimens(),
         draw=partial(swimmer_chart, courses, most),
         methods=sentences(
-            f"Each person's lines of systemic treatment and outcomes are shown from {courses.start.describe()}.",
+            f"Each person's lines of treatment and outcomes are shown from {courses.start.describe()}.",
             courses.split and courses.split.method,
         ),
         n_persons=len(courses.persons),

@@ -88,13 +88,15 @@ class Clock:
             and self.endpoint not in _OF_DEATH
             and (records["restart_day"] > records["start_day"]).any()
         ):
-            yield f"{name} ends with the first event on record, so whoever had it before the start is left out."
+            yield f"{name} ends at the first event, so those with one by the start are left out."
 
     def methods(self) -> Iterator[str]:
         if self.start:
-            yield f"Time counts from {Moment(self.start).describe()}, and nobody is at risk before their follow-up began."
+            yield f"Time counts from {Moment(self.start).describe()}."
+            yield "Nobody was at risk before their follow-up began."
         if self.landmark:
-            yield f"Time counts from a landmark at month {self.landmark:g}, among those still at risk after it."
+            month = f"{self.landmark:g}"
+            yield f"Time counts from a landmark at month {month}, among those still at risk after it."
         if isinstance(self.entry, Entry):
             yield f"Persons were at risk only from their delayed entry, as given by {self.entry.attribute}."
         elif self.entry:

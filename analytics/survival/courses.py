@@ -8,7 +8,7 @@ import pandas as pd
 
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.survival.moments import DAYS_PER_MONTH, FIRST_TREATMENT, Moment
-from oncohort.analytics.text.wording import sentence
+from oncohort.analytics.text.wording import mid_sentence, sentence
 from oncohort.analytics.variables.grouping import CutRule, in_groups, one_group
 from oncohort.analytics.variables.persons import EVERYONE, cohort_persons, pooling_cautions
 from oncohort.analytics.variables.reading import Reading, query_about
@@ -27,7 +27,8 @@ _OUTCOMES = """
     from ends as own
     where endpoint = 'OS' or endpoint = 'PFS' and event and exists (
         -- An event of PFS on the day of death may be only the death.
-        from ends where position = own.position and endpoint = 'OS' and (end_day > own.end_day + 1 or not event)
+        from ends
+        where position = own.position and endpoint = 'OS' and (end_day > own.end_day + 1 or not event)
     )
     union all
     select position, end_day, if(event, 'Progression or death', 'Last known alive') from ends as own
@@ -53,7 +54,7 @@ class Courses:
 
     @property
     def title(self) -> str:
-        return "Treatments and outcomes"
+        return "Treatments and outcomes" + (f" by {mid_sentence(self.split.title)}" if self.split else "")
 
     @property
     def is_simulated(self) -> bool:

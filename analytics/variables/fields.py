@@ -49,6 +49,7 @@ FIELDS = {
     "histology": _labelled(
         "Histology", {**dict.fromkeys(NON_SQUAMOUS, "Non-squamous"), "squamous": "Squamous"}
     ),
+    "stage": _labelled("Stage", {stage: stage for stage in ("0", "I", "II", "III", "IV")}),
     "ecog": _capped("ECOG performance status", {0: "ECOG 0", 1: "ECOG 1", 2: "ECOG 2 or worse"}, cap=2),
     "albumin_g_per_dl": Field("Albumin", unit="g/dL"),
     "nlr": Field("Neutrophil-to-lymphocyte ratio"),

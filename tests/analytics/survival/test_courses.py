@@ -28,9 +28,11 @@ HISTORIES = """
         ) as lines(patient_id, line, agents, start_day, stop_day, has_checkpoint_inhibitor);
     create table timeline as
         select 's' as study_id, *, '{}'::json as details
-        from (values ('s-0', 'SEQUENCING', 130), ('s-1', 'SEQUENCING', -60)) as t(patient_id, event_type, start_day);
+        from (values ('s-0', 'SEQUENCING', 130), ('s-1', 'SEQUENCING', -60))
+            as t(patient_id, event_type, start_day);
     create table oncotree as from (values
-        ('LUNG', ['LUNG']), ('NSCLC', ['NSCLC', 'LUNG']), ('LUAD', ['LUAD', 'NSCLC', 'LUNG']), ('MEL', ['MEL'])
+        ('LUNG', ['LUNG']), ('NSCLC', ['NSCLC', 'LUNG']),
+        ('LUAD', ['LUAD', 'NSCLC', 'LUNG']), ('MEL', ['MEL'])
     ) as t(oncotree_code, ancestor_codes);
 """
 
