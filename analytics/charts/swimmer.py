@@ -25,7 +25,8 @@ def swimmer_chart(courses: Courses, most: int = MOST_LANES) -> alt.LayerChart:
     has_twins = shown["patient_id"].duplicated().any()
     shown = shown.assign(lane=(shown["study_id"] + ":" if has_twins else "") + shown["patient_id"])
     lines = courses.lines.join(shown["lane"], on="position", how="inner")
-    ongoing = lines[lines["is_ongoing"]]
+    dead = courses.outcomes.loc[courses.outcomes["outcome"] == "Death", "position"]
+    ongoing = lines[lines["is_ongoing"] & ~lines["position"].isin(dead)]
     marks = pd.concat(
         [
             courses.outcomes.join(shown["lane"], on="position", how="inner"),
@@ -85,7 +86,7 @@ def _treatments(lines: pd.DataFrame) -> list[alt.Chart]:
     colours |= {_OTHER: style.GREY} if len(commonest) > len(colours) else {}
     base = alt.Chart(rows).encode(
         color=alt.Color("regimen:N", scale=style.colour_scale(colours), title=None).legend(
-            orient="right", symbolType="square", labelLimit=230
+            orient="right", symbolType="square", labelLimit=300
         ),
         tooltip=tooltips(lane="Patient", line="Line", agents="Drugs", stop_months=("To month", ".1f")),
     )

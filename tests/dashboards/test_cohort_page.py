@@ -7,6 +7,7 @@ from oncohort.analytics.cohorts import Cohort, Field, Gene, Ids, Within, load_co
 from oncohort.analytics.cohorts.encoding import from_token, to_token
 from oncohort.analytics.variables import ByField
 from tests.dashboards import job
+from tests.dashboards.workspaces import altered
 from tests.support.pages import svg_text
 
 
@@ -117,6 +118,31 @@ def test_a_patient_by_a_sample_in_the_address(visit, demo_workspace):
     page.has_row("Mutations", gene, change, sample)
     page.has_row("Predictions", "tan_evidence", "%")
     assert page.drawn()
+
+
+def test_a_patient_leads_with_drivers_and_lines_and_links_to_calls_elsewhere(visit, demo_workspace, tmp_path):
+    own = "study_id = 'simulated_lung_clinic' and sample_id like 'SIM-0000001-%'"
+    changes = f"""
+        delete from mutations where {own};
+        update samples set pdl1_percent = 2.5 where {own};
+        insert into alterations
+            (study_id, sample_id, gene, kind, description, is_germline, is_driver, driver_reason)
+        values ('simulated_lung_clinic', 'SIM-0000001-T01', 'KRAS', 'mutation', 'G12C', false, true,
+            'hotspot');
+    """
+    workspace = altered(demo_workspace, tmp_path, changes)
+    page = visit(workspace, "Patient", patient="simulated_lung_clinic:SIM-0000001")
+    page.has_row("Drivers", "KRAS", "G12C", "Hotspot")
+    page.has_row("Lines of treatment", "mab")
+    page.has_row("Samples", "SIM-0000001-T01", "2.5")
+    page.shows("that this record lacks")
+    assert page.html.select_one(".oc-note a")["href"] == "?patient=simulated_lung_panel%3ASIM-0000001"
+    assert "0.000" not in page.drawn()
+
+
+def test_the_survival_page_starts_at_a_treatment_and_has_a_swimmer_plot(visit, demo_workspace):
+    page = visit(demo_workspace, "Survival", start="Line 2", survival="Swimmer plot")
+    assert "Months from the start of line 2" in page.drawn()
 
 
 def test_the_sql_page(visit, demo_workspace):

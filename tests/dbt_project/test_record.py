@@ -105,6 +105,31 @@ def test_oncotree_codes(curated):
     assert "NEWCODE" in curated.issue("codes", "codes_outside_oncotree")
 
 
+@pytest.mark.parametrize(
+    ("other", "expected"), [("Squamous cell", "nsclc"), ("Gastric adenocarcinoma", None)]
+)
+def test_a_table_is_of_nsclc_if_its_histologies_name_no_other_cancer(tmp_path, other, expected):
+    (tmp_path / "t.csv").write_text(f"MRN,Histology\na,NSCLC NOS\nb,ADC\nc,{other}\n")
+    curated = Curated(tmp_path, {"t": {"source": "table", "path": "t.csv"}})
+    found = curated.rows("int_implied_cancer_types", "t", "cancer_type")
+    assert found == ([(expected,)] if expected else [])
+
+
+def test_the_hospital_registry(shared, tmp_path):
+    folder = shared / "cases" / "hospital-registry"
+    files = {"path": "hospital_SIMULATED.xlsx", "findings": "vendor_SIMULATED.csv", "panel": "panel.txt"}
+    entry = {key: str(folder / name) for key, name in files.items()}
+    curated = Curated(tmp_path, {"h": entry | {"source": "table", "treatments_sheet": "Treatment lines"}})
+    columns = ["age_years", "nlr", "stage", "line_of_therapy", "regimen", "pack_years", "oncotree_code"]
+    assert curated.rows("patient_records", "h", ", ".join(f"count({name})" for name in columns)) == [
+        (60,) * 7
+    ]
+    assert curated.rows("patients", "h", "distinct cancer_type") == [("nsclc",)]
+    assert curated.rows("treatments", "h", "count(line), count(*) filter (has_checkpoint_inhibitor)") == [
+        (93, 60)
+    ]
+
+
 def lines(curated, patient):
     columns = "start_day, stop_day, line, agents, has_checkpoint_inhibitor"
     return curated.rows("treatments", "lines", columns, f"patient_id = '{patient}'")

@@ -37,6 +37,8 @@ models:
     description: One row per study and patient, with the fields that are worked out from others.
   - name: int_cancer_codes
     description: One row per study and patient, with the OncoTree code that is given or follows from the cancer type.
+  - name: int_implied_cancer_types
+    description: One row per study that names its cancer only among its histologies.
   - name: int_studies
     description: One row per study, with its cancer type and whether it is of immunotherapy.
   - name: int_endpoint_parts

@@ -24,13 +24,14 @@ inherited as (
 landed as (
     select
         study.* exclude (cancer_type, is_simulated),  -- noqa: RF02
-        coalesce(declared.cancer_type, study.cancer_type) as cancer_type,
+        coalesce(declared.cancer_type, study.cancer_type, implied.cancer_type) as cancer_type,
         coalesce(declared.is_simulated, study.is_simulated, false) as is_simulated,
         coalesce(declared.is_immunotherapy, inherited.is_immunotherapy) as is_declared_immunotherapy,
-        {{ term('coalesce(declared.cancer_type, study.cancer_type)') }} as cancer_term
+        {{ term('coalesce(declared.cancer_type, study.cancer_type, implied.cancer_type)') }} as cancer_term
     from {{ ref('stg_study') }} as study
     left join declared using (study_id)
     left join inherited using (study_id)
+    left join {{ ref('int_implied_cancer_types') }} as implied using (study_id)
 ),
 
 cancer_types as (

@@ -87,6 +87,19 @@ of_patients as (
     group by study_id, kind, finding, severity
 ),
 
+implied_cancer_types as (
+    select
+        study_id,
+        'cancer_type_implied' as kind,
+        format(
+            'No cancer type is given. Every patient is taken to have NSCLC, the only cancer that {} names.',
+            attribute
+        ) as detail,
+        'warning' as severity,
+        '--cancer-type nsclc' as remedy
+    from {{ ref('int_implied_cancer_types') }}
+),
+
 codes_outside_tree as (
     select
         codes.study_id,
@@ -109,3 +122,5 @@ union all by name
 select * from of_patients
 union all by name
 select * from codes_outside_tree
+union all by name
+select * from implied_cancer_types
