@@ -55,3 +55,16 @@ def test_a_cohort_that_was_not_sequenced_is_drawn_whole(visit, demo_workspace):
     page = visit(demo_workspace, "Survival", cohort="~" + to_token(Cohort([Field("is_sequenced", False)])))
     page.shows("the cohort is shown whole")
     assert page.charts and "Number at risk" in page.drawn()
+
+
+def test_a_query_goes_where_a_gene_does_and_lives_in_the_link(visit, demo_workspace):
+    page = visit(demo_workspace, "Survival", gene="STK11: DRIVER")
+    assert "by STK11: DRIVER" in page.drawn()
+    page = visit(demo_workspace, "Genomics", genes=["KRAS, TP53", "KRAS: G12C"])
+    assert ",KRAS,TP53,KRAS: G12C," in str(page.download("oncoprint", "CSV"))
+    page = visit(demo_workspace, "Cohort")
+    page.type("Genes", ["LKB1: TRUNC"])
+    page.shows("LKB1 is STK11")
+    page.type("Genes", ["KRAS: G12C"])
+    page.press("Keep these")
+    page.reopened().shows("KRAS: G12C")
