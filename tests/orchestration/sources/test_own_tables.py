@@ -18,8 +18,8 @@ FILES = {
     "saved.csv": "Our cohort, 2026\r\n\r\npatient_id;AGE;albumin g/L;pdl1;os_months;Death\r\n"
     "1;61,5;40;50%;10;yes\r\n"
     ";;;;;\r\n2;70;35;<1%;20;no\r\nMean;65,75;;;;\r\nAges are at diagnosis\r\n",
-    "day_first.csv": DATES
-    + 'a,01/02/2020,2 Apr 2020,,31/01/2021\nb,2020-01-01,,"Mar 1, 2020",\nc,1/1/20,,soon,1/6/20',
+    "day_first.csv": DATES + 'a,01/02/2020,2 Apr 2020,,31/01/2021\nb,2020-01-01,,"Mar 1, 2020",',
+    "unread.csv": DATES + "a,2020-01-01,,2020-03-01,\nc,2020-01-01,,soon,2020-06-01",
     "ambiguous.csv": DATES + "a,01/02/2020,,01/03/2020,\nb,01/02/2020,,,01/04/2020\n",
     "export.tsv": "Study ID\tSample ID\tSex\nhome\ts1\tF\n",
     "codes.csv": "ID,PD-L1\n" + "".join(f"{n},{n % 2}\n" for n in range(10)),
@@ -53,7 +53,7 @@ def curated(tmp_path_factory):
     names = ["clean.csv", "saved.csv", "day_first.csv", "ambiguous.csv", "export.tsv", "book.xlsx"]
     entries = {
         name.split(".")[0]: {"source": "table", "path": name}
-        for name in [*names, "codes.csv", "fractions.csv"]
+        for name in [*names, "unread.csv", "codes.csv", "fractions.csv"]
     }
     entries["told"] = entries["ambiguous"] | {"date_order": "month_first"}
     entries["clean"] |= {"maf": "calls.maf", "panel": "panel.csv", "expression": "wide.csv"}
@@ -85,7 +85,8 @@ def test_survival_from_dates_in_any_spelling(curated):
         ("b", "OS", 60, True),
         ("b", "PFS", 60, True),
     ]
-    assert "(c)" in curated.issue("day_first", "unreadable_date")
+    assert "c" not in [row[0] for row in days(curated, "unread")]
+    assert curated.rows("data_issues", "unread", "kind", "detail like '%soon%'")
     assert days(curated, "book") == [("17", "OS", 60, True, "diagnosis")]
 
 
