@@ -138,7 +138,8 @@ select
     'unknown_panel' as kind,
     format(
         'The genes of panel {} are unknown, so its {} samples are not_profiled. '
-        || 'Add the study again with --panels DIR or --download-panels, or a table with --panel.', panel_id, count(*)
+        || 'Add the study again with --panels DIR or --download-panels, or a table with --panel.',
+        panel_id, count(*)
     ) as detail,
     'warning' as severity,
     count(*) as n_affected
