@@ -142,7 +142,7 @@ def _changes(whole: str, gene: str) -> tuple[Change, ...]:
     named += filter(None, map(_consequence_of_bases, codings))
     named += ["other"] if is_mutated else []
 
-    found = [_of_protein(protein, gene, named) for protein in proteins]
+    found: list[tuple[str, str | None]] = [_of_protein(protein, gene, named) for protein in proteins]
     if named and not proteins:
         # The words stand for the change, unless they only say that there is one.
         found = [(named[0], text.whole if exons or is_promoter or codings else None)]
