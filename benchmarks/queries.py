@@ -27,7 +27,7 @@ _MARTS = f"""
         select 'study' as study_id, 'PANEL' || panel as panel_id, 'G' || n as gene
         from range({N_PANELS}) as panels (panel), range({N_GENES}) as genes (n)
         where n < 280 + panel + 7 * greatest(panel - 50, 0);
-    create table unread_genes (study_id text, sample_id text, gene text);
+    create table unread_genes (study_id text, sample_id text, gene text, reason text);
     create table profiled_samples as
         select study_id, sample_id, unnest(['copy_number', 'fusion']) as kind, panel_id
         from patient_records where draw(sample_id, 1) < 0.8;

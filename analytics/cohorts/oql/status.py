@@ -74,6 +74,7 @@ select track, study_id, sample_id,
     count(*) filter (is_blank) as n_blank,
     min(if(kind = 'expression', {_GAP["expression"]}, {_GAP["copy_number"]})) filter (is_blank) as gap
 from ({{findings}})
+where is_match is not false
 group by all"""
 
 # A copy number that is blank for a gene off the panel is a gap in coverage, and is counted there.
