@@ -42,6 +42,7 @@ def test_dates_count_from_the_start_of_survival_and_the_sheet_numbers_the_lines(
     assert curated.rows("timeline", "s", "patient_id, event_type, start_day") == [("a", "SEQUENCING", 10)]
     findings = dict(curated.rows("int_record_issues", "s", "kind, detail"))
     assert "2018" in findings["unread_treatment_days"] and "(b)" in findings["lines_disagree"]
+    assert "adjuvant" in findings["unread_lines"]
     assert "stranger" in curated.value("stg_issues", "s", "string_agg(detail)")
 
 

@@ -1,6 +1,7 @@
 {% set without_organ = '(adeno ?squamous|(non ?)?squamous|large)( cell)?( carcinoma)?(,? nos)?'
     ~ '|adenocarcinoma(,? nos)?|adeno|adc|scc|sqcc|nos|other' %}
-{% set may_name_organ = '(CANCER|TUMOU?R|DISEASE|PRIMARY)_?(TYPE|SITE)|CANCER|DISEASE|DIAGNOSIS|PRIMARY|ORGAN|SITE' %}
+{% set may_name_organ = '(CANCER|TUMOU?R|DISEASE|PRIMARY)_?(TYPE|SITE)'
+    ~ '|CANCER|DISEASE|DIAGNOSIS|PRIMARY|ORGAN|SITE' %}
 
 with stated as (
     select study_id from {{ ref('stg_study') }}

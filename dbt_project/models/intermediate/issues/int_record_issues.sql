@@ -32,6 +32,19 @@ unread_days as (
     group by study_id
 ),
 
+unread_lines as (
+    select
+        study_id,
+        'unread_lines' as kind,
+        'These lines are no numbers, and are left unknown: ' || {{ examples('written_line') }} || '.'
+            as detail,
+        'warning' as severity,
+        count(*) as n_affected
+    from events
+    where written_line is not null and given_line is null
+    group by study_id
+),
+
 by_patient as (
     select
         study_id,
@@ -46,7 +59,7 @@ by_patient as (
         study_id,
         patient_id,
         'line_unknown' as kind,
-        'A treatment has neither a line nor a start that is understood, or has no line where others do' as finding,
+        'A line is unknown: a treatment has no start, or has no number where others do' as finding,
         'note' as severity
     from lines
     where line is null
@@ -55,15 +68,19 @@ by_patient as (
         lines.study_id,
         lines.patient_id,
         'lines_disagree' as kind,
-        'line_of_therapy is kept, though the treatments have the checkpoint inhibitor in another line' as finding,
+        'line_of_therapy is kept, though the treatments give the checkpoint inhibitor another' as finding,
         'warning' as severity
     from lines
     inner join {{ ref('int_patient_fields') }} as fields using (study_id, patient_id)
-    where lines.has_checkpoint_inhibitor and lines.line_source = 'study' and fields.line_of_therapy is not null
+    where
+        lines.has_checkpoint_inhibitor and lines.line_source = 'study'
+        and fields.line_of_therapy is not null
     group by lines.study_id, lines.patient_id
     having
         not bool_or(if(
-            fields.line_bound like '>%', lines.line >= fields.line_of_therapy, lines.line = fields.line_of_therapy
+            fields.line_bound like '>%',
+            lines.line >= fields.line_of_therapy,
+            lines.line = fields.line_of_therapy
         ))
     union all
     select
@@ -118,6 +135,8 @@ codes_outside_tree as (
 select * from unknown_drugs
 union all by name
 select * from unread_days
+union all by name
+select * from unread_lines
 union all by name
 select * from of_patients
 union all by name

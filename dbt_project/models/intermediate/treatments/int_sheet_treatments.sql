@@ -30,7 +30,9 @@ days as (
     from sheet
     {% for side in ['start', 'stop'] %}
         left join {{ ref('int_date_readings') }} as {{ side }}_dates
-            on sheet.study_id = {{ side }}_dates.study_id and sheet.written_{{ side }} = {{ side }}_dates.value
+            on
+                sheet.study_id = {{ side }}_dates.study_id
+                and sheet.written_{{ side }} = {{ side }}_dates.value
     {% endfor %}
 )
 

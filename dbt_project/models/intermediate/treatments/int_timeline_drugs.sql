@@ -7,7 +7,7 @@
 with events as (
     select
         *,
-        list_transform(json_keys(details), lambda key: upper(key)) as names,
+        list_transform(json_keys(details), lambda key: upper(key)) as keys,
         json_extract_string(details, '$.*') as texts
     from {{ ref('stg_timeline') }}
     where
@@ -24,10 +24,11 @@ of_timelines as (
         stop_day,
         {% for column, pattern in details.items() %}
             nullif(array_to_string(
-                list_filter(texts, lambda text, i: regexp_full_match(names[i], '{{ pattern }}')), ' + '
+                list_where(texts, list_transform(keys, lambda key: regexp_full_match(key, '{{ pattern }}'))),
+                ' + '
             ), '') as {{ column }},
         {% endfor %}
-        lower(details ->> 'treatment_outcome') is not distinct from 'treatment ongoing' as is_ongoing,
+        coalesce(lower(details ->> 'treatment_outcome') = 'treatment ongoing', false) as is_ongoing,
         false as has_dates
     from events
 )

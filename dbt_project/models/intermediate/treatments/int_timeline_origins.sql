@@ -6,9 +6,10 @@ with dates as (
             as start_date,
         any_value(number_value) filter (field = 'sequencing_date') as sequencing_date
     from {{ ref('int_patient_values') }}
-    -- A study's own timeline has its own day 0.
-    anti join {{ ref('stg_timeline') }} using (study_id)
-    where (ends_with(field, '_start') or field = 'sequencing_date') and number_value >= 20000
+    where
+        (ends_with(field, '_start') or field = 'sequencing_date') and number_value >= 20000
+        -- A study's own timeline has its own day 0.
+        and study_id not in (select events.study_id from {{ ref('stg_timeline') }} as events)
     group by all
 ),
 

@@ -38,7 +38,8 @@ select
     cast(events.start_day - if(events.has_dates, origins.origin_date, 0) as integer) as start_day,
     coalesce(events.stop_day < events.start_day, false) as stops_before_start,
     cast(
-        if(stops_before_start, null, events.stop_day) - if(events.has_dates, origins.origin_date, 0) as integer
+        if(stops_before_start, null, events.stop_day) - if(events.has_dates, origins.origin_date, 0)
+        as integer
     ) as stop_day,
     events.is_ongoing,
     events.stop_reason

@@ -71,7 +71,9 @@ other_clocks as (
     select ended.study_id
     from ended
     inner join {{ ref('treatments') }} as lines using (study_id, patient_id)
-    where ended.endpoint = 'OS' and ended.event and ended.placed_by = 'day_zero' and lines.start_day is not null
+    where
+        ended.endpoint = 'OS' and ended.event and ended.placed_by = 'day_zero'
+        and lines.start_day is not null
     group by ended.study_id
     having
         count(distinct ended.patient_id) filter (lines.start_day > ended.end_day + 31)
