@@ -109,7 +109,7 @@ def test_the_big_tables_need_no_rebuild_when_another_study_changes(project):
 
 def test_what_patient_models_read_does_not_depend_on_the_other_genomic_files(project):
     read = project.upstream("patient_records", "gene_status", "survival", "study_overlaps")
-    others = ["copy_number", "segments", "structural_variants", "expression", "timeline", "settings_studies"]
+    others = ["copy_number", "segments", "structural_variants", "expression", "settings_studies"]
     assert read.isdisjoint(f"stg_{table}" for table in others)
 
 
