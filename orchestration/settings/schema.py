@@ -39,7 +39,11 @@ def _over_built_in(tables: Any) -> Any:
     """A table with the name of a built-in model changes only the keys that it has."""
     if not (isinstance(tables, dict) and all(isinstance(table, dict) for table in tables.values())):
         return tables
-    return {name: BUILT_IN_MODELS.get(name, {}) | tables.get(name, {}) for name in BUILT_IN_MODELS | tables}
+    merged = {name: BUILT_IN_MODELS.get(name, {}) | tables.get(name, {}) for name in BUILT_IN_MODELS | tables}
+    # Release 0.1.0 had neither this name nor its kind, so a table of another kind is the user's own model.
+    if merged["ici_survival"]["kind"] != "cox":
+        merged["ici_survival"] = tables["ici_survival"]
+    return merged
 
 
 def _check_patient(patient: str) -> str:

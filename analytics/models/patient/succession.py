@@ -127,8 +127,11 @@ class CurrentVersion:
 
     @cached_property
     def _features(self) -> pd.DataFrame:
-        """The stored version can have other features than today's settings."""
-        return read_features(self.connection, self.dataset.source, self.model.learner.columns)
+        columns, dataset = self.model.learner.columns, self.dataset
+        if set(columns) <= set(dataset.features):
+            return dataset.features[columns].where(dataset.has_value[columns])
+        # The stored version has other features than today's settings.
+        return read_features(self.connection, dataset.source, columns)
 
     def _scores(self, rows: pd.Index) -> pd.DataFrame:
         if rows.empty:

@@ -20,6 +20,12 @@ def test_a_table_changes_a_built_in_model(workspace):
     assert set(default.enabled_models) - set(changed.enabled_models) == {"nb_evidence"}
 
 
+def test_an_own_model_that_was_named_ici_survival_takes_nothing_from_the_built_in_one(workspace):
+    text = OWN + 'features = ["age"]'
+    named = read(workspace, text.replace("own", "ici_survival")).models["ici_survival"]
+    assert named.definition() == read(workspace, text).models["own"].definition()
+
+
 def test_a_cox_model_names_an_endpoint_with_or_without_a_time(workspace):
     cox = '[models.own]\nkind = "cox"\nfeatures = ["age"]\noutcome = '
     assert read(workspace, cox + '"PFS"').models["own"].outcome == "pfs_12_months"
