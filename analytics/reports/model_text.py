@@ -23,9 +23,10 @@ CONCORDANCE = (
 CONTROLS = (
     "Each ratio compares persons of one study and cancer type, and none is scored by a model that learned "
     "from them. Persons are controls / treated. A control is anyone not known to have had a checkpoint "
-    "inhibitor. The prognostic share is the controls' log hazard ratio over that of the treated. Only "
-    "randomised arms show the drug's effect: other groups also differ in who they are, and in when their "
-    "clocks start. The p-values are not corrected for the number of rows."
+    "inhibitor. The prognostic share is the controls' log hazard ratio over that of the treated, and is "
+    "over 100% where the score tells more among controls. Only randomised arms show the drug's effect: "
+    "other groups also differ in who they are, and in when their clocks start. The p-values are not "
+    "corrected for the number of rows."
 )
 #: The usual least number of persons with the rarer outcome for each feature.
 EVENTS_PER_FEATURE = 10

@@ -33,11 +33,11 @@ def test_findings_reach_the_model():
     ]
     (row,) = json.loads(in_process("predict", "ici_benefit", *findings, "--format", "json"))
     record = {"STK11": "mutated", "EGFR": "wild_type", "pdl1_percent": 60, "albumin_g_per_dl": 3.8}
-    (expected,) = load_model("ici_benefit").predict(pd.DataFrame([record | {"has_prior_therapy": True}]))[
-        "probability"
-    ]
+    (expected,) = load_model("ici_benefit").predict(
+        pd.DataFrame([record | {"has_prior_therapy": True, "EGFR: MUT_DRIVER": "unaltered"}])
+    )["probability"]
     assert row["lower"] < row["probability"] == pytest.approx(expected)
-    assert (row["n_known_features"], row["is_simulated"]) == (5, True)
+    assert (row["n_known_features"], row["is_simulated"]) == (6, True)
 
 
 def test_a_network_gives_the_base_rate_for_nothing_and_a_posterior_for_each_unknown():
