@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from oncohort.analytics.cohorts.connection import connect
     from oncohort.analytics.errors import OncohortError
     from oncohort.analytics.exploration.explorer import explore
+    from oncohort.analytics.exploration.store import delete_analysis, saved_analyses
     from oncohort.analytics.models.patient.trained import load_model
     from oncohort.analytics.networks import BayesianNetworkClassifier, NaiveBayes, TreeAugmentedNB
     from oncohort.analytics.networks.search import hill_climb, network_score
@@ -21,11 +22,13 @@ __all__ = [
     "OncohortError",
     "TreeAugmentedNB",
     "connect",
+    "delete_analysis",
     "edge_strengths",
     "explore",
     "hill_climb",
     "load_model",
     "network_score",
+    "saved_analyses",
     "sweep_prior",
 ]
 
@@ -38,11 +41,13 @@ _HOMES = {
     "OncohortError": "errors",
     "TreeAugmentedNB": "networks",
     "connect": "cohorts.connection",
+    "delete_analysis": "exploration.store",
     "edge_strengths": "networks.strengths",
     "explore": "exploration.explorer",
     "hill_climb": "networks.search",
     "load_model": "models.patient.trained",
     "network_score": "networks.search",
+    "saved_analyses": "exploration.store",
     "sweep_prior": "rules",
 }
 

@@ -8,7 +8,7 @@ import duckdb
 
 from oncohort.analytics.cohorts.checked import Checked
 from oncohort.analytics.cohorts.definition import RECORD_NAMES
-from oncohort.analytics.cohorts.store import read_cohorts, write_cohort
+from oncohort.analytics.cohorts.store import cohort_files
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.releases import kept_releases
 from oncohort.analytics.storage.warehouse import open_read_only
@@ -36,6 +36,7 @@ def erase_ids_of_study(workspace: Workspace, study_id: str) -> None:
             )
         return tuple(map(erased, value)) if isinstance(value, tuple) else value
 
-    for file, cohort in read_cohorts(workspace)[0].items():
+    files = cohort_files(workspace)
+    for file, cohort in files.read()[0].items():
         if (cleaned := erased(cohort)) != cohort:
-            write_cohort(file, cleaned)
+            files.write(file, cleaned)

@@ -17,6 +17,7 @@ from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.exploration.calls import Call, storable
 from oncohort.analytics.exploration.result import Result, of_persons, sentences
 from oncohort.analytics.exploration.scope import Scope
+from oncohort.analytics.exploration.store import load_analysis
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.analytics.text.display import Shown
 from oncohort.analytics.text.wording import counted
@@ -65,7 +66,8 @@ def analysis(method: _Method) -> _Method:
         result = method(self, **arguments)
         call = Call(self.cohort, method.__name__, arguments)
         warnings = sentences(*self.warnings, *result.warnings)
-        return replace(result, call=call, exclusions=of_persons(result.exclusions), warnings=warnings)
+        exclusions = of_persons(result.exclusions)
+        return replace(result, call=call, workspace=self.workspace, exclusions=exclusions, warnings=warnings)
 
     return cast(_Method, recorded)
 
@@ -114,6 +116,10 @@ class Exploration(Shown):
         return Exploration(
             self.connection, save_cohort(named, self.workspace, overwrite=overwrite), self.workspace
         )
+
+    def saved(self, name: str) -> Result:
+        """Run a saved analysis, with its own cohort, on this release."""
+        return self.run(load_analysis(name, self.workspace).call)
 
     def run(self, call: Call) -> Result:
         """Repeat a result's call, with its own cohort, on this release."""

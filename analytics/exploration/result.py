@@ -11,6 +11,8 @@ import pandas as pd
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.exploration.calls import Call
+from oncohort.analytics.exploration.store import SavedAnalysis, save_analysis
+from oncohort.analytics.storage.workspace import Workspace
 from oncohort.analytics.text.display import Shown
 from oncohort.analytics.text.wording import counted
 from oncohort.analytics.variables.persons import OTHER_RECORD
@@ -42,6 +44,7 @@ class Result(Shown):
     draw: Callable[[], "alt.TopLevelMixin"] | None = None
     #: Set by the method of `Exploration` that made it.
     call: Call | None = None
+    workspace: Workspace | None = None
 
     @cached_property
     def chart(self) -> "alt.TopLevelMixin | None":
@@ -56,6 +59,12 @@ class Result(Shown):
         except OSError as error:
             raise OncohortError(f"{file} cannot be written: {error.strerror}.") from None
         return file
+
+    def save_as(self, name: str, description: str = "", *, overwrite: bool = False) -> SavedAnalysis:
+        """Save the analysis in its workspace, where every refresh keeps its estimates up to date."""
+        if self.call is None:
+            raise OncohortError("Only a result that `explore` gave can be saved as an analysis.")
+        return save_analysis(self.call, name, self.workspace, description=description, overwrite=overwrite)
 
     def add_to(self, document: "Document") -> None:
         """Its warnings, chart and table, for a report."""

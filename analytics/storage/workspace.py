@@ -27,6 +27,10 @@ class Workspace:
         return self.root / "cohorts"
 
     @property
+    def analyses(self) -> Path:
+        return self.root / "analyses"
+
+    @property
     def raw(self) -> Path:
         return self.root / "raw"
 

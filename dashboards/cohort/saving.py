@@ -5,8 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from oncohort.analytics.cohorts import Cohort, delete_cohort, save_cohort
-from oncohort.analytics.cohorts.store import LONGEST_NAME
 from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.storage.named_files import LONGEST_NAME
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.dashboards import current_cohort, elements
 
