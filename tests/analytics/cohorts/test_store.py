@@ -21,7 +21,7 @@ from oncohort.analytics.cohorts.erasing import erase_ids_of_study
 from oncohort.analytics.cohorts.store import unreadable_cohorts
 from oncohort.analytics.storage.releases import current_release
 from oncohort.analytics.storage.workspace import Workspace
-from oncohort.orchestration.curation.inputs import release_fingerprint
+from oncohort.orchestration.releases.inputs import Inputs
 from oncohort.orchestration.settings.file import load_settings
 from tests.support.cli import environment, rows, succeed
 
@@ -108,9 +108,9 @@ def test_other_clients_find_the_cohorts_in_the_release(demo_workspace):
 
 
 def test_a_changed_cohort_calls_for_a_new_release(workspace):
-    before = release_fingerprint(workspace, load_settings(workspace), [])
+    before = Inputs(workspace, load_settings(workspace)).fingerprint
     save_cohort(KRAS, workspace)
-    assert release_fingerprint(workspace, load_settings(workspace), []) != before
+    assert Inputs(workspace, load_settings(workspace)).fingerprint != before
 
 
 def test_purging_a_study_erases_its_ids(workspace):
