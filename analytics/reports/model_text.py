@@ -21,10 +21,11 @@ CONCORDANCE = (
     "tables give the share observed to be free of it then, and the share expected."
 )
 CONTROLS = (
+    "These are hazard ratios per standard deviation of the score: below 1, a higher score does better. "
     "Each ratio compares persons of one study and cancer type, and none is scored by a model that learned "
     "from them. Persons are controls / treated. A control is anyone not known to have had a checkpoint "
     "inhibitor. The prognostic share is the controls' log hazard ratio over that of the treated, and is "
-    "over 100% where the score tells more among controls. Only randomised arms show the drug's effect: "
+    "over 100% where the score is stronger among controls. Only randomised arms show the drug's effect: "
     "other groups also differ in who they are, and in when their clocks start. The p-values are not "
     "corrected for the number of rows."
 )
@@ -72,14 +73,16 @@ def about_controls(rows: pd.DataFrame) -> Iterator[str]:
     """What each control group says, from rows of `model_controls`."""
     for (study_id, endpoint), terms in rows.groupby(["control_study", "endpoint"]):
         of = terms.set_index("term")
-        in_controls = "also tells" if of["upper"]["controls"] < 1 else "does not clearly tell"
+        in_controls = "also ranks" if of["upper"]["controls"] < 1 else "does not clearly rank"
         if of["upper"]["interaction"] < 1:
-            beyond = "It tells more among the treated, as it would if part of it predicted the drug's effect."
+            beyond = (
+                "It is stronger among the treated, as it would if part of it predicted the drug's effect."
+            )
         elif of["lower"]["interaction"] > 1:
-            beyond = "It tells less among the treated, so a high score is no sign of gain from the drug."
+            beyond = "It is weaker among the treated, so a high score is no sign of gain from the drug."
         else:
             beyond = "It is not clearly stronger among the treated, so it is not shown to predict the effect."
-        yield f"{study_id}, {endpoint}: the score {in_controls} the prognosis of controls. {beyond}"
+        yield f"{study_id}, {endpoint}: the score {in_controls} the survival of controls. {beyond}"
 
 
 def without_controls(results: ModelResults, *, is_old_release: bool) -> str:

@@ -15,7 +15,10 @@ class Kind(NamedTuple):
 
 _INTEGRATED = "Unknown inputs are integrated out, over a normal model of the inputs."
 _EXPECTED = "An unknown input counts as what the known ones suggest, in that cancer type."
-_AVERAGED = "An unknown input takes both sides of each split, in the shares that the training patients did."
+_AVERAGED = (
+    "An unknown input takes both sides of each split, in the shares that the training patients did. "
+    "In a version that oncohort 0.1.0 trained, it takes one side."
+)
 _SUMMED = "Unknown features are summed out exactly."
 _EDGES = ("required_edges", "forbidden_edges")
 

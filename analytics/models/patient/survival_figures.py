@@ -101,6 +101,8 @@ def _calibration(tested: pd.DataFrame) -> Iterator[tuple[int, Estimate, Estimate
 
 def _calibration_slope(tested: pd.DataFrame) -> Estimate:
     """Cox's regression on the predicted log hazard. Under 1, predictions are too extreme."""
+    if tested["probability"].nunique() == 1:
+        return Estimate(np.nan, np.nan, np.nan)
     log_hazard = np.log(-np.log(tested[["probability"]].to_numpy(float).clip(1e-9, 1 - 1e-9)))
     sets = RiskSets(tested["months"], tested["event"])
     (slope,), ((variance,),) = cox_posterior(sets, log_hazard, np.zeros(1), np.full(1, 100.0))

@@ -10,7 +10,7 @@ import pandas as pd
 
 from oncohort.analytics.errors import OncohortError, did_you_mean
 from oncohort.analytics.models.patient.outcomes import attribute_cells, read_follow_up, read_outcome
-from oncohort.analytics.models.patient.specs import ATTRIBUTE, ICI_OUTCOMES, is_query
+from oncohort.analytics.models.patient.specs import ATTRIBUTE, ICI_OUTCOMES, LANDMARK, is_query
 from oncohort.analytics.models.patient.trained import TrainedModel
 from oncohort.analytics.text.wording import counted, some_of
 from oncohort.orchestration.contracts import vocabulary
@@ -168,6 +168,8 @@ def _curate(
         problems.append(f"'{text}' is not understood as {gene}: use wild_type, or a change such as G12C.")
 
     read = [*model.input_fields, *(_ALSO_FROM.get(field) for field in model.input_fields)]
+    if LANDMARK.fullmatch(model.spec.outcome):
+        read += [field for field in fields["field"] if field.startswith(f"{model.spec.endpoint.lower()}_")]
     fields = fields[fields["field"].isin([*read, "cancer_type", model.spec.outcome])]
     for field, values in fields[~fields["is_known"]].groupby("field")["value"]:
         allowed = ", ".join(vocabulary.meanings(str(field))) or "a number in its usual range"
