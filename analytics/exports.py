@@ -2,13 +2,15 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 import altair as alt
 import pandas as pd
 import vl_convert
 
+from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.text.spreadsheets import safe_cell
 
 #: An Altair chart, or its Vega-Lite specification.
@@ -16,21 +18,67 @@ Chart: TypeAlias = alt.TopLevelMixin | dict[str, Any]
 #: The width in pixels of an exported chart that would otherwise fill the page.
 WIDTH = 640
 PIXELS_PER_INCH = 300
+_POINTS_PER_MM = 72 / 25.4
+_SIZE = re.compile(r'width="([\d.]+)" height="([\d.]+)"')
 
 
-def to_svg(chart: Chart) -> str:
-    """The chart as SVG, dark on white. Its labels stay editable text."""
-    return vl_convert.vegalite_to_svg(_specification(chart), allowed_base_urls=[])
+def to_svg(chart: Chart, *, width_mm: float | None = None) -> str:
+    """The chart as SVG, dark on white. Its labels stay editable text.
+
+    `width_mm` scales the whole of it to a journal's column, here as for PNG and PDF.
+    """
+    svg = vl_convert.vegalite_to_svg(_specification(chart), allowed_base_urls=[])
+    if width_mm is None:
+        return svg
+    width, height = svg_size(svg)
+    scale = _scale(svg, width_mm)
+    return _SIZE.sub(f'width="{width * scale:.2f}pt" height="{height * scale:.2f}pt"', svg, count=1)
 
 
-def to_png(chart: Chart) -> bytes:
-    return vl_convert.vegalite_to_png(_specification(chart), ppi=PIXELS_PER_INCH, allowed_base_urls=[])
+def to_png(chart: Chart, *, width_mm: float | None = None) -> bytes:
+    svg = to_svg(chart)
+    return svg_to_png(svg, _scale(svg, width_mm))
+
+
+def to_pdf(chart: Chart, *, width_mm: float | None = None) -> bytes:
+    """One page of the chart's own size, as vectors, with its font embedded."""
+    svg = to_svg(chart)
+    return svg_to_pdf(svg, _scale(svg, width_mm))
+
+
+def svg_to_png(svg: str, scale: float = 1) -> bytes:
+    return vl_convert.svg_to_png(svg, scale=scale, ppi=PIXELS_PER_INCH)
+
+
+def svg_to_pdf(svg: str, scale: float = 1) -> bytes:
+    width, height = svg_size(svg)
+    return vl_convert.svg_to_pdf(
+        _SIZE.sub(f'width="{width * scale}" height="{height * scale}"', svg, count=1)
+    )
+
+
+def svg_size(svg: str) -> tuple[float, float]:
+    """In pixels, each of which is a point in PNG and PDF."""
+    width, height = next(_SIZE.finditer(svg)).groups()
+    return float(width), float(height)
+
+
+def rows_of(table: pd.DataFrame) -> Iterator[Sequence[object]]:
+    """The headings and then the rows, without the index, and with None for what is missing."""
+    yield list(table.columns)
+    yield from table.astype(object).where(table.notna(), None).itertuples(index=False, name=None)
 
 
 def to_csv(table: pd.DataFrame) -> str:
     """The table as CSV, without its index, and safe to open in a spreadsheet."""
-    cells = table.astype(object).where(table.notna(), None)
-    return rows_to_csv([table.columns, *cells.itertuples(index=False, name=None)])
+    return rows_to_csv(rows_of(table))
+
+
+def to_xlsx(table: pd.DataFrame) -> bytes:
+    """The table as an Excel workbook, without its index. No text in it is a formula."""
+    from oncohort.analytics.files.workbook import to_workbook
+
+    return to_workbook({"Table": rows_of(table)})
 
 
 def rows_to_csv(rows: Iterable[Iterable[object]]) -> str:
@@ -39,9 +87,16 @@ def rows_to_csv(rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
-#: How a table and a chart are written, by the ending of the file's name.
-TABLE_FORMATS: dict[str, Callable[[pd.DataFrame], str | bytes]] = {".csv": to_csv}
-CHART_FORMATS: dict[str, Callable[[Chart], str | bytes]] = {".svg": to_svg, ".png": to_png}
+#: How a chart is written, by the ending of the file's name.
+CHART_FORMATS: dict[str, Callable[..., str | bytes]] = {".svg": to_svg, ".png": to_png, ".pdf": to_pdf}
+
+
+def _scale(svg: str, width_mm: float | None) -> float:
+    if width_mm is None:
+        return 1
+    if not (isinstance(width_mm, int | float) and 20 <= width_mm <= 1000):
+        raise OncohortError(f"`width_mm` must be a number from 20 to 1000, not {width_mm!r}.")
+    return width_mm * _POINTS_PER_MM / svg_size(svg)[0]
 
 
 def _specification(chart: Chart) -> dict[str, Any]:

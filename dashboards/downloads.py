@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -10,13 +11,17 @@ from streamlit.delta_generator import DeltaGenerator
 from streamlit.errors import StreamlitDuplicateElementKey
 
 from oncohort.analytics import exports
+from oncohort.analytics.reports.document import FORMATS, Document
 
 _TYPES = {
     "CSV": "text/csv",
+    "DOCX": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
     "HTML": "text/html",
+    "PDF": "application/pdf",
     "PNG": "image/png",
     "SQL": "text/plain",
     "SVG": "image/svg+xml",
+    "XLSX": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 
 
@@ -38,9 +43,29 @@ def offer(name: str, **makers: Callable[[], str | bytes]) -> None:
 
 
 def offer_chart(name: str, draw: Callable[[], exports.Chart], data: pd.DataFrame | None) -> None:
-    """SVG, PNG and, given `data`, CSV."""
+    """SVG, PNG, PDF and, given `data`, CSV."""
     table = {} if data is None else {"CSV": lambda: exports.to_csv(data)}
-    offer(name, SVG=lambda: exports.to_svg(draw()), PNG=lambda: exports.to_png(draw()), **table)
+    offer(
+        name,
+        SVG=lambda: exports.to_svg(draw()),
+        PNG=lambda: exports.to_png(draw()),
+        PDF=lambda: exports.to_pdf(draw()),
+        **table,
+    )
+
+
+def offer_table(name: str, data: Callable[[], pd.DataFrame], **others: Callable[[], bytes]) -> None:
+    """CSV, Excel and any other formats."""
+    offer(name, CSV=lambda: exports.to_csv(data()), XLSX=lambda: exports.to_xlsx(data()), **others)
+
+
+def offer_document(name: str, make: Callable[[], Document]) -> None:
+    """HTML, Word, PDF and Excel."""
+
+    def render(ending: str) -> bytes:
+        return make().render(ending)
+
+    offer(name, **{ending[1:].upper(): partial(render, ending) for ending in FORMATS})
 
 
 def _new_row(stem: str) -> tuple[str, DeltaGenerator]:

@@ -13,6 +13,7 @@ import pandas as pd
 import streamlit as st
 
 from oncohort.analytics import exports
+from oncohort.analytics.reports.document import table_document
 from oncohort.dashboards import downloads
 
 Tone = Literal["good", "warning", "info"]
@@ -98,7 +99,7 @@ def grid(name: str, rows: pd.DataFrame, *, data: pd.DataFrame | None = None, **o
     """A long table that scrolls and sorts. Its CSV holds `data`, by default the rows that are shown."""
     with st.container(gap=None):
         st.dataframe(rows, hide_index=True, placeholder="", **options)
-        downloads.offer(name, CSV=lambda: exports.to_csv(rows if data is None else data))
+        downloads.offer_table(name, lambda: rows if data is None else data)
 
 
 def table(
@@ -106,7 +107,8 @@ def table(
 ) -> None:
     """A static table of columns by heading, of which the `numeric` ones align right.
 
-    `name` is for screen readers and the CSV file. That holds `data`, by default the cells that are shown.
+    `name` is for screen readers and the files. Word gets the cells that are shown, and CSV and Excel
+    get `data` if there is any.
     """
     rows = list(zip(*columns.values(), strict=True))
     styles = [' class="oc-number"' if heading in numeric else "" for heading in columns]
@@ -115,10 +117,10 @@ def table(
         cells = (f"<{tag}{style}>{_cell(value)}</{tag}>" for style, value in zip(styles, values, strict=True))
         return f"<tr>{''.join(cells)}</tr>"
 
-    def csv() -> str:
-        if data is not None:
-            return exports.to_csv(data)
-        return exports.rows_to_csv([columns, *(map(_plain_cell, values) for values in rows)])
+    def shown() -> pd.DataFrame:
+        return pd.DataFrame(
+            [list(map(_plain_cell, row)) for row in rows], columns=list(columns), dtype=object
+        )
 
     body = "".join(row("td", values) for values in rows)
     with st.container(gap=None):
@@ -126,7 +128,11 @@ def table(
             f'<div class="oc-table"><table aria-label="{escape(name)}">'
             f"<thead>{row('th', columns)}</thead><tbody>{body}</tbody></table></div>"
         )
-        downloads.offer(name, CSV=csv)
+        downloads.offer_table(
+            name,
+            lambda: shown() if data is None else data,
+            DOCX=lambda: table_document(name, shown()).render(".docx"),
+        )
 
 
 def _plain_cell(value: object) -> object:

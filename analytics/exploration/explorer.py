@@ -25,7 +25,9 @@ from oncohort.analytics.variables.naming import equal_to, resolve, resolve_filte
 from oncohort.analytics.variables.variable import Variable, VariableLike
 
 if TYPE_CHECKING:
+    from oncohort.analytics.exploration.reporting import Chosen
     from oncohort.analytics.exploration.survival import SurvivalResult
+    from oncohort.analytics.reports.document import Document
     from oncohort.analytics.survival import Entry
 
 _Method = TypeVar("_Method", bound=Callable[..., Result])
@@ -131,6 +133,24 @@ class Exploration(Shown):
         except TypeError as error:
             raise OncohortError(f"The arguments do not fit '{call.method}': {error}.") from None
         return method(**call.arguments)
+
+    def report(
+        self, analyses: "Chosen" = (), *, title: str | None = None, overview: bool | None = None
+    ) -> "Document":
+        """The cohort with these analyses and their methods. Save it as .docx, .pdf, .html or .xlsx.
+
+        Args:
+            analyses: Results, or calls to run on this release. A dictionary gives each its heading.
+            title: By default the cohort's name.
+            overview: Whether to start with a baseline table, each endpoint's curve and the most often
+                mutated genes. By default only if there are no analyses.
+        """
+        from oncohort.analytics.exploration.reporting import sections
+        from oncohort.analytics.reports.cohort import cohort_report
+
+        chosen = sections(analyses, self.cohort, self.run)
+        with_overview = not chosen if overview is None else overview
+        return cohort_report(self.connection, self.cohort, chosen, title=title, with_overview=with_overview)
 
     @analysis
     def frame(self, variables: VariableLike) -> Result:

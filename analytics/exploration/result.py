@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ import pandas as pd
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.exploration.calls import Call
 from oncohort.analytics.exploration.store import SavedAnalysis, save_analysis
+from oncohort.analytics.files import endings
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.analytics.text.display import Shown
 from oncohort.analytics.text.wording import counted
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 #: The first columns of every table of estimates. `n` is the number of persons that the estimate rests on.
 ESTIMATE_COLUMNS = ["term", "estimate", "lower", "upper", "p_value", "n"]
+MOST_REPORTED_ROWS = 200
+_ENDINGS = (".csv", ".xlsx", ".svg", ".png", ".pdf", ".docx", ".html")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -50,15 +53,27 @@ class Result(Shown):
     def chart(self) -> "alt.TopLevelMixin | None":
         return self.draw() if self.draw else None
 
-    def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write the table (.csv), the chart (.svg, .png) or the whole result (.html), by the ending."""
-        file = Path(path).expanduser()
-        content = self._content(file)
-        try:
-            file.write_bytes(content.encode() if isinstance(content, str) else content)
-        except OSError as error:
-            raise OncohortError(f"{file} cannot be written: {error.strerror}.") from None
-        return file
+    def save(self, path: str | os.PathLike[str], *, width_mm: float | None = None) -> Path:
+        """Write the table (.csv, .xlsx), the chart (.svg, .png, .pdf) or all of it (.docx, .html).
+
+        `width_mm` scales the chart to a printed width. The PDF of a result without a chart has its table.
+        """
+        return endings.save(path, _ENDINGS, partial(self.render, width_mm=width_mm))
+
+    def render(self, ending: str, *, width_mm: float | None = None) -> bytes:
+        """What `save` writes for this ending."""
+        from oncohort.analytics import exports
+
+        if ending == ".csv":
+            return exports.to_csv(self.table).encode()
+        if ending == ".xlsx":
+            return self._workbook()
+        if ending in exports.CHART_FORMATS and self.chart is not None:
+            content = exports.CHART_FORMATS[ending](self.chart, width_mm=width_mm)
+            return content.encode() if isinstance(content, str) else content
+        if ending in (".svg", ".png"):
+            raise OncohortError(f"'{self.title}' has no chart. Its table goes in .csv, .xlsx, .docx or .pdf.")
+        return self._document().render(ending)
 
     def save_as(self, name: str, description: str = "", *, overwrite: bool = False) -> SavedAnalysis:
         """Save the analysis in its workspace, where every refresh keeps its estimates up to date."""
@@ -67,35 +82,43 @@ class Result(Shown):
         return save_analysis(self.call, name, self.workspace, description=description, overwrite=overwrite)
 
     def add_to(self, document: "Document") -> None:
-        """Its warnings, chart and table, for a report."""
-        for note in self._notes():
-            document.warning(note)
+        """Its warnings, figures, tables and notes, for a report."""
+        for warning in self.warnings:
+            document.warning(warning)
+        self._add_figures_and_tables(document)
+        if notes := [note for note in self._notes() if note.removeprefix("Warning: ") not in self.warnings]:
+            document.note(" ".join(notes))
+
+    def _add_figures_and_tables(self, document: "Document") -> None:
         if self.chart is not None:
             document.chart(self.chart, self._full_heading())
-        if len(self._rows()):
-            document.table(self._rows(), self._full_heading())
+        self._add_table(document)
 
-    def _content(self, file: Path) -> str | bytes:
-        from oncohort.analytics import exports
+    def _add_table(self, document: "Document") -> None:
+        rows = self._rows()
+        if len(rows):
+            shown = rows.head(MOST_REPORTED_ROWS).astype(object).map(_rounded, na_action="ignore")
+            document.table(shown, self._full_heading(), self.table)
+        if len(rows) > MOST_REPORTED_ROWS:
+            document.note(f"The first {MOST_REPORTED_ROWS} of {len(rows):,} rows. The Excel file has all.")
+
+    def _document(self) -> "Document":
         from oncohort.analytics.reports.document import Document
 
-        ending = file.suffix.lower()
-        if ending in exports.TABLE_FORMATS:
-            return exports.TABLE_FORMATS[ending](self.table)
-        if ending in exports.CHART_FORMATS:
-            if self.chart is None:
-                raise OncohortError(
-                    f"'{self.title}' has no chart to write to {file}. Its table goes in .csv."
-                )
-            return exports.CHART_FORMATS[ending](self.chart)
-        if ending == ".html":
-            document = Document(self.title)
-            self.add_to(document)
+        document = Document(self.title)
+        self.add_to(document)
+        if self.methods:
             document.heading("Methods")
             document.paragraph(" ".join(self.methods))
-            return document.html()
-        endings = ", ".join([*exports.TABLE_FORMATS, *exports.CHART_FORMATS, ".html"])
-        raise OncohortError(f"{file} cannot be written: its name must end in one of {endings}.")
+        return document
+
+    def _workbook(self) -> bytes:
+        from oncohort.analytics.exports import rows_of
+        from oncohort.analytics.files.workbook import to_workbook
+
+        worded = {} if self.worded is None else {"For print": rows_of(self.worded)}
+        notes = [[text] for text in [self._full_heading(), *self._notes(), *self.methods]]
+        return to_workbook({"Table": rows_of(self.table), **worded, "Notes": notes})
 
     def _heading(self) -> str:
         return f"{self.title}: {counted(self.n_persons, 'person')}"
@@ -109,6 +132,12 @@ class Result(Shown):
         from oncohort.analytics.exports import to_svg
 
         return f'<div style="overflow-x: auto">{to_svg(self.chart)}</div>'
+
+
+def _rounded(cell: object) -> object:
+    if not isinstance(cell, float):
+        return cell
+    return f"{cell:,.0f}" if abs(cell) >= 1000 else f"{cell:.3g}"
 
 
 def of_persons(exclusions: dict[str, int]) -> dict[str, int]:

@@ -1,1 +1,1 @@
-"""Reports, each one HTML file that needs no network and runs no script."""
+"""Reports: one model of a document, with a writer for each format. None needs the network."""

@@ -1,7 +1,9 @@
-"""A cohort's report: who is in it, their outcomes and their mutations, and how all that was computed."""
+"""A cohort's report: who is in it, an overview or the chosen analyses, and how all that was computed."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
+from typing import Protocol
 
 import duckdb
 import pandas as pd
@@ -16,30 +18,52 @@ from oncohort.analytics.comparison import baseline_table, form_groups
 from oncohort.analytics.comparison.tables import worded_baseline
 from oncohort.analytics.genomics import oncoprint
 from oncohort.analytics.reports.document import Document
-from oncohort.analytics.storage.releases import Release
+from oncohort.analytics.storage.releases import Release, release_of
 from oncohort.analytics.survival import analyze_survival, tables
 from oncohort.analytics.text.wording import counted, moment, plain
 from oncohort.analytics.variables import choices
 
-METHODS = (
-    PERSON_RULE,
-    "Filters on genes, expression and other properties of a sample read the record's index sample. A record "
-    "that cannot tell, as when its panel lacks the gene, meets neither a filter nor its negation.",
-    "A gene is mutated if the index sample has a nonsynonymous call in it. Its denominator is the persons "
-    "whose assay covers it, with or without a call.",
+_FILTER_METHOD = (
+    "A record that cannot tell whether it meets a filter, as when its panel lacks the gene, meets neither "
+    "the filter nor its negation. Properties of a sample are read in the record's index sample."
+)
+_BASELINE_METHOD = (
+    "Numbers are given as medians with quartiles, and categories as counts with percentages of those whose "
+    "value is known."
+)
+_SURVIVAL_METHOD = (
     "Survival is estimated by Kaplan-Meier, with Greenwood's variance and 95% intervals on the log-log "
-    "scale. For each endpoint, a person's record is one that has it, and then the longest follow-up for it.",
+    "scale. For each endpoint, a person's record is one that has it, and then the longest follow-up for it."
+)
+_MUTATION_METHOD = (
+    "A gene is mutated if the index sample has a nonsynonymous call in it. Its denominator is the persons "
+    "whose assay covers it, with or without a call."
 )
 
 
-def cohort_report(connection: duckdb.DuckDBPyConnection, cohort: Cohort, release: Release) -> str:
-    """One HTML page that needs nothing else. `release` is the one that the connection reads."""
+class Analysis(Protocol):
+    @property
+    def methods(self) -> list[str]: ...
+
+    def add_to(self, document: Document) -> None: ...
+
+
+def cohort_report(
+    connection: duckdb.DuckDBPyConnection,
+    cohort: Cohort,
+    analyses: Sequence[tuple[str, Analysis]] = (),
+    *,
+    title: str | None = None,
+    with_overview: bool = True,
+) -> Document:
+    """The cohort, each analysis under its heading, and the methods of just what is shown."""
     cohort = cohort.evaluated(connection)
-    summary = summarize_cohort(connection, cohort, ["study_id", GENES])
-    report = Document(cohort.name or "Cohort report")
+    summary = summarize_cohort(connection, cohort, ["study_id", GENES] if with_overview else ["study_id"])
+    release = release_of(connection)
+    report = Document(title or cohort.name or "Cohort report", is_numbered=True)
     studies = counted(len(summary.n_by_study), "study", "studies")
     size = f"{counted(summary.n_persons, 'person')} from {studies}"
-    report.paragraph(f"{size}, in release {release.release_id}. {cohort.description}")
+    report.paragraph(f"{size}{f', in release {release.release_id}' if release else ''}. {cohort.description}")
     if summary.is_simulated:
         report.warning("Simulated data: these patients are invented.")
     for warning in summary.warnings:
@@ -47,16 +71,43 @@ def cohort_report(connection: duckdb.DuckDBPyConnection, cohort: Cohort, release
     report.heading("Who is in the cohort")
     flow = flow_chart(cohort_flow(connection, cohort), is_simulated=summary.is_simulated)
     report.chart(flow, "The filters, in the order in which they were applied.")
+    methods = [PERSON_RULE]
+    if cohort.steps:
+        methods = [f"The cohort is defined by: {cohort.describe()}.", PERSON_RULE, _FILTER_METHOD]
+    if with_overview and summary.n_persons:
+        methods += _overview(report, connection, cohort, summary)
+    for heading, analysis in analyses:
+        report.heading(heading)
+        analysis.add_to(report)
+        methods += analysis.methods
     if summary.n_persons:
-        groups = form_groups(connection, None, cohort=cohort)
-        baseline = worded_baseline(groups, baseline_table(connection, groups))
-        report.table(baseline.drop(columns=["p", "q", "Test"], errors="ignore"), "Baseline characteristics")
-        for endpoint in choices.endpoints(connection, cohort):
-            _survival(report, connection, cohort, endpoint)
-        _mutations(report, connection, cohort, summary)
         _sources(report, connection, summary)
-    _methods(report, cohort, release)
-    return report.html()
+    _methods(report, methods, release)
+    if with_overview:
+        _sql(report, cohort)
+    return report
+
+
+def _overview(
+    report: Document, connection: duckdb.DuckDBPyConnection, cohort: Cohort, summary: CohortSummary
+) -> list[str]:
+    """Returns the methods of what it added."""
+    groups = form_groups(connection, None, cohort=cohort)
+    baseline = baseline_table(connection, groups)
+    worded = worded_baseline(groups, baseline).drop(columns=["p", "q", "Test"])
+    report.table(worded, "Baseline characteristics", baseline.rows.drop(columns=["p", "q", "test"]))
+    methods = [_BASELINE_METHOD]
+    for endpoint in choices.endpoints(connection, cohort):
+        _survival(report, connection, cohort, endpoint)
+        methods.append(_SURVIVAL_METHOD)
+    for distribution in summary.distributions[1:]:
+        report.heading("Mutations")
+        genes = distribution.table().round(1)
+        report.table(genes.set_axis(["Gene", "Mutated", "Profiled", "Percent"], axis=1), distribution.title)
+        chart = oncoprint_chart(oncoprint(connection, cohort=cohort))
+        report.chart(chart, "Alterations in the index samples.")
+        methods.append(_MUTATION_METHOD)
+    return methods
 
 
 def _survival(report: Document, connection: duckdb.DuckDBPyConnection, cohort: Cohort, endpoint: str) -> None:
@@ -68,22 +119,9 @@ def _survival(report: Document, connection: duckdb.DuckDBPyConnection, cohort: C
         left_out = "".join(f" {reason}: {n:,}." for reason, n in analysis.exclusions.items())
         caption = f"Ticks mark censored persons.{f' Records left out.{left_out}' if left_out else ''}"
         report.chart(survival_chart(analysis), caption)
-        report.table(tables.median_table(analysis), "Median survival")
-        report.table(tables.rate_table(analysis, [6, 12, 24]), "Survival at fixed times")
-
-
-def _mutations(
-    report: Document, connection: duckdb.DuckDBPyConnection, cohort: Cohort, summary: CohortSummary
-) -> None:
-    for distribution in summary.distributions[1:]:
-        report.heading("Mutations")
-        genes = (
-            distribution.table().round(1).set_axis(["Gene", "Mutated", "Profiled", "Percent"], axis="columns")
-        )
-        report.table(genes, distribution.title)
-        report.chart(
-            oncoprint_chart(oncoprint(connection, cohort=cohort)), "Alterations in the index samples."
-        )
+        report.table(tables.median_table(analysis), "Median survival", analysis.summary())
+        months = [6.0, 12.0, 24.0]
+        report.table(tables.rate_table(analysis, months), "Survival at fixed times", analysis.rates(months))
 
 
 def _sources(report: Document, connection: duckdb.DuckDBPyConnection, summary: CohortSummary) -> None:
@@ -99,14 +137,20 @@ def _sources(report: Document, connection: duckdb.DuckDBPyConnection, summary: C
     report.table(pd.DataFrame(columns), "The studies of the records that stand for the persons")
 
 
-def _methods(report: Document, cohort: Cohort, release: Release) -> None:
+def _methods(report: Document, methods: list[str], release: Release | None) -> None:
     report.heading("Methods")
-    report.items(METHODS)
-    report.paragraph(
+    report.paragraph(" ".join(dict.fromkeys(methods)))
+    data = release and (
         f"The data are release {release.release_id}, published {moment(release.published_at)} by oncohort "
-        f"{release.code_version}. This report was written {moment(datetime.now(UTC))} by oncohort "
+        f"{release.code_version}. "
+    )
+    report.paragraph(
+        f"{data or ''}This report was written {moment(datetime.now(UTC))} by oncohort "
         f"{version('oncohort')}. It is for research, not for treating patients."
     )
+
+
+def _sql(report: Document, cohort: Cohort) -> None:
     report.heading("The cohort in SQL", level=3)
     if cohort.lists_ids:
         report.paragraph("It is left out, as it lists patients' IDs. The dashboard's Cohort page shows it.")

@@ -1,7 +1,7 @@
 """Published releases, and what each one says about itself."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -9,6 +9,9 @@ from typing_extensions import TypedDict
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.formats import Schema, StoredFile
 from oncohort.analytics.storage.workspace import Workspace
+
+if TYPE_CHECKING:
+    import duckdb
 
 WAREHOUSE_FILE = "warehouse.duckdb"
 RECORD_FILE = "release.json"
@@ -99,6 +102,12 @@ def kept_releases(workspace: Workspace) -> list[Release]:
 def current_release(workspace: Workspace) -> Release | None:
     """The release that `current` points to now; None if there is none, or its record is damaged."""
     return _read_if_whole(workspace.current.resolve())
+
+
+def release_of(connection: "duckdb.DuckDBPyConnection") -> Release | None:
+    """The release that a connection reads; None for a warehouse that belongs to none."""
+    files = connection.execute("select path from duckdb_databases() where path is not null").fetchall()
+    return next(filter(None, (_read_if_whole(Path(file).parent) for (file,) in files)), None)
 
 
 def find_release(workspace: Workspace, release_id: str | None = None) -> Release:

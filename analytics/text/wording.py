@@ -1,6 +1,7 @@
 """The warehouse's codes and figures in plain words, so that every chart and page says them alike."""
 
 import math
+import re
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -24,6 +25,7 @@ _NAMES = {
     "tcga": "TCGA",
 }
 _ACRONYMS = {"id", "os", "pfs", "tmb"}
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def plain(code: str) -> str:
@@ -40,6 +42,11 @@ def sentence(text: str) -> str:
 def mid_sentence(text: str) -> str:
     """Lower the first letter, unless the text starts with a symbol such as TP53 or PD-L1."""
     return text[:1].lower() + text[1:] if text[1:2].islower() else text
+
+
+def printable(text: str) -> str:
+    """With a mark in place of each character that XML cannot hold, and so neither Word nor Excel."""
+    return _UNPRINTABLE.sub("\ufffd", text)
 
 
 def counted(n: int, noun: str, plural: str | None = None) -> str:

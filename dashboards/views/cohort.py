@@ -8,13 +8,13 @@ import duckdb
 import pandas as pd
 import streamlit as st
 
-from oncohort.analytics import exports
 from oncohort.analytics.cohorts import Cohort, Filter, choices, cohort_flow
 from oncohort.analytics.cohorts.definition import PERSON_RULE
 from oncohort.analytics.cohorts.fields import FIELDS, value_label
 from oncohort.analytics.cohorts.store import unreadable_cohorts
 from oncohort.analytics.cohorts.summary import DEFAULT_CHARTS, GENES, CohortSummary, summarize_cohort
 from oncohort.analytics.reports.cohort import cohort_report
+from oncohort.analytics.reports.document import Document
 from oncohort.analytics.storage.warehouse import open_read_only
 from oncohort.analytics.text.wording import counted
 from oncohort.dashboards import controls, current_cohort, downloads, elements
@@ -74,13 +74,12 @@ def render(snapshot: Snapshot) -> None:
 def _report_button(snapshot: Snapshot, cohort: Cohort) -> None:
     named = cohort if current_cohort.saved_name() else Cohort(cohort.steps)
 
-    def report() -> str:
+    def report() -> Document:
         with open_read_only(snapshot.release.warehouse_file) as connection:
-            return cohort_report(connection, named, snapshot.release)
+            return cohort_report(connection, named)
 
-    st.download_button(
-        "Report", report, "cohort_report.html", "text/html", on_click="ignore", icon=":material/description:"
-    )
+    with st.popover("Report", icon=":material/description:"):
+        downloads.offer_document("Cohort report", report)
 
 
 def _headline(cohort: Cohort, summary: CohortSummary) -> None:
@@ -127,14 +126,14 @@ def _persons(snapshot: Snapshot, cohort: Cohort, n_persons: int) -> None:
     names = members["study_id"] + ":" + members["patient_id"]
     rows.insert(0, "Page", [f"patient?{urlencode(address | {'patient': name})}" for name in names])
 
-    def csv() -> str:
+    def members() -> pd.DataFrame:
         with open_read_only(snapshot.release.warehouse_file) as connection:
-            return exports.to_csv(cohort.members(connection))
+            return cohort.members(connection)
 
     link = st.column_config.LinkColumn(display_text="Open")
     with st.container(gap=None):
         st.dataframe(rows, hide_index=True, placeholder="", height=600, column_config={"Page": link})
-        downloads.offer(cohort.name or "Persons", CSV=csv)
+        downloads.offer_table(cohort.name or "Persons", members)
     first = f"The first {MOST_LISTED:,} are listed. " if n_persons > MOST_LISTED else ""
     elements.caption(f"{first}The CSV file has every person and every curated field.")
 

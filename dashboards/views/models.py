@@ -20,6 +20,7 @@ from oncohort.analytics.models.patient.results import (
 )
 from oncohort.analytics.models.patient.specs import outcome_label
 from oncohort.analytics.reports import model_card, model_tables
+from oncohort.analytics.reports.document import Document
 from oncohort.analytics.storage.warehouse import open_read_only
 from oncohort.analytics.survival import analyze_survival
 from oncohort.analytics.text.wording import moment, plain, sentence
@@ -159,13 +160,13 @@ def _history(results: ModelResults) -> None:
 
 
 def _card(snapshot: Snapshot, results: ModelResults) -> None:
-    def whole_card() -> str:
+    def whole_card() -> Document:
         # The button is clicked after this run has closed its connection.
         with open_read_only(snapshot.release.warehouse_file) as connection:
-            return model_card.model_card(model_results(connection, results.model, results.version)).html()
+            return model_card.model_card(model_results(connection, results.model, results.version))
 
     elements.caption("The file also holds the performance, structure and history of the other tabs.")
-    downloads.offer(f"{results.model} version {results.version} card", HTML=whole_card)
+    downloads.offer_document(f"{results.model} version {results.version} card", whole_card)
     model_card.about(Page(), results)
     model_card.data(Page(), results)
     _exclusions(snapshot, results.model)

@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
+import pandas as pd
 import streamlit as st
 
-from oncohort.analytics import exports
 from oncohort.analytics.cohorts import Cohort, saved_cohorts
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.querying import catalog
@@ -102,4 +102,6 @@ def _result(answer: Answer) -> None:
     if answer.columns:
         with st.container(gap=None):
             st.dataframe(answer.table(MOST_SHOWN), hide_index=True, placeholder="NULL")
-            downloads.offer("Query result", CSV=lambda: exports.rows_to_csv([answer.columns, *answer.rows]))
+            downloads.offer_table(
+                "Query result", lambda: pd.DataFrame(answer.rows, columns=answer.columns, dtype=object)
+            )

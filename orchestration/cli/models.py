@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from oncohort.analytics.errors import OncohortError, did_you_mean
+from oncohort.analytics.files.endings import choose_ending
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.cli.output import FormatOption, OutputOption, write_frame, write_rows
-from oncohort.orchestration.cli.output_file import OutputFile
+from oncohort.orchestration.cli.output_file import DocumentFile, DocumentOption, OutputFile
 
 if TYPE_CHECKING:
     from oncohort.analytics.storage.model_versions import StoredVersion
@@ -69,23 +70,21 @@ def unpin(name: Name) -> None:
 
 
 @models.command()
-def card(
-    name: Name, output: Annotated[Path, typer.Option(help="An HTML file.")], version: Version = None
-) -> None:
+def card(name: Name, output: DocumentOption, version: Version = None) -> None:
     """Write a version's model card: its data, figures and limits."""
     from oncohort.analytics.cohorts.connection import connect
     from oncohort.analytics.models.patient.results import model_results
     from oncohort.analytics.reports.model_card import model_card
     from oncohort.analytics.reports.somatic import somatic_card
 
-    file = OutputFile(output, make_folder=True)
+    file = DocumentFile(output, make_folder=True)
     stored = _find(name, version)
     with connect() as connection:
         if stored.info.family == "somatic":
             document = somatic_card(stored, connection)
         else:
             document = model_card(model_results(connection, name, stored.info.version))
-        file.write_text(document.html())
+        file.write_document(document)
 
 
 @models.command()
@@ -96,12 +95,13 @@ def export(
     from oncohort.analytics.models.patient.network import Network
     from oncohort.analytics.models.patient.trained import load_model
 
+    choose_ending(output, [".bif"], default=".bif")
     model = load_model(name, version)
     if not isinstance(model.learner, Network):
         raise OncohortError(
             f"Only a Bayesian network can be written as BIF, and {name} is a {model.spec.kind} model."
         )
-    OutputFile(output, make_folder=True).write_text(model.learner.classifier.to_bif())
+    OutputFile(output, make_folder=True).write(model.learner.classifier.to_bif().encode())
 
 
 @models.command()

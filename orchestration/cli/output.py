@@ -1,18 +1,21 @@
-"""Rows as a table, CSV or JSON, on stdout or in a file."""
+"""Rows on stdout, or in a file of the format that its name ends in."""
 
 import csv
 import json
 import math
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from enum import StrEnum
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
+from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.files.endings import choose_ending
 from oncohort.analytics.text.spreadsheets import safe_cell
 from oncohort.orchestration.cli.output_file import OutputFile
 
@@ -34,20 +37,47 @@ class Format(StrEnum):
 FormatOption = Annotated[
     Format | None, typer.Option("--format", help="By default a table, or what the output file's name says.")
 ]
-OutputOption = Annotated[Path | None, typer.Option(help="Write to this file, not to stdout.")]
+OutputOption = Annotated[
+    Path | None, typer.Option(help="Write to a .csv, .tsv, .json, .xlsx, .docx, .pdf or .html file.")
+]
+_ENDINGS = (".csv", ".tsv", ".json", ".xlsx", ".docx", ".pdf", ".html")
 
 
 def write_rows(
     columns: list[str], rows: Iterable[Row], format: Format | None, file: OutputFile | None
 ) -> None:
-    if format is None:
-        format = Format.table if file is None else Format.json if file.path.suffix == ".json" else Format.csv
-    write = {Format.table: _write_table, Format.csv: _write_csv, Format.json: _write_json}[format]
+    text_writers: dict[str, Callable[[list[str], Iterable[Row], TextIO], None]] = {
+        ".table": _write_table,
+        ".csv": _write_csv,
+        ".tsv": partial(_write_csv, delimiter="\t"),
+        ".json": _write_json,
+    }
     if file is None:
-        write(columns, rows, sys.stdout)
-    else:
-        with file.draft() as draft, draft.open("w", encoding="utf-8", newline="") as stream:
-            write(columns, rows, stream)
+        text_writers[f".{format or Format.table}"](columns, rows, sys.stdout)
+        return
+    ending = choose_ending(file.path, _ENDINGS, default=f".{format or Format.csv}")
+    if format and ending != f".{format}":
+        raise OncohortError(f"{file.path} names another format than --format {format}. Leave out --format.")
+    with file.draft() as draft:
+        if ending in text_writers:
+            with draft.open("w", encoding="utf-8", newline="") as stream:
+                text_writers[ending](columns, rows, stream)
+        elif ending == ".xlsx":
+            from oncohort.analytics.files.workbook import to_workbook
+
+            draft.write_bytes(to_workbook({"Table": chain([columns], rows)}))
+        else:
+            draft.write_bytes(_as_document(file.path.stem, columns, rows, ending))
+
+
+def _as_document(title: str, columns: list[str], rows: Iterable[Row], ending: str) -> bytes:
+    import pandas as pd
+
+    from oncohort.analytics.reports.document import MOST_CELLS, table_document
+
+    # One row more than fits is enough for the refusal.
+    texts = [[_display(cell, "") for cell in row] for row in islice(rows, MOST_CELLS + 1)]
+    return table_document(title, pd.DataFrame(texts, columns=columns)).render(ending)
 
 
 def write_frame(rows: "pd.DataFrame", format: Format | None, file: OutputFile | None) -> None:
@@ -77,8 +107,8 @@ def _write_table(columns: list[str], rows: Iterable[Row], stream: TextIO) -> Non
         print(f"Only the first {MOST_TABLE_ROWS:,} rows are shown. --format csv gives all.", file=sys.stderr)
 
 
-def _write_csv(columns: list[str], rows: Iterable[Row], stream: TextIO) -> None:
-    writer = csv.writer(stream, lineterminator="\n")
+def _write_csv(columns: list[str], rows: Iterable[Row], stream: TextIO, delimiter: str = ",") -> None:
+    writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
     writer.writerow(map(safe_cell, columns))
     writer.writerows([safe_cell(_lower_booleans(cell)) for cell in row] for row in rows)
 

@@ -3,10 +3,17 @@
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.files.endings import choose_ending
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.runtime import files
+
+if TYPE_CHECKING:
+    from oncohort.analytics.reports.document import Document
 
 
 class OutputFile:
@@ -50,11 +57,28 @@ class OutputFile:
         """Where to write. A command that fails half-way leaves an earlier result as it was."""
         return files.replacing(self._target)
 
-    def write_text(self, text: str) -> None:
+    def write(self, content: bytes) -> None:
         from oncohort.orchestration.runtime.console import say
 
-        files.write_text(self._target, text)
+        with self.draft() as draft:
+            draft.write_bytes(content)
         say(f"Wrote {self.path}.")
+
+
+class DocumentFile(OutputFile):
+    """In the format that its name ends in, and HTML if that names none."""
+
+    def __init__(self, path: Path, *, make_folder: bool = False) -> None:
+        from oncohort.analytics.reports.document import FORMATS
+
+        super().__init__(path, make_folder=make_folder)
+        self._ending = choose_ending(path, FORMATS, default=".html")
+
+    def write_document(self, document: "Document") -> None:
+        self.write(document.render(self._ending))
+
+
+DocumentOption = Annotated[Path, typer.Option("--output", help="An .html, .docx, .pdf or .xlsx file.")]
 
 
 def _own_places(workspace: Workspace) -> list[Path]:
