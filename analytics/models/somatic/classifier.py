@@ -77,7 +77,8 @@ class SomaticClassifier:
 
     def predict(self, candidates: pd.DataFrame) -> pd.DataFrame:
         """NAME_score, NAME_call and NAME_in_tmb for each score, and the model's own verdicts."""
-        is_indel, columns = candidates["is_indel"].to_numpy(dtype=int), {}
+        is_indel = candidates["is_indel"].to_numpy(dtype=int)
+        columns: dict[str, np.ndarray] = {}
         scores = self.scores(candidates)
         scores[PURECN] = candidates["purecn_probability"].to_numpy(dtype=float)
         thresholds = {name: np.array(self.thresholds.get(name, [0.5, 0.5]))[is_indel] for name in scores}

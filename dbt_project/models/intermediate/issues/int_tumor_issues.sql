@@ -74,7 +74,8 @@ select
     study_id,
     'uncertain_calls' as kind,
     format(
-        '{} calls with no normal are too close to tell, or may be drivers. A gene with no other call is unknown.',
+        '{} calls with no normal are too close to tell, or may be drivers. '
+        || 'A gene with no other mutation is unknown.',
         count(*)
     ) as detail,
     'note' as severity,

@@ -12,8 +12,9 @@ with counts as (
         round(sum(scores.share_in_tmb), 6) as n_in_tmb,
         -- The variance adds Poisson sampling of the calls to the uncertainty of each call.
         1.96 * sqrt(1 + sum(scores.probability * (2 - scores.probability))) as margin,
-        bool_or(features.consequence = 'unknown' and coalesce(features.is_somatic, scores.is_predicted_somatic))
-            as has_unread_calls,
+        bool_or(
+            features.consequence = 'unknown' and coalesce(features.is_somatic, scores.is_predicted_somatic)
+        ) as has_unread_calls,
         any_value(scores.purity) as purity,
         any_value(scores.ploidy) as ploidy,
         any_value(scores.scheme) as scheme,
@@ -32,7 +33,8 @@ joined as (
         if(counts.n_candidates is null, 0, counts.n_in_tmb) as n_in_tmb,
         counts.purity as estimated_purity,
         -- No TMB unless each call's consequence is known: calls outside genes could be counted in it.
-        if(samples.has_consequences and counts.has_unread_calls is not true, samples.megabases, null) as divisor,
+        if(samples.has_consequences and counts.has_unread_calls is not true, samples.megabases, null)
+            as divisor,
         -- Among thousands of common variants, even a good model's few errors outnumber the mutations.
         if(samples.has_frequencies, divisor, null) as corrected_divisor
     from {{ ref('int_tumor_samples') }} as samples
@@ -59,9 +61,10 @@ select
     megabases,
     n_candidates / divisor as naive_tmb_per_mb,
     n_in_tmb / corrected_divisor as corrected_tmb_per_mb,
-    if(n_in_tmb is null, null, greatest(0, least(n_in_tmb, n_expected) - coalesce(margin, 0))) / corrected_divisor
-        as corrected_tmb_lower,
-    (greatest(n_in_tmb, n_expected) + if(n_candidates = 0, 3.69, margin)) / corrected_divisor as corrected_tmb_upper,
+    if(n_in_tmb is null, null, greatest(0, least(n_in_tmb, n_expected) - coalesce(margin, 0)))
+    / corrected_divisor as corrected_tmb_lower,
+    (greatest(n_in_tmb, n_expected) + if(n_candidates = 0, 3.69, margin))
+    / corrected_divisor as corrected_tmb_upper,
     n_matched_somatic / divisor as matched_tmb_per_mb,
     median_somatic_vaf,
     coalesce(purity, estimated_purity) as purity,

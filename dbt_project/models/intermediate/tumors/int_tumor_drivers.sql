@@ -5,7 +5,7 @@ with spelled as (
         record,
         allele,
         {{ symbol('gene') }} as source_gene,
-        protein_change as source_protein_change,
+        protein_change,
         genome_build,
         start_position,
         alternate_allele,
@@ -18,7 +18,6 @@ candidates as materialized (
     select
         spelled.*,
         coalesce(symbols.gene, spelled.source_gene) as gene,
-        {{ one_letter_protein_change('spelled.source_protein_change') }} as protein_change,
         {% for column in ['coding_change', 'exon', 'hotspot_flag', 'driver_flag'] %}
             cast(null as varchar) as {{ column }}{{ '' if loop.last else ',' }}
         {% endfor %}
