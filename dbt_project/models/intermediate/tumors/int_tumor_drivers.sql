@@ -14,7 +14,7 @@ with spelled as (
     from {{ ref('int_tumor_features') }}
 ),
 
-candidates as materialized (
+candidates as (
     select
         spelled.*,
         coalesce(symbols.gene, spelled.source_gene) as gene,
@@ -30,7 +30,7 @@ candidate_classes as (
         study_id,
         variant_classification,
         nullif(consequence, 'unknown') as consequence,
-        if(candidates.consequence = 'unknown', null, true) as is_nonsynonymous
+        if(consequence = 'unknown', null, true) as is_nonsynonymous
     from candidates
 ),
 
