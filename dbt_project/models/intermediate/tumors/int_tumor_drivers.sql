@@ -18,9 +18,10 @@ candidates as (
     select
         spelled.*,
         coalesce(symbols.gene, spelled.source_gene) as gene,
-        {% for column in ['coding_change', 'exon', 'hotspot_flag', 'driver_flag'] %}
-            cast(null as varchar) as {{ column }}{{ '' if loop.last else ',' }}
-        {% endfor %}
+        cast(null as varchar) as coding_change,
+        cast(null as varchar) as exon,
+        cast(null as varchar) as hotspot_flag,
+        cast(null as varchar) as driver_flag
     from spelled
     left join {{ ref('int_gene_symbols') }} as symbols using (source_gene)
 ),
