@@ -1,4 +1,8 @@
-"""A Cox model's hazard ratios, each with its interval and its figures."""
+"""Ratios on a log scale, each with its interval and its figures."""
+
+from collections.abc import Iterable
+from itertools import accumulate
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -9,55 +13,18 @@ from oncohort.analytics.survival import AdjustedSurvival
 from oncohort.analytics.survival.tables import hazard_ratio_table
 from oncohort.analytics.text.wording import counted, mid_sentence, plain
 
-#: Intervals are cut off here, so that one wide interval does not squeeze the rest.
+HAZARD_AXIS = "Hazard ratio (below 1 is longer survival)"
+#: Intervals are cut off here, with an arrow, so that one wide interval does not squeeze the rest.
 WIDEST_RATIO = 50
-_ROW_HEIGHT = 28
-#: Where each column of figures ends, in pixels past the plot.
-_COLUMN_ENDS = {"Persons": 62, "Events": 118, "Hazard ratio (95% CI)": 272, "p": 332}
+_ROW_HEIGHT, _PLOT_WIDTH, _LONGEST_LABEL = 26, 330, 380
+_LETTER_WIDTH, _COLUMN_GAP, _INDENT = 6.8, 18, 14
+_SQUARE = 85
 
 
 def forest_chart(adjusted: AdjustedSurvival) -> alt.LayerChart:
     """A row per number and level, on a log scale. An open square marks a reference level."""
-    model, worded = adjusted.model, hazard_ratio_table(adjusted)
-    ratios = model.estimates[["hazard_ratio", "lower", "upper"]].clip(1 / WIDEST_RATIO, WIDEST_RATIO)
-    ratios.loc[model.estimates["note"] == "reference", "hazard_ratio"] = 1
-    figures = {f"column_{number}": worded[heading].astype(str) for number, heading in enumerate(_COLUMN_ENDS)}
-    rows = ratios.assign(name=worded["Term"], **figures)
-    low, high = np.nanmin([*ratios["lower"], 0.7]) / 1.1, np.nanmax([*ratios["upper"], 1.4]) * 1.1
-
-    names = alt.Axis(
-        title=None,
-        ticks=False,
-        domain=False,
-        labelLimit=330,
-        labelFontSize=FONT_SIZE,
-        labelPadding=10,
-        labelFlush=False,
-    )
-    base = alt.Chart().encode(y=alt.Y("name:N", scale=alt.Scale(domain=list(rows["name"])), axis=names))
-    ratio = ratio_axis("hazard_ratio", "Hazard ratio (below 1 is longer survival)", low, high)
-    squares = base.mark_square(size=85, opacity=1, stroke=INK, strokeWidth=1.3).encode(
-        x=ratio, fill=alt.condition("isValid(datum.lower)", alt.value(INK), alt.value("transparent"))
-    )
-    layers = [
-        alt.Chart(pd.DataFrame({"hazard_ratio": [1]}))
-        .mark_rule(color=GREY, strokeDash=[4, 4])
-        .encode(x=ratio),
-        base.mark_rule(color=INK, strokeWidth=1.5).encode(x="lower:Q", x2="upper:Q"),
-        squares,
-    ]
-    for column, (heading, end) in zip(figures, _COLUMN_ENDS.items(), strict=True):
-        text = {
-            "align": "right",
-            "color": INK,
-            "fontSize": FONT_SIZE,
-            "x": "width",
-            "dx": end,
-            "tooltip": None,
-        }
-        head = alt.Chart(pd.DataFrame({"heading": [heading]})).mark_text(y=-8, fontWeight="bold", **text)
-        layers += [base.mark_text(**text).encode(text=f"{column}:N"), head.encode(text="heading:N")]
-    best = adjusted.analysis.cutpoint
+    model, best = adjusted.model, adjusted.analysis.cutpoint
+    marks = model.estimates.rename(columns={"hazard_ratio": "estimate"})
     heading = title(
         f"Cox model of {plain(adjusted.analysis.endpoint).lower()}",
         f"{counted(model.n_persons, 'person')}, {counted(model.n_events, 'event')}",
@@ -66,15 +33,106 @@ def forest_chart(adjusted: AdjustedSurvival) -> alt.LayerChart:
         *adjusted.analysis.clock_notes,
         is_simulated=adjusted.is_simulated,
     )
+    worded = hazard_ratio_table(adjusted).drop(columns="Proportional hazards p")
+    return forest_plot(marks.assign(kind=marks["note"]), worded, heading, HAZARD_AXIS)
+
+
+def forest_plot(marks: pd.DataFrame, worded: pd.DataFrame, heading: alt.Title, axis: str) -> alt.LayerChart:
+    """Any rows of ratios.
+
+    Args:
+        marks: `estimate`, `lower`, `upper` and `kind`. The kind 'reference' is an open square at 1, 'pooled'
+            a diamond, and 'heading' a bold label over indented rows. A `weight` sets the area of a square.
+        worded: For the same rows: a label, and then the columns to print to the right of the plot.
+        heading: From `style.title`.
+        axis: The title of the ratios' axis.
+    """
+    rows = _placed(marks)
+    ends = [*rows["lower"], *rows["upper"]]
+    low, high = np.nanmin([*ends, 0.7]) / 1.1, np.nanmax([*ends, 1.4]) * 1.1
+    x = ratio_axis("estimate", axis, low, high)
+    y = alt.Y("row:Q", axis=None, scale=alt.Scale(domain=[len(rows) - 0.5, -0.5], nice=False, zero=False))
+    base, is_pooled = alt.Chart().encode(y=y), "datum.kind == 'pooled'"
+    single = base.transform_filter(f"!({is_pooled})")
+    squares = single.mark_square(opacity=1, stroke=INK, strokeWidth=1.3).encode(
+        x=x,
+        size=alt.Size("area:Q", scale=None),
+        fill=alt.condition("isValid(datum.lower)", alt.value(INK), alt.value("transparent")),
+    )
+    layers = [
+        alt.Chart(pd.DataFrame({"estimate": [1]})).mark_rule(color=GREY, strokeDash=[4, 4]).encode(x=x),
+        single.mark_rule(color=INK, strokeWidth=1.5).encode(x="lower:Q", x2="upper:Q"),
+        squares,
+        *_arrows(rows, x, y),
+        *_diamonds(rows, x, y),
+    ]
+    texts = worded.astype(str).reset_index(drop=True)
+    labels, figures = texts.iloc[:, 0], texts.iloc[:, 1:]
+    left = min(_width(labels) + _INDENT, _LONGEST_LABEL) + _COLUMN_GAP
+    for is_bold in (False, True):
+        label = base.transform_filter(f"{'' if is_bold else '!'}datum.is_bold").mark_text(
+            x=-left,
+            dx=_INDENT if not is_bold and (rows["kind"] == "heading").any() else 0,
+            limit=_LONGEST_LABEL,
+            fontWeight="bold" if is_bold else "normal",
+            **_text("left"),
+        )
+        layers.append(label.encode(text="label:N"))
+    column_ends = list(accumulate(_width([name, *cells]) + _COLUMN_GAP for name, cells in figures.items()))
+    for number, (name, end) in enumerate(zip(figures, column_ends, strict=True)):
+        rows[f"column_{number}"], place = figures[name], {"x": "width", "dx": end, **_text("right")}
+        head = alt.Chart(pd.DataFrame({"heading": [name]})).mark_text(y=-10, fontWeight="bold", **place)
+        layers += [base.mark_text(**place).encode(text=f"column_{number}:N"), head.encode(text="heading:N")]
     return alt.LayerChart(
-        rows,
+        rows.assign(label=labels),
         layers,
         title=heading,
-        width=960,
+        width=left + _PLOT_WIDTH + column_ends[-1],
         height=_ROW_HEIGHT * len(rows),
         autosize=FIT_WIDTH,
         config=CONFIG,
     )
+
+
+def _placed(marks: pd.DataFrame) -> pd.DataFrame:
+    marks = marks.reset_index(drop=True)
+    ratios = marks[["estimate", "lower", "upper"]].astype(float).clip(1 / WIDEST_RATIO, WIDEST_RATIO)
+    ratios.loc[marks["kind"] == "reference", "estimate"] = 1
+    area = (3 * _SQUARE * marks["weight"] / marks["weight"].max()).clip(15) if "weight" in marks else _SQUARE
+    is_bold = marks["kind"].isin(["heading", "pooled"])
+    return ratios.assign(row=marks.index, kind=marks["kind"], area=area, is_bold=is_bold)
+
+
+def _arrows(rows: pd.DataFrame, x: alt.X, y: alt.Y) -> list[alt.Chart]:
+    cut = {"left": ("lower", 1 / WIDEST_RATIO), "right": ("upper", WIDEST_RATIO)}
+    return [
+        alt.Chart(rows.loc[rows[end] == limit, ["row"]].assign(estimate=limit))
+        .mark_point(shape=f"triangle-{side}", filled=True, color=INK, opacity=1, size=60)
+        .encode(x, y)
+        for side, (end, limit) in cut.items()
+        if (rows[end] == limit).any()
+    ]
+
+
+def _diamonds(rows: pd.DataFrame, x: alt.X, y: alt.Y) -> list[alt.Chart]:
+    pooled = rows[(rows["kind"] == "pooled") & rows["estimate"].notna()]
+    corners = [
+        {"estimate": each[corner], "row": each["row"] - half, "bottom": each["row"] + half, "of": each["row"]}
+        for each in pooled.to_dict("records")
+        for corner, half in [("lower", 0), ("estimate", 0.3), ("upper", 0)]
+    ]
+    diamonds = alt.Chart(pd.DataFrame(corners)).mark_area(color=INK, opacity=1, tooltip=None)
+    return [diamonds.encode(x, y, y2="bottom:Q", detail="of:N")] if corners else []
+
+
+def _text(align: str) -> dict[str, Any]:
+    return {"align": align, "color": INK, "fontSize": FONT_SIZE, "tooltip": None}
+
+
+def _width(texts: Iterable[object]) -> int:
+    """In pixels, about. Capitals are wider."""
+    letters = (len(text) + 0.35 * sum(map(str.isupper, text)) for text in map(str, texts))
+    return round(_LETTER_WIDTH * max(letters))
 
 
 def _strata_note(adjusted: AdjustedSurvival) -> str | None:

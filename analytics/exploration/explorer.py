@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 import duckdb
 import pandas as pd
@@ -25,6 +25,7 @@ from oncohort.analytics.variables.naming import equal_to, resolve, resolve_filte
 from oncohort.analytics.variables.variable import Variable, VariableLike
 
 if TYPE_CHECKING:
+    from oncohort.analytics.exploration.effects.meta_analysis import MetaAnalysisResult
     from oncohort.analytics.exploration.reporting import Chosen
     from oncohort.analytics.exploration.survival import SurvivalResult
     from oncohort.analytics.reports.document import Document
@@ -204,6 +205,80 @@ class Exploration(Shown):
         from oncohort.analytics.exploration import swimmer
 
         return swimmer.swimmer(self._scope, by, start, most)
+
+    @analysis
+    def regression(
+        self,
+        outcome: VariableLike,
+        by: VariableLike | None = None,
+        *,
+        adjust: VariableLike | None = None,
+        strata: VariableLike | None = None,
+        interactions: VariableLike | None = None,
+        one_at_a_time: bool = False,
+        landmark: float | None = None,
+        entry: "Entry | None" = None,
+    ) -> Result:
+        """Hazard ratios from a Cox model, or odds ratios from a logistic one.
+
+        Args:
+            outcome: An endpoint such as "OS", or a variable with two levels such as "objective_response".
+            by: The first term. A number enters as it is, and a list is crossed.
+            adjust: Further terms.
+            strata: Each combination of these has a baseline hazard, or an intercept, of its own.
+            interactions: Variables that may change the effect of `by`, or pairs of any variables.
+            one_at_a_time: Whether to give each term's unadjusted ratio too.
+            landmark: As for `survival`.
+            entry: As for `survival`.
+        """
+        from oncohort.analytics.exploration.effects import outcomes, regression
+
+        wanted = outcomes.outcome_of(self._scope, outcome, landmark, entry)
+        return regression.regression(self._scope, wanted, by, adjust, strata, interactions, one_at_a_time)
+
+    @analysis
+    def subgroups(
+        self,
+        outcome: VariableLike,
+        by: VariableLike,
+        subgroups: VariableLike,
+        *,
+        adjust: VariableLike | None = None,
+        strata: VariableLike | None = None,
+        landmark: float | None = None,
+        entry: "Entry | None" = None,
+    ) -> Result:
+        """The effect of `by` in each level of each of `subgroups`, with tests of interaction.
+
+        A number among the subgroups is cut at its median. The other arguments are those of `regression`.
+        """
+        from oncohort.analytics.exploration.effects import outcomes
+        from oncohort.analytics.exploration.effects import subgroups as by_subgroup
+
+        wanted = outcomes.outcome_of(self._scope, outcome, landmark, entry)
+        return by_subgroup.subgroups(self._scope, wanted, by, subgroups, adjust, strata)
+
+    @analysis
+    def meta_analysis(
+        self,
+        outcome: VariableLike,
+        by: VariableLike,
+        across: VariableLike = "study_id",
+        *,
+        adjust: VariableLike | None = None,
+        strata: VariableLike | None = None,
+        method: Literal["REML", "DL"] = "REML",
+        landmark: float | None = None,
+        entry: "Entry | None" = None,
+    ) -> "MetaAnalysisResult":
+        """The effect of `by` in each level of `across`, pooled as a fixed effect and as random effects.
+
+        `method` estimates the variance between levels. The other arguments are those of `regression`.
+        """
+        from oncohort.analytics.exploration.effects import meta_analysis, outcomes
+
+        wanted = outcomes.outcome_of(self._scope, outcome, landmark, entry)
+        return meta_analysis.meta_analysis(self._scope, wanted, by, across, adjust, strata, method)
 
     @analysis
     def screen_genes(

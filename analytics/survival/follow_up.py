@@ -1,5 +1,7 @@
 """Follow-up as checked arrays, and the risk sets that every test sums over."""
 
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
@@ -64,20 +66,48 @@ class RiskSets:
     def __len__(self) -> int:
         return len(self.months)
 
+    def among(self, positions: NDArray[np.intp]) -> "RiskSets":
+        """Those of some of the persons, without sorting again."""
+        sets, stop, event = object.__new__(RiskSets), self.stop[positions], self.event[positions]
+        has_event = np.bincount(stop, event, minlength=len(self) + 1) > 0
+        renumbered = np.cumsum(has_event)
+        sets.event, sets.months = event, self.months[has_event[1:]]
+        sets.start, sets.stop = renumbered[self.start[positions]], renumbered[stop]
+        return sets
+
     def at_risk(self, weights: NDArray | None = None) -> Floats:
         """For each set, the sum of its persons' weights. By default their number."""
-        change = self._totals(self.stop, weights) - self._totals(self.start, weights)
-        # Sum from the end, where the sets are small, so that a small sum is not a difference of large ones.
-        return np.cumsum(change[::-1])[::-1][1:]
+        return self.totals(weights)[0]
 
     def events(self, weights: NDArray | None = None) -> Floats:
         """For each set, the sum of the weights of those whose event is then. By default their number."""
-        return self._totals(self.stop, self.event if weights is None else self.event * weights)[1:]
+        return self._leaving(weights)[1, 1:]
 
-    def accumulated(self, per_set: np.ndarray) -> Floats:
-        """For each person, the sum over the sets that they are in."""
+    def totals(self, weights: NDArray | None = None) -> tuple[Floats, Floats]:
+        """What `at_risk` and `events` give, in one pass."""
+        censored, failed = self._leaving(weights)
+        change = censored + failed
+        if self._has_late_start:
+            change -= np.bincount(self.start, weights, minlength=len(self) + 1)
+        # Sum from the end, where the sets are small, so that a small sum is not a difference of large ones.
+        return np.cumsum(change[::-1])[::-1][1:], failed[1:]
+
+    def accumulated(self, per_set: np.ndarray, spared: Floats | None = None) -> Floats:
+        """For each person, the sum over the sets that they are in, less `spared` of that of their event."""
         running = np.append(0, np.cumsum(per_set))
-        return running[self.stop] - running[self.start]
+        at_exit = np.append(running, running if spared is None else running - np.append(0, spared))
+        return at_exit[self._exit] - running[self.start] if self._has_late_start else at_exit[self._exit]
 
-    def _totals(self, positions: NDArray[np.intp], weights: NDArray | None) -> Floats:
-        return np.bincount(positions, weights, minlength=len(self) + 1).astype(float)
+    @cached_property
+    def _has_late_start(self) -> bool:
+        return bool(self.start.any())
+
+    @cached_property
+    def _exit(self) -> NDArray[np.intp]:
+        """Each person's `stop`, with those of events numbered after all the others."""
+        return self.stop + self.event * (len(self) + 1)
+
+    def _leaving(self, weights: NDArray | None) -> Floats:
+        """By `stop`: a row of the summed weights of the censored, and a row of those of the others."""
+        sums = np.bincount(self._exit, weights, minlength=2 * (len(self) + 1))
+        return sums.astype(float, copy=False).reshape(2, -1)

@@ -4,68 +4,105 @@ It equals that of statsmodels' `PHReg`, which loops over times in Python. It als
 time, which the test of proportional hazards needs.
 """
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from statsmodels.base.model import LikelihoodModel
+from numpy.typing import NDArray
 
 from oncohort.analytics.stats import Floats
 from oncohort.analytics.survival.follow_up import RiskSets
 
 
+@dataclass(frozen=True, eq=False)
+class TimeToEvent:
+    """Follow-up, as a Cox model observes it."""
+
+    sets: RiskSets
+
+    @property
+    def event(self) -> NDArray[np.bool_]:
+        return self.sets.event
+
+    def among(self, positions: NDArray[np.intp]) -> "TimeToEvent":
+        return TimeToEvent(self.sets.among(positions))
+
+    def likelihood(self, columns: Floats) -> "PartialLikelihood":
+        return PartialLikelihood(self, columns)
+
+    def presence(self, is_member: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        return self.sets.at_risk(is_member) > 0
+
+    @cached_property
+    def ties(self) -> "_Ties":
+        counts = self.sets.events().astype(np.intp)
+        first = np.cumsum(counts) - counts
+        rank_in_tie = np.arange(counts.sum()) - np.repeat(first, counts)
+        return _Ties(counts, first, rank_in_tie / np.repeat(counts, counts))
+
+
+class _Ties(NamedTuple):
+    #: By risk set: its number of events, and the position of its first among all events.
+    counts: NDArray[np.intp]
+    first: NDArray[np.intp]
+    #: By event. When d are tied, Efron's k-th sees the risk set less k/d of each of them.
+    gone: Floats
+
+
 class _Sums(NamedTuple):
+    log_likelihood: float
     #: Each person's relative risk.
     risk: Floats
-    #: By event: the summed risk of its set, and the set's mean covariates weighted by risk.
-    total: Floats
-    mean: Floats
+    #: By column and risk set: its sum weighted by risk, over those at risk and over those with the event.
+    at_risk: Floats
+    tied: Floats
+    #: By risk set, the sums over its events of 1/t, g/t, 1/t², g/t² and g²/t², where g is the share of the
+    #: tied that is gone and t the risk that is left.
+    efron: list[Floats]
 
 
-class PartialLikelihood(LikelihoodModel):
-    def __init__(self, sets: RiskSets, covariates: Floats) -> None:
-        super().__init__(sets.event.astype(float), covariates, hasconst=False)
-        self.sets = sets
-        persons = np.flatnonzero(sets.event)
-        #: The persons with an event, in the order of their sets, and each one's set.
-        self.failed = persons[np.argsort(sets.stop[persons], kind="stable")]
-        self.set_of_event = sets.stop[self.failed] - 1
-        # Efron: when d events are tied, the k-th sees the risk set less k/d of each of them.
-        rank_in_tie = np.arange(len(persons)) - np.searchsorted(self.set_of_event, self.set_of_event)
-        self._gone = rank_in_tie / sets.events()[self.set_of_event]
+class PartialLikelihood:
+    def __init__(self, observed: TimeToEvent, columns: Floats) -> None:
+        self.sets, self.ties, self.columns = observed.sets, observed.ties, columns
+        self._of_events = self.sets.event @ columns
         self._last: tuple[bytes, _Sums] | None = None
 
-    def loglike(self, params: Floats) -> float:
-        risk, total, _ = self._sums(params)
-        return float(np.log(risk[self.failed] / total).sum())
+    def log_likelihood(self, coefficients: Floats) -> float:
+        return self._sums(coefficients).log_likelihood
 
-    def score(self, params: Floats) -> Floats:
-        return self.schoenfeld_residuals(params).sum(axis=0)
+    def score(self, coefficients: Floats) -> Floats:
+        sums = self._sums(coefficients)
+        return self._of_events - sums.at_risk @ sums.efron[0] + sums.tied @ sums.efron[1]
 
-    def hessian(self, params: Floats) -> Floats:
-        return -self.information(params, np.ones(len(self.failed)))
+    def schoenfeld_residuals(self, coefficients: Floats) -> Floats:
+        """A row per risk set, summed over its events."""
+        sums, observed = self._sums(coefficients), [self.sets.events(column) for column in self.columns.T]
+        return (np.array(observed) - sums.at_risk * sums.efron[0] + sums.tied * sums.efron[1]).T
 
-    def schoenfeld_residuals(self, params: Floats) -> Floats:
-        """A row per event."""
-        return self.exog[self.failed] - self._sums(params).mean
+    def information(self, coefficients: Floats, weights: Floats | None = None) -> Floats:
+        """The sum, over events, of the columns' variance among those at risk. Each set can have a weight."""
+        _, risk, at_risk, tied, efron = self._sums(coefficients)
+        hazard, gone, both_left, one_gone, both_gone = efron if weights is None else weights * np.array(efron)
+        exposure = self.sets.accumulated(hazard, spared=gone)
+        mixed = (at_risk * one_gone) @ tied.T
+        means = (at_risk * both_left) @ at_risk.T - mixed - mixed.T + (tied * both_gone) @ tied.T
+        return (self.columns.T * (risk * exposure)) @ self.columns - means
 
-    def information(self, params: Floats, weights: Floats) -> Floats:
-        """The weighted sum, over events, of the covariates' variance among those at risk."""
-        risk, total, mean = self._sums(params)
-        hazard = weights / total
-        exposure = self.sets.accumulated(np.bincount(self.set_of_event, hazard))
-        exposure[self.failed] -= np.bincount(self.set_of_event, hazard * self._gone)[self.set_of_event]
-        return (self.exog.T * (risk * exposure)) @ self.exog - (mean.T * weights) @ mean
-
-    def _sums(self, params: Floats) -> _Sums:
-        """The sums are cached, since the optimizer asks for three things at the same parameters."""
-        if self._last is None or self._last[0] != params.tobytes():
-            risk = np.exp(np.clip(self.exog @ params, -200, 200))
-            sums = np.column_stack([self._among_those_left(row) for row in [risk, *(self.exog.T * risk)]])
-            # Rounding can leave less than the person's own share.
-            total = np.maximum(sums[:, 0], risk[self.failed] * (1 - self._gone))
-            self._last = params.tobytes(), _Sums(risk, total, sums[:, 1:] / total[:, None])
+    def _sums(self, coefficients: Floats) -> _Sums:
+        """They are cached, since the optimizer asks for three things at the same coefficients."""
+        if self._last is None or self._last[0] != coefficients.tobytes():
+            self._last = coefficients.tobytes(), self._summed(coefficients)
         return self._last[1]
 
-    def _among_those_left(self, weights: Floats) -> Floats:
-        at_risk, tied = self.sets.at_risk(weights), self.sets.events(weights)
-        return at_risk[self.set_of_event] - self._gone * tied[self.set_of_event]
+    def _summed(self, coefficients: Floats) -> _Sums:
+        counts, first, gone = self.ties
+        risk = np.exp(np.clip(self.columns @ coefficients, -200, 200))
+        at_risk, tied = np.stack([self.sets.totals(row) for row in [risk, *(self.columns.T * risk)]], axis=1)
+        # Rounding can leave less at risk than the tied themselves.
+        left = np.repeat(np.maximum(at_risk[0], tied[0]), counts) - gone * np.repeat(tied[0], counts)
+        whole = 1 / left
+        part = gone * whole
+        efron = [np.add.reduceat(each, first) for each in (whole, part, whole**2, whole * part, part**2)]
+        height = self._of_events @ coefficients - np.log(left).sum()
+        return _Sums(float(height), risk, at_risk[1:], tied[1:], efron)

@@ -1,24 +1,14 @@
 """The log-rank test, as R's `survdiff` gives it."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import connected_components
-from scipy.stats import chi2
 from statsmodels.duration.survfunc import survdiff
 
+from oncohort.analytics.stats.significance import ChiSquare
 from oncohort.analytics.survival.follow_up import RiskSets, label_codes
 
-
-class ChiSquare(NamedTuple):
-    chi_square: float
-    degrees_of_freedom: int
-    p: float
-
-    @classmethod
-    def of(cls, chi_square: float, degrees_of_freedom: int) -> "ChiSquare":
-        return cls(float(chi_square), degrees_of_freedom, float(chi2.sf(chi_square, degrees_of_freedom)))
+__all__ = ["ChiSquare", "log_rank"]
 
 
 def log_rank(

@@ -23,6 +23,8 @@ class Design:
     strata: list[Reading]
     #: About the choice of terms. Each reading has its own too.
     warnings: list[str]
+    #: The title of each covariate's term.
+    title_of: dict[Variable, str]
 
     def covariates(self) -> pd.DataFrame:
         """A column per term: numbers, or categories with the reference first."""
@@ -44,8 +46,9 @@ def model_design(
     split: tuple[str, Reading] | None = None,
 ) -> Design:
     """Whoever lacks a value is left out, and counted. `split` is a first term's name and reading."""
-    records = persons.records
+    records, covariates = persons.records, list(covariates)
     named = [(variable.describe(), variable.read(connection, records)) for variable in covariates]
+    title_of = {variable: reading.title for variable, (_, reading) in zip(covariates, named, strict=True)}
     terms: dict[str, Reading] = {}
     names, warnings = {}, []
     for name, reading in [split, *named] if split else named:
@@ -60,4 +63,4 @@ def model_design(
         raise OncohortError(
             f"Nobody has every value that the model needs. Left out: {'; '.join(persons.exclusions)}."
         )
-    return Design(persons, terms, names, layers, warnings)
+    return Design(persons, terms, names, layers, warnings, title_of)
