@@ -217,7 +217,8 @@ class Exploration(Shown):
         interactions: VariableLike | None = None,
         one_at_a_time: bool = False,
         landmark: float | None = None,
-        entry: "Entry | None" = None,
+        start: str | None = None,
+        entry: "Entry | str | None" = None,
     ) -> Result:
         """Hazard ratios from a Cox model, or odds ratios from a logistic one.
 
@@ -229,11 +230,12 @@ class Exploration(Shown):
             interactions: Variables that may change the effect of `by`, or pairs of any variables.
             one_at_a_time: Whether to give each term's unadjusted ratio too.
             landmark: As for `survival`.
+            start: As for `survival`.
             entry: As for `survival`.
         """
         from oncohort.analytics.exploration.effects import outcomes, regression
 
-        wanted = outcomes.outcome_of(self._scope, outcome, landmark, entry)
+        wanted = outcomes.outcome_of(self._scope, outcome, start, entry, landmark)
         return regression.regression(self._scope, wanted, by, adjust, strata, interactions, one_at_a_time)
 
     @analysis
@@ -246,7 +248,8 @@ class Exploration(Shown):
         adjust: VariableLike | None = None,
         strata: VariableLike | None = None,
         landmark: float | None = None,
-        entry: "Entry | None" = None,
+        start: str | None = None,
+        entry: "Entry | str | None" = None,
     ) -> Result:
         """The effect of `by` in each level of each of `subgroups`, with tests of interaction.
 
@@ -255,7 +258,7 @@ class Exploration(Shown):
         from oncohort.analytics.exploration.effects import outcomes
         from oncohort.analytics.exploration.effects import subgroups as by_subgroup
 
-        wanted = outcomes.outcome_of(self._scope, outcome, landmark, entry)
+        wanted = outcomes.outcome_of(self._scope, outcome, start, entry, landmark)
         return by_subgroup.subgroups(self._scope, wanted, by, subgroups, adjust, strata)
 
     @analysis
@@ -269,7 +272,8 @@ class Exploration(Shown):
         strata: VariableLike | None = None,
         method: Literal["REML", "DL"] = "REML",
         landmark: float | None = None,
-        entry: "Entry | None" = None,
+        start: str | None = None,
+        entry: "Entry | str | None" = None,
     ) -> "MetaAnalysisResult":
         """The effect of `by` in each level of `across`, pooled as a fixed effect and as random effects.
 
@@ -277,7 +281,7 @@ class Exploration(Shown):
         """
         from oncohort.analytics.exploration.effects import meta_analysis, outcomes
 
-        wanted = outcomes.outcome_of(self._scope, outcome, landmark, entry)
+        wanted = outcomes.outcome_of(self._scope, outcome, start, entry, landmark)
         return meta_analysis.meta_analysis(self._scope, wanted, by, across, adjust, strata, method)
 
     @analysis

@@ -75,9 +75,7 @@ class SurvivalAnalysis(Shown):
     @property
     def clock_notes(self) -> list[str]:
         """What a figure must say about when persons were at risk."""
-        landmark = [f"landmark at month {self.landmark:g}"] if self.landmark else []
-        is_delayed = self.entry or (self.persons["entry"] > 0).any()
-        return [*landmark, "delayed entry"] if is_delayed else landmark
+        return self.clock.notes(self.persons)
 
     @property
     def clock(self) -> Clock:

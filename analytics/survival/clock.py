@@ -90,6 +90,11 @@ class Clock:
         ):
             yield f"{name} ends at the first event, so those with one by the start are left out."
 
+    def notes(self, records: pd.DataFrame) -> list[str]:
+        """What a figure must say about when these persons were at risk."""
+        landmark = [f"landmark at month {self.landmark:g}"] if self.landmark else []
+        return [*landmark, "delayed entry"] if self.entry or (records["entry"] > 0).any() else landmark
+
     def methods(self) -> Iterator[str]:
         if self.start:
             yield f"Time counts from {Moment(self.start).describe()}."

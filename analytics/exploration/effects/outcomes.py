@@ -12,12 +12,11 @@ from oncohort.analytics.charts.forest import HAZARD_AXIS
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.exploration.result import nobody_left
 from oncohort.analytics.exploration.scope import Scope
-from oncohort.analytics.exploration.survival import clock_methods
 from oncohort.analytics.stats.fitting import Observed
 from oncohort.analytics.stats.logistic import LogisticModel, YesOrNo, logistic_regression, stratum_cautions
 from oncohort.analytics.survival import CoxModel, Entry, cox_regression
 from oncohort.analytics.survival.cautions import follow_up_cautions, variable_cautions
-from oncohort.analytics.survival.clock import at_risk
+from oncohort.analytics.survival.clock import Clock
 from oncohort.analytics.survival.follow_up import RiskSets
 from oncohort.analytics.survival.partial_likelihood import TimeToEvent
 from oncohort.analytics.text.wording import mid_sentence, plain, some_of
@@ -72,8 +71,7 @@ class Outcome(ABC):
 
 @dataclass(frozen=True, eq=False)
 class Survival(Outcome):
-    landmark: float | None
-    entry: Entry | None
+    clock: Clock
     model, ratio, ratio_column = "Cox model", "Hazard ratio", "hazard_ratio"
 
     @property
@@ -82,8 +80,8 @@ class Survival(Outcome):
 
     @property
     def notes(self) -> list[str]:
-        landmark = [f"landmark at month {self.landmark:g}"] if self.landmark else []
-        return [*landmark, "delayed entry"] if self.entry else landmark
+        start = [f"from {self.clock.moments[0].describe()}"] if self.clock.start else []
+        return [*start, *self.clock.notes(self.persons.records)]
 
     def observed(self, design: Design) -> TimeToEvent:
         records = design.persons.records
@@ -103,13 +101,14 @@ class Survival(Outcome):
     def methods(self, strata: list[Reading]) -> Iterator[str]:
         within = f"were stratified by {titles(strata)}, and " if strata else ""
         yield f"Cox models {within}used Efron's method for ties, with 95% Wald intervals."
-        yield from clock_methods(self.landmark, self.entry)
+        yield from self.clock.methods()
 
     def cautions(self, design: Design, others: Iterable[Reading] = ()) -> Iterator[str]:
         records = design.persons.records
         yield from follow_up_cautions(self.scope.connection, self.scope.cohort, records)
+        yield from self.clock.cautions(records)
         for reading in [*design.terms.values(), *design.strata, *others]:
-            yield from variable_cautions(reading, records, self.landmark)
+            yield from variable_cautions(reading, records, self.clock.landmark)
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,17 +159,15 @@ class WantedOutcome:
     """An outcome as it was asked for. Which record stands for a person depends on the model's variables."""
 
     scope: Scope
-    #: An endpoint, or a variable.
-    subject: str | Variable
-    landmark: float | None
-    entry: Entry | None
+    subject: Clock | Variable
 
     def read(self, needs: Iterable[Variable]) -> Outcome:
         connection, cohort = self.scope.connection, self.scope.cohort
-        if isinstance(self.subject, str):
-            followed = followed_persons(connection, cohort, self.subject, needs)
-            persons = _somebody(at_risk(connection, followed, self.entry, self.landmark))
-            return Survival(self.scope, persons, plain(self.subject), self.landmark, self.entry)
+        if isinstance(self.subject, Clock):
+            clock = self.subject
+            followed = followed_persons(connection, cohort, clock.endpoint, [*clock.moments, *needs])
+            persons = _somebody(clock.at_risk(connection, followed))
+            return Survival(self.scope, persons, plain(clock.endpoint), clock)
         persons = cohort_persons(connection, cohort, [self.subject, *needs])
         reading = self.subject.read(connection, persons.records)
         persons = _somebody(persons.with_value(reading))
@@ -181,16 +178,16 @@ class WantedOutcome:
 
 
 def outcome_of(
-    scope: Scope, given: VariableLike, landmark: float | None, entry: Entry | None
+    scope: Scope, given: VariableLike, start: str | None, entry: Entry | str | None, landmark: float | None
 ) -> WantedOutcome:
     if isinstance(given, str):
         name = scope.endpoint(given.strip())
         is_followed = scope.connection.execute("from survival where endpoint = ? limit 1", [name]).fetchall()
         if is_followed or name.upper() in _USUAL_ENDPOINTS:
-            return WantedOutcome(scope, name, landmark, entry)
-    if landmark or entry:
-        raise OncohortError("A landmark and delayed entry are for an endpoint such as OS, not a yes or no.")
-    return WantedOutcome(scope, scope.variable(given), None, None)
+            return WantedOutcome(scope, Clock(name, start, entry, landmark))
+    if start or entry or landmark:
+        raise OncohortError("A start, an entry and a landmark are for an endpoint such as OS.")
+    return WantedOutcome(scope, scope.variable(given))
 
 
 def titles(readings: Iterable[Reading]) -> str:

@@ -14,6 +14,7 @@ from oncohort.analytics.exploration.calls import Call
 from oncohort.analytics.exploration.explorer import Exploration
 from oncohort.analytics.exports import to_svg
 from oncohort.analytics.stats.pooling import heterogeneity
+from oncohort.analytics.survival import Entry
 from tests.analytics.marts import marts, random_study, study
 
 
@@ -90,8 +91,6 @@ def test_each_subgroup_is_a_model_of_its_own_and_unknown_is_in_none(everyone, re
 
 
 def test_subgroups_keep_the_strata_and_the_clock(everyone):
-    from oncohort.analytics.survival import Entry
-
     clock = {"strata": "study_id", "entry": Entry("ENTRY"), "landmark": 1}
     found = everyone.subgroups("PFS", "STK11", "sex", **clock).table.set_index("level").loc["Male"]
     expected = everyone.where(sex="male").survival("PFS", "STK11", **clock).table.iloc[0]
