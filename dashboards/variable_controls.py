@@ -22,6 +22,8 @@ from oncohort.analytics.variables import (
     ByField,
     ByGene,
     ByPrediction,
+    ByScore,
+    BySignature,
     Crossed,
     Quantiles,
     choices,
@@ -30,9 +32,11 @@ from oncohort.analytics.variables.combined import OVERLAPS
 from oncohort.analytics.variables.fields import FIELDS
 from oncohort.analytics.variables.grouping import MAX_GROUPS, QUANTILE_NAMES, CutRule
 from oncohort.analytics.variables.naming import resolve
+from oncohort.analytics.variables.scores.names import fitted_signatures, scored_sets
 from oncohort.analytics.variables.variable import Variable
 from oncohort.dashboards.controls import kept
 from oncohort.dashboards.gene_controls import choose_gene
+from oncohort.dashboards.score_controls import SCORE, SIGNATURE, choose_score, choose_signature
 from oncohort.dashboards.snapshot import Snapshot
 
 #: A list of every kind of variable has only the most often mutated genes.
@@ -54,6 +58,8 @@ class Offer:
     numeric_attributes: dict[str, str]
     numeric_fields: set[str]
     expressed_genes: list[str]
+    gene_sets: list[str]
+    signatures: list[str]
     models: list[str]
 
     @property
@@ -66,13 +72,15 @@ class Offer:
             return variable.column in self.numeric_fields and not (field and field.to_groups)
         if isinstance(variable, ByAttribute):
             return variable.attribute in self.numeric_attributes.values()
-        return isinstance(variable, ByExpression)
+        return isinstance(variable, ByExpression | ByScore | BySignature)
 
     def variables(self) -> dict[str, Variable]:
         """Every variable by its label, for a single list of all kinds."""
         return {
             **{label: ByField(column) for label, column in self.fields.items()},
             **{f"{gene} mutation": ByGene(gene) for gene in self.genes[:MOST_LISTED_GENES]},
+            **{f"score:{name}": ByScore((name,)) for name in self.gene_sets[:MOST_LISTED_GENES]},
+            **{f"signature:{name}": BySignature(name) for name in self.signatures},
             **{f"Prediction of {model}": ByPrediction(model) for model in self.models},
             **{f"{label}, as recorded": ByAttribute(name) for label, name in self.attributes.items()},
         }
@@ -93,6 +101,8 @@ def _offer(connection: duckdb.DuckDBPyConnection) -> Offer:
         numeric_attributes={label: name for name, (label, is_number) in attributes.items() if is_number},
         numeric_fields={name for name, kind in column_types(connection).items() if kind == "number"},
         expressed_genes=choices.expressed_genes(connection),
+        gene_sets=scored_sets(connection),
+        signatures=fitted_signatures(connection),
         models=sorted(models(connection)),
     )
 
@@ -105,6 +115,8 @@ def choose_split(snapshot: Snapshot) -> Variable | None:
         "Clinical field": found.fields,
         _COHORTS: cohorts,
         "Expression": found.expressed_genes,
+        SCORE: found.gene_sets,
+        SIGNATURE: found.signatures,
         "Predicted benefit": found.models,
         "A study's own attribute": found.attributes,
         _TYPED: True,
@@ -128,11 +140,18 @@ def choose_split(snapshot: Snapshot) -> Variable | None:
     elif kind == "Clinical field":
         split = ByField(found.fields[st.selectbox("Field", list(found.fields), **kept("field"))])
     elif kind == _TYPED:
-        hint = "A field, a gene, attribute:NAME, expression:GENE, a comparison or a query of alterations"
+        hint = (
+            "A field, a gene, attribute:NAME, expression:GENE, score:GENE_SET, signature:SBS4, a comparison "
+            "or a query of alterations"
+        )
         text = st.text_input("Name or filter", "age_years >= 65", max_chars=2000, help=hint, **kept("by"))
         split = resolve(snapshot.connection, text)
     elif kind == "Expression":
         split = ByExpression(st.selectbox("Expressed gene", found.expressed_genes, **kept("expressed")))
+    elif kind == SCORE:
+        split = choose_score(found.gene_sets, kept)
+    elif kind == SIGNATURE:
+        split = choose_signature(found.signatures, kept)
     elif kind == "Predicted benefit":
         split = ByPrediction(st.selectbox("Model", found.models, **kept("model")))
     else:

@@ -79,7 +79,8 @@ class Exploration(Shown):
     """A cohort of one release. It never changes: `where` gives a new one.
 
     Wherever a variable is asked for, give a field ("sex"), a gene ("STK11"), "attribute:NAME",
-    "expression:GENE", a comparison ("age_years >= 65"), a filter, a variable, a cohort or a pandas Series.
+    "expression:GENE", "score:GENE_SET", "signature:SBS4", a comparison ("age_years >= 65"), a filter, a
+    variable, a cohort or a pandas Series.
     """
 
     def __init__(
@@ -323,6 +324,62 @@ class Exploration(Shown):
         from oncohort.analytics.exploration import genes
 
         return genes.compare_expression(self._scope, by, group, reference)
+
+    @analysis
+    def compare_gene_sets(
+        self,
+        by: VariableLike,
+        group: Any = None,
+        reference: Any = None,
+        *,
+        gene_sets: str | list[str] | dict[str, list[str]] | None = None,
+        correlation: float | None = None,
+        min_genes: int = 5,
+    ) -> Result:
+        """Gene-set enrichment: the sets whose expression differs between groups more than other genes' does.
+
+        Args:
+            by: The groups.
+            group: By default the last of them.
+            reference: By default all the others.
+            gene_sets: Names of sets or collections, or lists of genes by name. By default every set.
+            correlation: That between a set's genes. By default it is estimated for each set.
+            min_genes: A set with fewer measured genes is not tested.
+        """
+        from oncohort.analytics.exploration import scores
+
+        return scores.compare_gene_sets(self._scope, by, group, reference, gene_sets, correlation, min_genes)
+
+    @analysis
+    def scores(
+        self,
+        gene_sets: str | list[str] | dict[str, list[str]] | None = None,
+        *,
+        method: Literal["zscore", "rank"] = "zscore",
+        min_found: float = 0.5,
+    ) -> Result:
+        """Each person's expression score for each gene set, with the genes that were found.
+
+        Args:
+            gene_sets: Names of sets or collections, or lists of genes by name. By default every set.
+            method: The genes' mean z-score in the study, or their mean rank in the sample.
+            min_found: The share of a set's genes that a sample needs values of.
+        """
+        from oncohort.analytics.exploration import scores
+
+        return scores.scores(self._scope, gene_sets, method, min_found)
+
+    @analysis
+    def mutational_signatures(self, among: str | list[str] | None = None, *, min_calls: int = 50) -> Result:
+        """Each person's share of substitutions by mutational signature, with the quality of the fit.
+
+        Args:
+            among: The signatures to fit. By default all that are loaded.
+            min_calls: A sample with fewer substitutions is left out.
+        """
+        from oncohort.analytics.exploration import scores
+
+        return scores.mutational_signatures(self._scope, among, min_calls)
 
     @analysis
     def co_occurrence(self, genes: list[str] | None = None, *, within_studies: bool = False) -> Result:

@@ -69,7 +69,7 @@ def screen(
 def compare_genes(
     scope: Scope, by: VariableLike, group: Any, reference: Any, min_mutated: int, within_studies: bool
 ) -> Result:
-    sides = _sides(scope, by, group, reference, SEQUENCED)
+    sides = two_sides(scope, by, group, reference, SEQUENCED)
     found = gene_enrichment(
         scope.connection, *sides, min_mutated=min_mutated, stratify_by_study=within_studies
     )
@@ -84,7 +84,7 @@ def compare_genes(
 
 
 def compare_expression(scope: Scope, by: VariableLike, group: Any, reference: Any) -> Result:
-    found = expression_differences(scope.connection, *_sides(scope, by, group, reference, HasExpression()))
+    found = expression_differences(scope.connection, *two_sides(scope, by, group, reference, HasExpression()))
     genes = found.genes.rename(columns={"n": "n_group"})
     within = " within each study, in its standard deviations" if found.is_stratified else ""
     method = f"Each gene's expression was compared by Welch's t-test{within}."
@@ -113,7 +113,7 @@ def worded_estimates(table: pd.DataFrame, term: str, estimate: str) -> pd.DataFr
     return pd.DataFrame(columns)
 
 
-def _sides(
+def two_sides(
     scope: Scope, by: VariableLike, group: Any, reference: Any, need: Variable
 ) -> tuple[Groups, str | None, str | None]:
     groups = form_groups(scope.connection, scope.variable(by), cohort=scope.cohort, needs=[need])

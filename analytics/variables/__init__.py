@@ -6,6 +6,8 @@ from oncohort.analytics.variables.filtered import ByFilter
 from oncohort.analytics.variables.grouping import AtValues, Quantiles
 from oncohort.analytics.variables.naming import Named, Where
 from oncohort.analytics.variables.recorded import ByAttribute, ByExpression, ByField, ByGene, ByPrediction
+from oncohort.analytics.variables.scores.expression import ByScore
+from oncohort.analytics.variables.scores.mutational import BySignature
 from oncohort.analytics.variables.supplied import Supplied
 from oncohort.analytics.variables.variable import Against, Cut, Having, Logged, Recoded, Variable
 
@@ -20,6 +22,8 @@ __all__ = [
     "ByFilter",
     "ByGene",
     "ByPrediction",
+    "ByScore",
+    "BySignature",
     "Crossed",
     "Cut",
     "Having",

@@ -1,4 +1,4 @@
-"""What a string stands for: a field, a gene, an attribute, a comparison, or a query of alterations."""
+"""What a string stands for: a field, gene, attribute, score, comparison, or query of alterations."""
 
 import re
 from collections.abc import Iterable
@@ -20,12 +20,12 @@ from oncohort.analytics.variables.alterations import ByAlterations
 from oncohort.analytics.variables.filtered import ByFilter
 from oncohort.analytics.variables.reading import Reading
 from oncohort.analytics.variables.recorded import ByAttribute, ByExpression, ByField, ByGene
+from oncohort.analytics.variables.scores.names import BY_PREFIX, score_hint
 from oncohort.analytics.variables.variable import Variable, VariableLike, as_variable
 
-_PREFIXED = re.compile(r"(attribute|expression)\s*:\s*(.+)", re.IGNORECASE)
-_COMPARISON = re.compile(
-    r"((?:attribute|expression)\s*:[^<>=!]+|\w+\s*)(<=|>=|==|!=|<|>|=)(.+)", re.IGNORECASE
-)
+_PREFIX = "|".join(["attribute", "expression", *BY_PREFIX])
+_PREFIXED = re.compile(rf"({_PREFIX})\s*:\s*(.+)", re.IGNORECASE | re.DOTALL)
+_COMPARISON = re.compile(rf"((?:{_PREFIX})\s*:[^<>=!]+|\w+\s*)(<=|>=|==|!=|<|>|=)(.+)", re.IGNORECASE)
 _YES_NO = {"yes": True, "true": True, "no": False, "false": False}
 _LIMITS = {operator: name for name, (operator, _) in COMPARISONS.items()}
 
@@ -83,6 +83,8 @@ def resolve(connection: duckdb.DuckDBPyConnection, given: VariableLike) -> Varia
             return ByFilter(_compared(variable, operator, value))
     if prefixed := _PREFIXED.fullmatch(text):
         kind, name = prefixed.groups()
+        if kind.lower() in BY_PREFIX:
+            return BY_PREFIX[kind.lower()](name)
         if kind.lower() == "expression":
             return ByExpression(gene_symbol(connection, name) or name)
         if attribute := _attribute(connection, name):
@@ -145,7 +147,9 @@ def _unknown(connection: duckdb.DuckDBPyConnection, text: str) -> OncohortError:
     close = [name for name in fields if typed in name.split("_")] + get_close_matches(typed, names, n=3)
     offered = " or ".join(f"'{names[name]}'" for name in list(dict.fromkeys(close))[:3])
     hint = f"Did you mean {offered}?" if offered else "A study's own column is named as in attribute:LDH."
-    hint = (current_symbol_hint(connection, text) or list_hint(text[:100])).strip() or hint
+    hint = (
+        current_symbol_hint(connection, text) or score_hint(text) or list_hint(text[:100])
+    ).strip() or hint
     return OncohortError(f"There is no field or gene named '{text[:100]}'. {hint}")
 
 

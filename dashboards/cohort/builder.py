@@ -30,8 +30,11 @@ from oncohort.analytics.cohorts.pasting import match_ids
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.text.wording import counted, sentence, some_of
 from oncohort.analytics.variables.naming import resolve_filter
+from oncohort.analytics.variables.scores.names import fitted_signatures, scored_sets
+from oncohort.analytics.variables.variable import Variable
 from oncohort.dashboards import current_cohort, elements
 from oncohort.dashboards.gene_controls import choose_genes
+from oncohort.dashboards.score_controls import SCORE, SIGNATURE, choose_score, choose_signature
 from oncohort.dashboards.snapshot import Snapshot
 
 
@@ -41,6 +44,8 @@ def show(snapshot: Snapshot, cohort: Cohort) -> None:
         "Study or clinical field": (_field, True),
         "A study's own attribute": (_attribute, snapshot.remembered(choices.attributes)),
         "Expression": (_expression, snapshot.remembered(choices.has_expression)),
+        SCORE: (_score, snapshot.remembered(scored_sets)),
+        SIGNATURE: (_signature, snapshot.remembered(fitted_signatures)),
         "Treatment": (_treatment, snapshot.remembered(choices.treatments)),
         "Model prediction": (_prediction, snapshot.remembered(choices.models)),
         "Saved cohorts": (_saved, saved_cohorts(snapshot.workspace)),
@@ -158,6 +163,26 @@ def _expression(snapshot: Snapshot) -> Filter | None:
     scale = st.selectbox("Scale", list(SCALES), format_func=lambda scale: sentence(SCALES[scale][0]))
     limits = _limits("expression")
     return Expression(_symbol(snapshot, typed), scale, **limits) if typed and limits else None
+
+
+def _score(snapshot: Snapshot) -> Filter | None:
+    score = choose_score(snapshot.remembered(scored_sets), lambda name: {"key": _key(name)})
+    elements.caption("A mean z-score is 0 at its study's mean. A rank score lies between -0.5 and 0.5.")
+    return _limited(snapshot, score, "score")
+
+
+def _signature(snapshot: Snapshot) -> Filter | None:
+    signature = choose_signature(snapshot.remembered(fitted_signatures), lambda name: {"key": _key(name)})
+    elements.caption("A share of the sample's substitutions, from 0 to 1.")
+    return _limited(snapshot, signature, "signature")
+
+
+def _limited(snapshot: Snapshot, variable: Variable, name: str) -> Filter | None:
+    if not (limits := _limits(name)):
+        return None
+    found = variable.limited(**limits)
+    Cohort((found,)).evaluated(snapshot.connection)  # So that a mistake shows here, before it is added.
+    return found
 
 
 def _treatment(snapshot: Snapshot) -> Filter | None:

@@ -49,23 +49,34 @@ class SampleNames:
         return {name: sample for sample, name in by_sample.items()}
 
 
-def read_user_matrix(file: Path, samples: SampleNames, landing: Landing) -> Matrix:
-    """The values of the study's samples. Their names show whether they are rows or columns."""
+def read_user_matrix(file: Path, samples: SampleNames, landing: Landing, prefix: str | None = None) -> Matrix:
+    """The values of the study's samples. Their names show whether they are rows or columns.
+
+    With a prefix, the samples are rows, and only the columns whose names start with it are genes.
+    """
     is_workbook = file.suffix.lower() in WORKBOOK_SUFFIXES
     name, lines = next(workbook_sheets(file)) if is_workbook else ("", stream_lines(file, str(file)))
     table = LooseTable(f"{file} {name}".strip(), lines, _above_numbers, "header above rows of numbers")
-    label_at = table.position(*_SYMBOL_COLUMNS) or 0
+    label_at = 0 if prefix else table.position(*_SYMBOL_COLUMNS) or 0
     positions = [
         at
         for at, column in enumerate(table.columns)
         if at != label_at and column and not re.fullmatch(_NOT_VALUES, column_key(column))
     ]
+    if prefix:
+        positions = [at for at in positions if table.columns[at].upper().startswith(prefix.upper())]
+        if not positions:
+            raise OncohortError(f"No column of {file} starts with '{prefix}': {some_of(table.columns)}.")
     unread = UnreadNumbers(table.name)
     matrix = read_values(table, label_at, positions, unread, skip_text_columns=True)
     unread.report(landing)
     numeric = np.flatnonzero(np.isfinite(matrix.values).any(axis=0))
     matrix = Matrix(matrix.features, [matrix.samples[at] for at in numeric], matrix.values[:, numeric])
-    if _share_known(matrix.features, samples) > _share_known(matrix.samples, samples):
+    if prefix:
+        matrix = Matrix(
+            [column[len(prefix) :] for column in matrix.samples], matrix.features, matrix.values.T
+        )
+    elif _share_known(matrix.features, samples) > _share_known(matrix.samples, samples):
         matrix = Matrix(matrix.samples, matrix.features, matrix.values.T)
     matched = samples.match(matrix.samples)
     if not matched:

@@ -3,10 +3,17 @@
 import json
 from itertools import product
 
+import pandas as pd
+
 CONTEXTS = [
     f"{before}[{change}]{after}"
     for before, change, after in product("ACGT", ["C>A", "C>G", "C>T", "T>A", "T>C", "T>G"], "ACGT")
 ]
+_SKETCHES = {"SBS1": r".\[C>T\]G", "SBS2": r"T\[C>T\]", "SBS4": "C>A", "SBS5": ".", "SBS13": r"T\[C>G\]"}
+#: COSMIC's may not be shipped. Each of these is even over the substitutions that its namesake is known for.
+SKETCHED_SIGNATURES = pd.DataFrame(
+    {name: pd.Index(CONTEXTS).str.contains(pattern) for name, pattern in _SKETCHES.items()}, CONTEXTS
+).transform(lambda is_in: is_in / is_in.sum())
 _LUAD = {"code": "LUAD", "name": "Lung Adenocarcinoma", "mainType": "Non-Small Cell Lung Cancer"}
 _LUNG = {"code": "LUNG", "name": "Lung", "children": {"LUAD": _LUAD}}
 

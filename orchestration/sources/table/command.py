@@ -21,6 +21,9 @@ def table(
     panel: adding.Panel = None,
     sequenced: adding.Sequenced = None,
     expression: Annotated[Path | None, typer.Option(help="Genes by samples, or samples by genes.")] = None,
+    expression_prefix: Annotated[
+        str | None, typer.Option(help="What the genes' names start with, in a file that has other columns.")
+    ] = None,
     treatments: Annotated[
         str | None,
         typer.Option(metavar="FILE_OR_SHEET", help="A row per line of treatment: ID, drugs, start and stop."),
@@ -43,5 +46,6 @@ def table(
     elif treatments:
         entry |= {"treatments": None, "treatments_sheet": treatments}
     entry |= adding.field_rules(maps, values, patterns)
+    entry |= adding.given(expression_prefix=expression_prefix)
     entry |= adding.given(sheet=sheet, date_order=date_order, cancer_type=cancer_type)
     adding.save(workspace, study, entry, immunotherapy, show=True)

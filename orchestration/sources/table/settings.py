@@ -28,6 +28,8 @@ class TableStudy(StudyRules):
     #: The sheet that has them, in that file or else in the table's own workbook.
     treatments_sheet: str | None = None
     expression: str | None = None
+    #: What the names of its genes start with, as `gep_` in a table that also has other columns.
+    expression_prefix: str | None = None
     #: Whether to take log2 of the expression values.
     log2: bool = False
 
@@ -35,6 +37,8 @@ class TableStudy(StudyRules):
     def _check_calls(self) -> Self:
         if self.maf and self.findings:
             raise ValueError("A table takes either `maf` or `findings`, not both.")
+        if self.expression_prefix and not self.expression:
+            raise ValueError("`expression_prefix` needs `expression`, which can be the table's own file.")
         if self.maf and self.panel == LISTED:
             raise ValueError(f'With a MAF, `panel` is a list of genes or "{EXOME}".')
         return self

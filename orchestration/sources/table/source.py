@@ -53,7 +53,8 @@ class TableSource(Source[TableStudy]):
         if self.study.expression:
             of_patients = dict(zip(reversed(table.patient_ids), reversed(sample_ids), strict=True))
             names = SampleNames(dict(zip(sample_ids, sample_ids, strict=True)), of_patients)
-            matrix = read_user_matrix(self.local_path(self.study.expression), names, landing)
+            values = self.local_path(self.study.expression)
+            matrix = read_user_matrix(values, names, landing, self.study.expression_prefix)
             land_matrix(on_log_scale(matrix, True) if self.study.log2 else matrix, landing, matrix.features)
 
     def _panel(self) -> StatedPanel:
