@@ -17,9 +17,9 @@ N_SAMPLES, N_GENES, N_SETS, N_IN_SET = 1000, 20_000, 50, 150
 # The sets are as large as the hallmarks. The values are in no order that would help.
 _MARTS = f"""
     create table patient_records as
-        select 'study' as study_id, 'P' || n as patient_id, patient_id as person_id, patient_id as split_group,
-            patient_id || '-T' as sample_id, 'nsclc' as cancer_type, true as is_simulated,
-            true as durable_benefit, 1.0 as follow_up_months
+        select 'study' as study_id, 'P' || n as patient_id, patient_id as person_id,
+            patient_id as split_group, patient_id || '-T' as sample_id, 'nsclc' as cancer_type,
+            true as is_simulated, true as durable_benefit, 1.0 as follow_up_months
         from range({N_SAMPLES}) as numbers (n);
     create table expression_features as
         select 'study' as study_id, 'G' || n as gene from range({N_GENES}) as numbers (n);
@@ -28,10 +28,13 @@ _MARTS = f"""
         from expression_features inner join patient_records using (study_id);
     create table expression_scales as select 'study' as study_id;
     create table gene_sets as
-        select distinct 'drawn' as collection, 'SET' || n % {N_SETS} as gene_set, 'G' || hash(n) % {N_GENES} as gene
+        select distinct 'drawn' as collection, 'SET' || n % {N_SETS} as gene_set,
+            'G' || hash(n) % {N_GENES} as gene
         from range({N_SETS * N_IN_SET}) as numbers (n);
     create table reference_versions (collection text, origin text, version text, credit text);
-    create table clinical_attributes (study_id text, patient_id text, sample_id text, attribute text, value text);
+    create table clinical_attributes (
+        study_id text, patient_id text, sample_id text, attribute text, value text
+    );
     create table study_overlaps (study_id text, other_study_id text);
     create table study_pairs (study_id text, other_study_id text, checked_by text);
 """

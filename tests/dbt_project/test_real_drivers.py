@@ -14,6 +14,14 @@ from tests.support.references import SKETCHED_SIGNATURES
 from tests.support.studies import curation_of
 
 FILES = {"hotspots": "v3_multi_type_residue.txt", "gene_roles": "intogen_2023_Compendium_Cancer_Genes.tsv"}
+SIGNATURE_TABLES = [
+    "patient_records",
+    "mutations",
+    "mutational_signatures",
+    "reference_versions",
+    "study_overlaps",
+    "study_pairs",
+]
 
 
 @pytest.fixture(scope="module")
@@ -30,10 +38,16 @@ def landed(shared, tmp_path_factory):
     return workspace, settings
 
 
+@pytest.fixture(scope="module")
+def curation(landed):
+    return curation_of(*landed)
+
+
 @pytest.mark.parametrize("is_built_in", [True, False], ids=["built in", "loaded"])
-def test_the_known_drivers_lead_and_kras_excludes_egfr(landed, is_built_in):
+def test_the_known_drivers_lead_and_kras_excludes_egfr(landed, curation, is_built_in):
     workspace, settings = landed
-    curation = curation_of(workspace, settings.model_copy(update={"references": {}} if is_built_in else {}))
+    if is_built_in:
+        curation = curation_of(workspace, settings.model_copy(update={"references": {}}))
     by_gene = curation.query("""
         select gene, list(distinct sample_id[:12]) as patients from {{ ref('alterations') }}
         where is_driver group by gene order by length(patients) desc, gene
@@ -52,10 +66,9 @@ def test_the_known_drivers_lead_and_kras_excludes_egfr(landed, is_built_in):
     """).fetchall() == [(96, 0)]
 
 
-def test_sbs4_is_higher_in_smokers(landed):
+def test_sbs4_is_higher_in_smokers(curation):
     """With COSMIC's file if ONCOHORT_TEST_SIGNATURES names a copy, and else with sketches of five."""
-    curation = curation_of(*landed)
-    for table in "patient_records mutations mutational_signatures reference_versions study_overlaps study_pairs".split():
+    for table in SIGNATURE_TABLES:
         curation.ref(table)
     table = Exploration(curation.connection).frame(["smoking", "signature:SBS4"]).table.dropna()
     smoked, never = (rows["signature:SBS4"] for _, rows in table.groupby(table["smoking"] == "never"))

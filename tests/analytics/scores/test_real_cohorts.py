@@ -1,5 +1,6 @@
 """An interferon-gamma score in two immunotherapy cohorts, with no reference loaded."""
 
+import pandas as pd
 import pytest
 
 from oncohort.analytics.exploration.explorer import Exploration
@@ -14,8 +15,10 @@ SCORE = "score:interferon_gamma"
 
 @pytest.fixture(scope="module")
 def everyone(shared, tmp_path_factory):
-    data = shared / "data"
+    data, root = shared / "data", tmp_path_factory.mktemp("ici")
     wide = str(data / "immunotherapy" / "imvigor210" / "clinical_expression_mutations.tsv.gz")
+    # Only the clinical columns, as 1,500 more attributes would take long to curate.
+    pd.read_csv(wide, sep="\t", usecols=range(23)).to_csv(root / "clinical.csv", index=False)
     entries = {
         "GSE78220": {
             "source": "geo",
@@ -24,7 +27,7 @@ def everyone(shared, tmp_path_factory):
         },
         "imvigor210": {
             "source": "table",
-            "path": wide,
+            "path": "clinical.csv",
             "expression": wide,
             "expression_prefix": "gep_",
             "immunotherapy": True,
@@ -32,7 +35,7 @@ def everyone(shared, tmp_path_factory):
             "values": {"os_status": {"1": "event", "0": "censored"}},
         },
     }
-    return Exploration(Curated(tmp_path_factory.mktemp("ici"), entries).connection_with(*TABLES.split()))
+    return Exploration(Curated(root, entries).connection_with(*TABLES.split()))
 
 
 def test_a_high_score_goes_with_survival_and_response_in_imvigor210(everyone):
