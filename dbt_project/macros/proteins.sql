@@ -27,8 +27,7 @@
         when upper({{ text }}) = 'UNKNOWN' then null
         -- One residue for another can be read in any letter case.
         when regexp_full_match({{ bare }}, '(?i){{ residue }}[0-9]+{{ residue }}') then regexp_replace(
-            {{ 'replace(' * letters | length }}upper({{ bare }})
-            {%- for long, short in letters.items() %}, '{{ long | upper }}', '{{ short }}'){% endfor %},
+            {{ replace_each('upper(' ~ bare ~ ')', letters | map('upper') | list, letters.values() | list) }},
             'X$', '*'
         )
         -- Older MAFs write E746_A750del as ELREA746del.
@@ -44,12 +43,19 @@
         -- The residues that are deleted or duplicated go without saying.
         when regexp_matches({{ bare }}, '^{{ residue }}*-?[0-9]') then regexp_replace(
             replace(
-                {{ 'replace(' * letters | length }}{{ bare }}
-                {%- for long, short in letters.items() %}, '{{ long }}', '{{ short }}'){% endfor %},
+                {{ replace_each(bare, letters | list, letters.values() | list) }},
                 'fsX', 'fs*'
             ),
             '(_[A-Z][0-9]+(?:del|dup))[A-Z]+(ins|$)|([0-9](?:del|dup))[A-Z](ins|$)', '\1\2\3\4'
         )
         else nullif({{ bare }}, '')
     end
+{%- endmacro %}
+
+{# The text with each of the words replaced by its counterpart, from left to right. #}
+{% macro replace_each(text, words, counterparts) -%}
+    array_to_string(list_transform(
+        regexp_extract_all({{ text }}, '{{ words | join("|") }}|.'),
+        lambda word: coalesce(list_extract({{ counterparts }}, list_position({{ words }}, word)), word)
+    ), '')
 {%- endmacro %}

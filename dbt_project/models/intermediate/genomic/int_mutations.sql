@@ -12,7 +12,9 @@ names as (
 
 reported as (
     select
-        calls.* exclude (sample_id, source_gene, protein_change, tumor_allele_1, tumor_allele_2),  -- noqa: RF02
+        calls.* exclude (  -- noqa: RF02
+            sample_id, source_gene, protein_change, tumor_allele_1, tumor_allele_2  -- noqa: RF02
+        ),
         names.sample_id,
         -- ANNOVAR lists every gene at the site, and names the one that is changed before its transcript.
         if(
@@ -129,7 +131,7 @@ ranked as (
             partition by flagged.call_key, flagged.gene
             order by
                 flagged.is_called desc, flagged.is_nonsynonymous is false asc, flagged.is_nonsynonymous desc,
-                flagged.reference_reads + flagged.alternate_reads desc, hash(flagged) asc
+                flagged.reference_reads + flagged.alternate_reads desc, hash(flagged) asc  -- noqa: RF02
         ) > 1 as is_repeat
     from flagged
     semi join repeated_keys using (call_key)
