@@ -24,4 +24,4 @@ def cox_posterior(sets: RiskSets, design: Floats, mean: Floats, sd: Floats) -> t
         hess=curvature,
         method="trust-exact",
     ).x
-    return weights, np.linalg.inv(curvature(weights))
+    return weights, np.linalg.inv(curvature(weights)).astype(float)
