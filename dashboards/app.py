@@ -7,8 +7,9 @@ import streamlit as st
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.freshness import failed_refresh
+from oncohort.analytics.storage.workspace import Workspace
 from oncohort.analytics.text.wording import moment
-from oncohort.dashboards import current_cohort, elements
+from oncohort.dashboards import current_cohort, elements, made_variables
 from oncohort.dashboards.snapshot import Snapshot, open_snapshot
 from oncohort.dashboards.views import (
     cohort,
@@ -17,6 +18,8 @@ from oncohort.dashboards.views import (
     genomics,
     models,
     patient,
+    regression,
+    report,
     rules,
     sql,
     studies,
@@ -26,20 +29,32 @@ from oncohort.dashboards.views import (
 
 HERE = Path(__file__).parent
 
-#: Title, Material icon and view. The first is the home page.
-PAGES: list[tuple[str, str, Callable[[Snapshot], None]]] = [
-    ("Overview", "home", studies.render),
-    ("Cohort", "filter_alt", cohort.render),
-    ("Survival", "stairs_2", survival.render),
-    ("Comparison", "compare_arrows", comparison.render),
-    ("Genomics", "genetics", genomics.render),
-    ("Patient", "person", patient.render),
-    ("SQL", "database", sql.render),
-    ("Models", "account_tree", models.render),
-    ("Estimator", "calculate", estimator.render),
-    ("Rules", "rule", rules.render),
-    ("Tumors", "biotech", tumors.render),
-]
+#: By what a user is doing: each page's title, Material icon and view. The first is the home page.
+PAGES: dict[str, list[tuple[str, str, Callable[[Snapshot], None]]]] = {
+    "": [
+        ("Overview", "home", studies.render),
+        ("Cohort", "filter_alt", cohort.render),
+    ],
+    "Analyse": [
+        ("Survival", "stairs_2", survival.render),
+        ("Comparison", "compare_arrows", comparison.render),
+        ("Regression", "align_horizontal_center", regression.render),
+        ("Genomics", "genetics", genomics.render),
+    ],
+    "Write up": [
+        ("Report", "description", report.render),
+    ],
+    "Look up": [
+        ("Patient", "person", patient.render),
+        ("SQL", "database", sql.render),
+    ],
+    "Predict": [
+        ("Models", "account_tree", models.render),
+        ("Estimator", "calculate", estimator.render),
+        ("Rules", "rule", rules.render),
+        ("Tumors", "biotech", tumors.render),
+    ],
+}
 #: These say for themselves what is missing.
 _SHOWN_WITHOUT_STUDIES = {"Overview", "Estimator", "Tumors"}
 
@@ -48,8 +63,10 @@ def main() -> None:
     st.set_page_config(page_icon=HERE / "icon.svg", layout="wide")
     st.logo(HERE / "logo.svg", size="large")
     st.html(HERE / "style.css")
-    page = st.navigation([_page(*page) for page in PAGES], position="top")
+    groups = {group: [_page(*page) for page in pages] for group, pages in PAGES.items()}
+    page = st.navigation(groups, position="top")
     current_cohort.bind_to_address()
+    made_variables.bind_to_address()
     page.run()
 
 
@@ -69,6 +86,8 @@ def _page(title: str, icon: str, render: Callable[[Snapshot], None]) -> st.Page:
                 elements.footer(f"Release {release.release_id}, published {moment(release.published_at)}")
         except OncohortError as error:
             elements.empty_state("Nothing to show yet", str(error))
+            if title == "Overview":
+                studies.not_loaded(Workspace.locate())
 
     return st.Page(run, title=title, icon=f":material/{icon}:", url_path=title.lower())
 

@@ -8,11 +8,14 @@ from collections.abc import Collection, Iterable, Mapping
 from html import escape
 from typing import Any, Literal, NamedTuple
 from urllib.parse import urlencode
+from zlib import crc32
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from oncohort.analytics import exports
+from oncohort.analytics.charts.style import NARROWEST
 from oncohort.analytics.reports.document import table_document
 from oncohort.dashboards import downloads
 
@@ -48,7 +51,7 @@ def footer(text: str) -> None:
 
 
 def notes(texts: Iterable[str], tone: Tone = "warning") -> None:
-    if boxes := [f'<p class="oc-note oc-{tone}" role="note">{escape(text)}</p>' for text in texts]:
+    if boxes := [f'<p class="oc-note oc-{tone}" role="note">{_with_code(text)}</p>' for text in texts]:
         st.html("".join(boxes))
 
 
@@ -88,11 +91,33 @@ def figures(*tiles: tuple[str, str, str]) -> None:
     st.html(f'<dl class="oc-figures">{boxes}</dl>')
 
 
+def links(cards: Iterable[tuple[str, str, str]]) -> None:
+    """A row of cards, each a page's path, a heading and a sentence. The address's choices go along."""
+    address = escape(urlencode({name: st.query_params.get_all(name) for name in st.query_params}, doseq=True))
+    boxes = "".join(
+        f'<a href="{path}?{address}" target="_self"><b>{escape(heading)}</b>'
+        f'<span class="oc-quiet">{escape(text)}</span></a>'
+        for path, heading, text in cards
+    )
+    st.html(f'<nav class="oc-links" aria-label="First steps">{boxes}</nav>')
+
+
 def chart(name: str, figure: exports.Chart, *, data: pd.DataFrame | None = None, border: bool = True) -> None:
     """A chart with its downloads."""
     with st.container(border=border, gap=None):
-        st.altair_chart(figure, width="stretch")
+        with _scrolling(name, figure):
+            st.altair_chart(figure, width="stretch")
         downloads.offer_chart(name, lambda: figure, data)
+
+
+def _scrolling(name: str, figure: exports.Chart) -> DeltaGenerator:
+    """A chart that says how narrow it may be scrolls sideways on a phone, and is not squeezed."""
+    about = getattr(figure, "usermeta", None)
+    if not (isinstance(about, dict) and NARROWEST in about):
+        return st.container()
+    key = f"oc-scrolling-{crc32(name.encode())}"
+    st.html(f"<style>.st-key-{key} > * {{ min-width: {int(about[NARROWEST])}px; }}</style>")
+    return st.container(key=key)
 
 
 def grid(name: str, rows: pd.DataFrame, *, data: pd.DataFrame | None = None, **options: Any) -> None:

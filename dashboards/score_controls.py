@@ -18,12 +18,16 @@ _LABELS[FIT] = "Quality of the fit (cosine)"
 def choose_score(gene_sets: list[str], keyed: Callable[[str], dict[str, Any]]) -> ByScore:
     hint = "Choose a set, or type genes, as in CD8A GZMB PRF1"
     name = st.selectbox("Gene set", gene_sets, accept_new_options=True, help=hint, **keyed("gene_set"))
-    method = _METHODS[st.selectbox("Scored by", list(_METHODS), **keyed("scored_by"))]
+    method = choose_scoring(keyed)
     hint = "A sample with values of fewer of the set's genes has no score"
     needed = st.number_input(
         "Genes needed, %", 0, 100, int(100 * MIN_FOUND), 10, help=hint, **keyed("needed")
     )
     return ByScore((name,), method, needed / 100)
+
+
+def choose_scoring(keyed: Callable[[str], dict[str, Any]]) -> Method:
+    return _METHODS[st.selectbox("Scored by", list(_METHODS), **keyed("scored_by"))]
 
 
 def choose_signature(signatures: list[str], keyed: Callable[[str], dict[str, Any]]) -> BySignature:

@@ -1,6 +1,7 @@
 """Choosing what to split persons by, or to adjust for. The choices stay in the address bar."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +13,8 @@ from oncohort.analytics.cohorts.choices import models
 from oncohort.analytics.cohorts.fields import column_types
 from oncohort.analytics.cohorts.oql.names import pathway_queries
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.survival import BestCut
 from oncohort.analytics.text.wording import sentence
 from oncohort.analytics.variables import (
-    AtValues,
     ByAttribute,
     ByCohorts,
     ByExpression,
@@ -25,15 +24,16 @@ from oncohort.analytics.variables import (
     ByScore,
     BySignature,
     Crossed,
-    Quantiles,
+    Logged,
     choices,
 )
 from oncohort.analytics.variables.combined import OVERLAPS
 from oncohort.analytics.variables.fields import FIELDS
-from oncohort.analytics.variables.grouping import MAX_GROUPS, QUANTILE_NAMES, CutRule
+from oncohort.analytics.variables.grouping import MAX_GROUPS, QUANTILE_NAMES
 from oncohort.analytics.variables.naming import resolve
 from oncohort.analytics.variables.scores.names import fitted_signatures, scored_sets
 from oncohort.analytics.variables.variable import Variable
+from oncohort.dashboards import made_variables
 from oncohort.dashboards.controls import kept
 from oncohort.dashboards.gene_controls import choose_gene
 from oncohort.dashboards.score_controls import SCORE, SIGNATURE, choose_score, choose_signature
@@ -41,8 +41,15 @@ from oncohort.dashboards.snapshot import Snapshot
 
 #: A list of every kind of variable has only the most often mutated genes.
 MOST_LISTED_GENES = 1000
-NOTHING, _COHORTS, _GIVEN, _BEST = "Nothing", "Saved cohorts", "A given value", "The best cutpoint"
-_TYPED = "A typed name or filter"
+NOTHING, _COHORTS, _TYPED, _MADE = "Nothing", "Saved cohorts", "A typed name or filter", "A new variable"
+_GIVEN, _PERCENTILE, _UNCUT = "A given value", "A percentile", "Not cut"
+_EQUAL_GROUPS = {sentence(name): n for n, name in QUANTILE_NAMES.items()}
+#: The ways to cut a number.
+CUTS = [*_EQUAL_GROUPS, _PERCENTILE, _GIVEN]
+_TYPING = (
+    "Choose, or type a field, a gene, `attribute:NAME`, `expression:GENE`, `score:GENE_SET`, "
+    "`signature:SBS4`, a comparison such as `age_years >= 65`, or a query such as `KRAS: G12C`."
+)
 
 
 @dataclass(frozen=True)
@@ -72,18 +79,29 @@ class Offer:
             return variable.column in self.numeric_fields and not (field and field.to_groups)
         if isinstance(variable, ByAttribute):
             return variable.attribute in self.numeric_attributes.values()
-        return isinstance(variable, ByExpression | ByScore | BySignature)
+        return isinstance(variable, Logged | ByExpression | ByScore | BySignature)
 
     def variables(self) -> dict[str, Variable]:
         """Every variable by its label, for a single list of all kinds."""
         return {
-            **{label: ByField(column) for label, column in self.fields.items()},
+            **{label: _by_field(column) for label, column in self.fields.items()},
             **{f"{gene} mutation": ByGene(gene) for gene in self.genes[:MOST_LISTED_GENES]},
             **{f"score:{name}": ByScore((name,)) for name in self.gene_sets[:MOST_LISTED_GENES]},
             **{f"signature:{name}": BySignature(name) for name in self.signatures},
             **{f"Prediction of {model}": ByPrediction(model) for model in self.models},
             **{f"{label}, as recorded": ByAttribute(name) for label, name in self.attributes.items()},
         }
+
+
+def _by_field(column: str) -> ByField:
+    """In its coarse groups, if it has any."""
+    return ByField(column, coarse=column in FIELDS and FIELDS[column].to_groups is not None)
+
+
+def listed(snapshot: Snapshot) -> dict[str, Variable]:
+    """Every variable by its label, starting with those that the visitor made."""
+    made = made_variables.get()
+    return made | offer(snapshot).variables() | made
 
 
 def offer(snapshot: Snapshot) -> Offer:
@@ -107,9 +125,10 @@ def _offer(connection: duckdb.DuckDBPyConnection) -> Offer:
     )
 
 
-def choose_split(snapshot: Snapshot) -> Variable | None:
+def _choose_split(snapshot: Snapshot, label: str) -> Variable | None:
     """A kind of split, then which of that kind. A kind with nothing to choose is left out."""
     found, cohorts = offer(snapshot), saved_cohorts(snapshot.workspace)
+    made = made_variables.get()
     kinds: dict[str, Any] = {
         "Gene": found.genes,
         "Clinical field": found.fields,
@@ -119,10 +138,11 @@ def choose_split(snapshot: Snapshot) -> Variable | None:
         SIGNATURE: found.signatures,
         "Predicted benefit": found.models,
         "A study's own attribute": found.attributes,
+        _MADE: made,
         _TYPED: True,
     }
     offered = [kind for kind, options in kinds.items() if options] + [NOTHING]
-    kind = st.selectbox("Split by", offered, **kept("split"))
+    kind = st.selectbox(label, offered, **kept("split"))
     split: Variable
     if kind == NOTHING:
         return None
@@ -138,14 +158,12 @@ def choose_split(snapshot: Snapshot) -> Variable | None:
     if kind == "Gene":
         split = resolve(snapshot.connection, choose_gene(found.genes_and_pathways, **kept("gene")))
     elif kind == "Clinical field":
-        split = ByField(found.fields[st.selectbox("Field", list(found.fields), **kept("field"))])
+        split = _by_field(found.fields[st.selectbox("Field", list(found.fields), **kept("field"))])
     elif kind == _TYPED:
-        hint = (
-            "A field, a gene, attribute:NAME, expression:GENE, score:GENE_SET, signature:SBS4, a comparison "
-            "or a query of alterations"
-        )
-        text = st.text_input("Name or filter", "age_years >= 65", max_chars=2000, help=hint, **kept("by"))
+        text = st.text_input("Name or filter", "age_years >= 65", max_chars=2000, help=_TYPING, **kept("by"))
         split = resolve(snapshot.connection, text)
+    elif kind == _MADE:
+        split = made[st.selectbox("Variable", list(made), **kept("made"))]
     elif kind == "Expression":
         split = ByExpression(st.selectbox("Expressed gene", found.expressed_genes, **kept("expressed")))
     elif kind == SCORE:
@@ -158,40 +176,81 @@ def choose_split(snapshot: Snapshot) -> Variable | None:
         split = ByAttribute(
             found.attributes[st.selectbox("Attribute", list(found.attributes), **kept("attribute"))]
         )
-    variables = found.variables()
-    second = st.selectbox(
-        "And by", list(variables), None, placeholder=NOTHING, accept_new_options=True, **kept("and")
-    )
-    return Crossed(split, variables.get(second) or resolve(snapshot.connection, second)) if second else split
+    return split
 
 
-def choose_cut(snapshot: Snapshot, split: Variable | None, *, or_best: bool) -> Any:
-    """How to cut a split that is a number: a `CutRule`, or if that is offered a `BestCut`."""
-    if not offer(snapshot).is_number(split):
-        return None
-    cuts: dict[str, CutRule | BestCut] = {sentence(name): Quantiles(n) for n, name in QUANTILE_NAMES.items()}
-    chosen = st.selectbox("Cut at", [*cuts, _GIVEN, _BEST] if or_best else [*cuts, _GIVEN], **kept("cut"))
-    if chosen == _GIVEN:
-        return AtValues(*numbers("Values to cut at", "10", key="at"))
-    return cuts.get(chosen, BestCut())
+def choose_groups(snapshot: Snapshot, more_cuts: Sequence[str] = ()) -> tuple[Variable | None, str | None]:
+    """What to split persons by, and the cut that was chosen. One of `more_cuts` is left to the caller."""
+    return _choose_cut_split(snapshot, "Split by", [*CUTS, *more_cuts])
+
+
+def choose_term(snapshot: Snapshot, label: str) -> Variable | None:
+    """Like `choose_groups`, but a number stays a number unless a cut is chosen."""
+    return _choose_cut_split(snapshot, label, [_UNCUT, *CUTS])[0]
+
+
+def _choose_cut_split(snapshot: Snapshot, label: str, cuts: list[str]) -> tuple[Variable | None, str | None]:
+    split, how = _choose_split(snapshot, label), None
+    if split is None:
+        return None, None
+    if offer(snapshot).is_number(split):
+        how = st.selectbox("Cut at", cuts, **kept("cut"))
+        if how in CUTS:
+            split = cut_as(snapshot, split, how, kept)
+    second = choose_variable(snapshot, "And by", **kept("and"))
+    return Crossed(split, second) if second else split, how
+
+
+def cut_as(
+    snapshot: Snapshot, number: Variable, how: str, keyed: Callable[[str], dict[str, Any]]
+) -> Variable:
+    """Asks for what one of `CUTS` needs. `keyed` gives an input's options from its name."""
+    if how == _GIVEN:
+        return number.cut(numbers("Values to cut at", "10", **keyed("at")))
+    percentiles = numbers("Percentiles", "80", **keyed("percentiles")) if how == _PERCENTILE else []
+    within = choose_variable(snapshot, "Within each", placeholder="All together", **keyed("cut_within"))
+    return number.cut(groups=_EQUAL_GROUPS.get(how), percentiles=percentiles, within=within)
+
+
+def choose_variable(
+    snapshot: Snapshot, label: str, default: str | None = None, **widget: Any
+) -> Variable | None:
+    """From a list, or typed."""
+    variables = listed(snapshot)
+    first = list(variables).index(default) if default in variables else None
+    options = {"placeholder": NOTHING, "help": _TYPING} | widget
+    name = st.selectbox(label, list(variables), first, accept_new_options=True, **options)
+    return _named(snapshot, variables, name) if name else None
 
 
 def choose_variables(
-    snapshot: Snapshot, label: str, key: str, default: Sequence[str] = (), **options: Any
+    snapshot: Snapshot, label: str, key: str, default: Sequence[str] = (), **widget: Any
 ) -> list[Variable]:
-    """From a list, or typed, as a query is."""
-    variables = offer(snapshot).variables()
+    """Several. With "select all", Enter would take every variable that resembles what was typed."""
+    variables = listed(snapshot)
     first = [name for name in default if name in variables]
+    options = {"placeholder": "Fields, genes, attributes or queries", "help": _TYPING} | kept(key) | widget
     names = st.multiselect(
-        label, list(variables), first, accept_new_options=True, select_all=False, **kept(key), **options
+        label, list(variables), first, accept_new_options=True, select_all=False, **options
     )
-    return [variables.get(name) or resolve(snapshot.connection, name) for name in names]
+    return [_named(snapshot, variables, name) for name in names]
 
 
-def numbers(label: str, default: str, key: str) -> list[float]:
-    """A box for a few numbers. A comma with no space after it could be a decimal one, so it is refused."""
-    text = st.text_input(label, default, max_chars=60, help="One or several, such as: 6, 12.5", **kept(key))
-    try:
-        return [float(word.rstrip(",;")) for word in text.split()]
-    except ValueError:
-        raise OncohortError(f"{label}: '{text}' is not a list of numbers such as 6, 12.5.") from None
+def _named(snapshot: Snapshot, variables: dict[str, Variable], text: str) -> Variable:
+    alike = (each for label, each in variables.items() if label.casefold() == text.strip().casefold())
+    return variables.get(text) or next(alike, None) or resolve(snapshot.connection, text)
+
+
+def choose_gene_sets(snapshot: Snapshot) -> list[str]:
+    options = offer(snapshot).gene_sets
+    widget = {"placeholder": "Every set", "accept_new_options": True, "select_all": False} | kept("gene_sets")
+    return st.multiselect("Gene sets", options, **widget)
+
+
+def numbers(label: str, default: str, **widget: Any) -> list[float]:
+    """A box for a few numbers, in rising order. A comma with no space after it could be a decimal one."""
+    text = st.text_input(label, default, max_chars=60, help="One or several, such as: 6, 12.5", **widget)
+    with suppress(ValueError):
+        if found := sorted({float(word.rstrip(",;")) for word in text.split()}):
+            return found
+    raise OncohortError(f"{label}: '{text}' is not a list of numbers such as 6, 12.5.")

@@ -8,7 +8,16 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from oncohort.analytics.charts.style import CONFIG, FIT_WIDTH, FONT_SIZE, GREY, INK, ratio_axis, title
+from oncohort.analytics.charts.style import (
+    CONFIG,
+    FIT_WIDTH,
+    FONT_SIZE,
+    GREY,
+    INK,
+    NARROWEST,
+    ratio_axis,
+    title,
+)
 from oncohort.analytics.survival import AdjustedSurvival
 from oncohort.analytics.survival.tables import hazard_ratio_table
 from oncohort.analytics.text.wording import counted, mid_sentence, plain
@@ -91,6 +100,7 @@ def forest_plot(marks: pd.DataFrame, worded: pd.DataFrame, heading: alt.Title, a
         height=_ROW_HEIGHT * len(rows),
         autosize=FIT_WIDTH,
         config=CONFIG,
+        usermeta={NARROWEST: left + _PLOT_WIDTH * 2 // 3 + column_ends[-1]},
     )
 
 

@@ -1,6 +1,9 @@
 """A cohort's alterations: by person, in pairs of genes, and along one protein."""
 
+from dataclasses import dataclass
 from functools import partial
+
+import pandas as pd
 
 from oncohort.analytics import genomics
 from oncohort.analytics.charts import oncoprint_chart, pairs_chart, protein_chart
@@ -8,10 +11,24 @@ from oncohort.analytics.comparison import co_occurrence
 from oncohort.analytics.exploration.genes import Q_VALUES, as_estimates, worded_estimates
 from oncohort.analytics.exploration.result import Result, nobody_left, sentences
 from oncohort.analytics.exploration.scope import Scope
+from oncohort.analytics.text.wording import counted, share
 from oncohort.analytics.variables.variable import VariableLike
 
 _FREQUENCIES = "A gene's frequency is among the persons whose assay covers it."
+_DRIVERS = "Drivers are putative: the rule is no clinical annotation. A blank in a track is unknown."
 _SHARES = "A row's share counts every kind of alteration drawn, among the persons profiled for all of them."
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class OncoprintResult(Result):
+    """Its table has a row for each row of the chart."""
+
+    drawn: genomics.Oncoprint
+
+    @property
+    def by_person(self) -> pd.DataFrame:
+        """A row per person who is drawn, with their tracks and alterations."""
+        return self.drawn.table()
 
 
 def oncoprint(
@@ -21,7 +38,7 @@ def oncoprint(
     sort_by_track: bool,
     by_pathway: bool | None,
     partial_coverage: bool,
-) -> Result:
+) -> OncoprintResult:
     found = genomics.oncoprint(
         scope.connection,
         genes,
@@ -33,11 +50,17 @@ def oncoprint(
     )
     if not found.n_persons:
         raise nobody_left(found.exclusions)
-    return Result(
+    rows = found.rows
+    altered = list(map(share, rows["n_altered"], rows["n_profiled"]))
+    return OncoprintResult(
         title="Oncoprint",
-        table=found.rows,
+        table=rows,
+        worded=pd.DataFrame({"Gene or query": rows["name"], "Altered persons": altered}),
+        drawn=found,
         draw=partial(oncoprint_chart, found) if len(found.rows) else None,
-        methods=sentences("Alterations are those of each person's index sample.", _SHARES, found.method),
+        methods=sentences(
+            "Alterations are those of each person's index sample.", _SHARES, found.method, _DRIVERS
+        ),
         n_persons=found.n_persons,
         is_simulated=found.is_simulated,
         exclusions=found.exclusions,
@@ -50,7 +73,13 @@ def pairs(scope: Scope, genes: list[str] | None, within_studies: bool) -> Result
     if not found.n_persons:
         raise nobody_left(found.exclusions)
     tested = found.pairs.dropna(subset="p")
-    n = tested[["n_both", "n_gene_only", "n_other_only", "n_neither"]].sum(axis=1)
+    cells = {
+        "Both": "n_both",
+        "First only": "n_gene_only",
+        "Second only": "n_other_only",
+        "Neither": "n_neither",
+    }
+    n = tested[list(cells.values())].sum(axis=1)
     table = as_estimates(
         tested.assign(pair=tested["gene"] + " and " + tested["other"]), "pair", "odds_ratio", n
     )
@@ -59,7 +88,7 @@ def pairs(scope: Scope, genes: list[str] | None, within_studies: bool) -> Result
     return Result(
         title="Co-occurrence of mutations",
         table=table,
-        worded=worded_estimates(table, "Pair", "Odds ratio"),
+        worded=worded_estimates(table, "Pair", "Odds ratio", {name: table[n] for name, n in cells.items()}),
         draw=partial(pairs_chart, found) if len(table) else None,
         methods=[f"Each pair of genes was tested by {test}, among those profiled for both.", Q_VALUES],
         n_persons=found.n_persons,
@@ -73,17 +102,30 @@ def lollipop(scope: Scope, gene: str) -> Result:
     found = genomics.protein_mutations(scope.connection, gene, cohort=scope.cohort)
     if not found.n_profiled:
         raise nobody_left(found.exclusions)
+    changes = found.changes
+    worded = {
+        "Change": changes["protein_change"].fillna("Not given"),
+        "Effect": changes["effect"],
+        "Of the mutated persons": [share(n, found.n_mutated) for n in changes["n_persons"]],
+    }
+    n_unplaced = int(changes["n_persons"][changes["residue"].isna()].sum())
     return Result(
         title=f"Mutations along {found.gene}",
-        table=found.changes,
+        table=changes,
+        worded=pd.DataFrame(worded),
         draw=partial(protein_chart, found) if len(found.residues) else None,
         methods=sentences(
             f"Persons were counted by the changes of {found.gene} in their index sample.",
+            "A stem counts the persons with any change at its residue, coloured by the commonest effect.",
+            None if found.length else "No reference has its length, so the axis ends near the last mutation.",
             _FREQUENCIES,
             found.method,
         ),
         n_persons=found.n_profiled,
         is_simulated=found.is_simulated,
         exclusions=found.exclusions,
-        warnings=[] if len(found.residues) else [f"No mutation of {found.gene} here has a position to draw."],
+        warnings=sentences(
+            None if len(found.residues) else f"No mutation of {found.gene} here has a position to draw.",
+            f"Without a position, and not drawn: {counted(n_unplaced, 'call')}." if n_unplaced else None,
+        ),
     )

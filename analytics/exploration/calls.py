@@ -12,6 +12,9 @@ from oncohort.analytics.cohorts.encoding import decode, encode, to_python
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.variables.variable import as_variable
 
+#: Modules, each with a name that it gives.
+Imports = set[tuple[str, str]]
+
 
 @dataclass(frozen=True)
 class Call:
@@ -37,18 +40,38 @@ class Call:
 
     def python(self, workspace: str | None = None) -> str:
         """A program that gives the same result, as `result`."""
-        imports = {("oncohort.analytics", "explore")}
-        start = f"explore({to_python(workspace, imports) if workspace else ''})"
-        steps = ", ".join(to_python(step, imports) for step in self.cohort.steps)
-        arguments = ", ".join(f"{name}={to_python(value, imports)}" for name, value in self.arguments.items())
-        lines = [
-            f"from {module} import {', '.join(name for _, name in names)}"
-            for module, names in groupby(sorted(imports), key=lambda pair: pair[0])
-        ]
-        cohort = f"{start}.where({steps})" if steps else start
-        return "\n".join(
-            [*lines, "", f"cohort = {cohort}", f"result = cohort.{self.method}({arguments})", ""]
-        )
+        imports: Imports = set()
+        arguments = ", ".join(_keywords(self.arguments, imports))
+        return _program(self.cohort, workspace, imports, f"result = cohort.{self.method}({arguments})")
+
+
+def report_python(cohort: Cohort, names: list[str], options: dict[str, Any], workspace: str) -> str:
+    """A program that writes a report of these saved analyses."""
+    imports: Imports = set()
+    arguments = ", ".join(["analyses", *_keywords(options, imports)])
+    return _program(
+        cohort,
+        workspace,
+        imports,
+        f"analyses = {{name: cohort.saved(name) for name in {to_python(names, imports)}}}",
+        f'cohort.report({arguments}).save("report.docx")',
+    )
+
+
+def _keywords(arguments: Mapping[str, Any], imports: Imports) -> list[str]:
+    return [f"{name}={to_python(value, imports)}" for name, value in arguments.items()]
+
+
+def _program(cohort: Cohort, workspace: str | None, imports: Imports, *statements: str) -> str:
+    """The imports, a line that sets `cohort`, and the statements."""
+    imports.add(("oncohort.analytics", "explore"))
+    start = f"explore({to_python(workspace, imports) if workspace else ''})"
+    steps = ", ".join(to_python(step, imports) for step in cohort.steps)
+    lines = [
+        f"from {module} import {', '.join(name for _, name in names)}"
+        for module, names in groupby(sorted(imports), key=lambda pair: pair[0])
+    ]
+    return "\n".join([*lines, "", f"cohort = {start}{f'.where({steps})' if steps else ''}", *statements, ""])
 
 
 def storable(value: Any) -> Any:

@@ -68,5 +68,6 @@ def table1(scope: Scope, by: VariableLike | None, variables: VariableLike | None
         n_persons=len(groups.persons),
         is_simulated=groups.is_simulated,
         exclusions=groups.exclusions,
+        overlaps=groups.split.overlaps,
         warnings=[*groups.warnings, *baseline.warnings],
     )

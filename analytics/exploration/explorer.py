@@ -25,6 +25,7 @@ from oncohort.analytics.variables.naming import equal_to, resolve, resolve_filte
 from oncohort.analytics.variables.variable import Variable, VariableLike
 
 if TYPE_CHECKING:
+    from oncohort.analytics.exploration.alterations import OncoprintResult
     from oncohort.analytics.exploration.effects.meta_analysis import MetaAnalysisResult
     from oncohort.analytics.exploration.reporting import Chosen
     from oncohort.analytics.exploration.survival import SurvivalResult
@@ -397,7 +398,7 @@ class Exploration(Shown):
         sort_by_track: bool = False,
         by_pathway: bool | None = None,
         partial: bool = False,
-    ) -> Result:
+    ) -> "OncoprintResult":
         """Each sequenced person's alterations in genes or queries, under a track for each variable."""
         from oncohort.analytics.exploration import alterations
 

@@ -1,6 +1,6 @@
 """A test for every gene: against survival, or between two groups."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -19,7 +19,7 @@ from oncohort.analytics.exploration.result import ESTIMATE_COLUMNS, Result, nobo
 from oncohort.analytics.exploration.scope import Scope
 from oncohort.analytics.survival import screen_genes
 from oncohort.analytics.survival.clock import Clock
-from oncohort.analytics.text.wording import counted, mid_sentence, plain, small_p, with_interval
+from oncohort.analytics.text.wording import counted, mid_sentence, plain, share, small_p, with_interval
 from oncohort.analytics.variables.persons import SEQUENCED
 from oncohort.analytics.variables.recorded import HasExpression
 from oncohort.analytics.variables.variable import Variable, VariableLike
@@ -50,7 +50,7 @@ def screen(
     return Result(
         title=f"Mutations and {name}",
         table=table,
-        worded=worded_estimates(table, "Gene", "Hazard ratio"),
+        worded=worded_estimates(table, "Gene", "Hazard ratio", {"Mutated": _mutated(table)}),
         draw=partial(screen_chart, found) if len(table) else None,
         methods=sentences(
             f"Each gene with at least {min_mutated} mutated and as many wild-type persons was tested "
@@ -80,7 +80,11 @@ def compare_genes(
         "profiled for it."
     )
     table = as_estimates(found.genes, "gene", "odds_ratio", n)
-    return _contrast(found, "Mutations", table, "Odds ratio", enrichment_chart, method)
+    counts = {
+        f"Persons: {found.group}": _mutated(table),
+        f"Persons: {found.reference}": _mutated(table, "_reference"),
+    }
+    return _contrast(found, "Mutations", table, "Odds ratio", enrichment_chart, method, counts)
 
 
 def compare_expression(scope: Scope, by: VariableLike, group: Any, reference: Any) -> Result:
@@ -101,11 +105,18 @@ def as_estimates(tests: pd.DataFrame, term: str, estimate: str, n: pd.Series) ->
     return rows[[*first, *(column for column in rows if column not in first)]]
 
 
-def worded_estimates(table: pd.DataFrame, term: str, estimate: str) -> pd.DataFrame:
+def _mutated(table: pd.DataFrame, side: str = "") -> list[str]:
+    return list(map(share, table[f"n_mutated{side}"], table[f"n_profiled{side}"]))
+
+
+def worded_estimates(
+    table: pd.DataFrame, term: str, estimate: str, counts: Mapping[str, Any] | None = None
+) -> pd.DataFrame:
+    """`counts` are columns to show in place of the number of persons."""
     figures = table[["estimate", "lower", "upper"]].to_numpy(dtype=float)
     columns = {
         term: table["term"],
-        "Persons": table["n"],
+        **(counts or {"Persons": table["n"]}),
         f"{estimate} (95% CI)": [with_interval(*row) or "not estimable" for row in figures],
         "p": table["p_value"].map(small_p),
         "q": table["q_value"].map(small_p),
@@ -136,13 +147,15 @@ def _contrast(
     estimate: str,
     chart: Callable[[Contrast], alt.TopLevelMixin],
     method: str,
+    counts: Mapping[str, Any] | None = None,
 ) -> Result:
     split, sides = found.groups.split, f"{found.group} against {mid_sentence(found.reference)}"
     return Result(
         title=f"{subject} by {mid_sentence(split.title)}, {sides}",
         table=table,
-        worded=worded_estimates(table, "Gene", estimate),
+        worded=worded_estimates(table, "Gene", estimate, counts),
         draw=partial(chart, found) if len(table) else None,
+        overlaps=split.overlaps,
         methods=sentences(split.method, method, Q_VALUES),
         n_persons=len(found.persons),
         is_simulated=found.is_simulated,

@@ -1,8 +1,8 @@
 """What every analysis of `explore` returns."""
 
 import os
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,6 +41,8 @@ class Result(Shown):
     #: By reason, those of the cohort who are not in the result.
     exclusions: dict[str, int]
     warnings: list[str]
+    #: If the groups are cohorts: how many persons are in each combination of several.
+    overlaps: Mapping[tuple[str, ...], int] = field(default_factory=dict)
     #: The table in words and rounded figures, if it is not to be shown as it is.
     worded: pd.DataFrame | None = None
     #: Makes the chart when it is first asked for. None if there is nothing to draw.
@@ -145,9 +147,13 @@ def of_persons(exclusions: dict[str, int]) -> dict[str, int]:
     return {reason: n for reason, n in exclusions.items() if reason != OTHER_RECORD}
 
 
+class NobodyLeft(OncohortError):
+    """Everyone in the cohort lacks something that the analysis needs."""
+
+
 def nobody_left(exclusions: dict[str, int]) -> OncohortError:
     reasons = "; ".join(f"{reason} ({n:,})" for reason, n in of_persons(exclusions).items())
-    return OncohortError(
+    return NobodyLeft(
         f"Nobody is left to analyse. Left out: {reasons}." if reasons else "Nobody is in this cohort."
     )
 

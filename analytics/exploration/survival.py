@@ -129,6 +129,7 @@ def survival(
         is_simulated=counted.is_simulated,
         exclusions=counted.exclusions,
         warnings=warnings,
+        overlaps=analysis.split.overlaps if analysis.split else {},
         analysis=analysis,
         adjusted=adjusted,
     )

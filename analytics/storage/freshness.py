@@ -3,6 +3,7 @@
 This is kept outside the releases, so that a failed refresh leaves them untouched.
 """
 
+import tomllib
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -62,6 +63,15 @@ def study_states(workspace: Workspace) -> dict[str, StudyState]:
     """The state of every study that a refresh has tried, by study ID."""
     files = sorted(workspace.landing.glob(f"*/{STATE_FILE}"))
     return {file.parent.name: study_state(workspace, file.parent.name) for file in files}
+
+
+def added_studies(workspace: Workspace) -> list[str]:
+    """The IDs in the settings, loaded or not. Settings that cannot be read are for a command to report."""
+    try:
+        studies = tomllib.loads(workspace.settings_file.read_text(encoding="utf-8-sig")).get("studies")
+    except (OSError, ValueError):
+        return []
+    return list(studies) if isinstance(studies, dict) else []
 
 
 def freshness_label(study_id: str, state: StudyState, release: Release | None) -> str:

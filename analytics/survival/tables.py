@@ -19,7 +19,7 @@ def median_table(analysis: SurvivalAnalysis) -> pd.DataFrame:
 def rate_table(analysis: SurvivalAnalysis, months: list[float]) -> pd.DataFrame:
     """A column per time."""
     columns = {"Group": list(analysis.curves)}
-    for time, rows in analysis.rates(months).groupby("months"):
+    for time, rows in analysis.rates(set(months)).groupby("months"):
         rates = rows[["survival", "lower", "upper"]]
         columns[f"Month {time:g} (95% CI)"] = _with_intervals(rates, ".0%")
     return pd.DataFrame(columns)

@@ -1,11 +1,16 @@
 """What a warehouse offers an analysis, with the best first choice at the head of each list."""
 
 import duckdb
+import pandas as pd
 
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.cohorts import choices as filter_choices
 from oncohort.analytics.cohorts.fields import column_of
 from oncohort.analytics.variables.fields import FIELDS
+from oncohort.analytics.variables.grouping import in_groups
+from oncohort.analytics.variables.persons import cohort_persons
+from oncohort.analytics.variables.reading import Reading
+from oncohort.analytics.variables.variable import Variable
 
 #: The best-known genomic marker of resistance to immunotherapy in lung cancer.
 FIRST_GENE = "STK11"
@@ -50,6 +55,29 @@ def fields(connection: duckdb.DuckDBPyConnection) -> dict[str, str]:
     known = filter_choices.fields(connection)
     columns = [*(column for column in FIELDS if column in known), *known]
     return {column: (FIELDS.get(column) or column_of(column)).label for column in columns}
+
+
+def levels(connection: duckdb.DuckDBPyConnection, cohort: Cohort, variable: Variable) -> list[str] | None:
+    """Those that someone in the cohort has, with the reference first. None for a number."""
+    reading = _read(connection, cohort, variable)
+    return None if reading.is_number else _present(reading.as_term())
+
+
+def groups(
+    connection: duckdb.DuckDBPyConnection, cohort: Cohort, variable: Variable, *needs: Variable
+) -> list[str]:
+    """Those that a variable splits the cohort into, in an analysis that prefers records with `needs`."""
+    return _present(in_groups(_read(connection, cohort, variable, *needs)).values)
+
+
+def _read(
+    connection: duckdb.DuckDBPyConnection, cohort: Cohort, variable: Variable, *needs: Variable
+) -> Reading:
+    return variable.read(connection, cohort_persons(connection, cohort, [variable, *needs]).records)
+
+
+def _present(values: pd.Series) -> list[str]:
+    return list(values.cat.remove_unused_categories().cat.categories)
 
 
 def _column(connection: duckdb.DuckDBPyConnection, query: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
@@ -98,6 +99,15 @@ def resolve(connection: duckdb.DuckDBPyConnection, given: VariableLike) -> Varia
     if stands_for_query(connection, text):
         return ByAlterations(text)
     raise _unknown(connection, text)
+
+
+def shortest_form(connection: duckdb.DuckDBPyConnection, value: Any) -> Any:
+    """The string that stands for a variable, if there is one. Anything else stays as it is."""
+    if isinstance(value, ByAlterations | ByAttribute | ByExpression | ByField | ByGene):
+        with suppress(OncohortError):
+            if resolve(connection, value.describe()) == value:
+                return value.describe()
+    return value
 
 
 def resolve_filter(connection: duckdb.DuckDBPyConnection, given: VariableLike) -> Filter:

@@ -1,26 +1,40 @@
 """What the warehouse holds, where it came from, and how fresh and clean it is."""
 
+from collections.abc import Collection
+
 import streamlit as st
 
 from oncohort.analytics import overview
 from oncohort.analytics.cohorts import duplicates
 from oncohort.analytics.storage.changes import describe_changes
-from oncohort.analytics.storage.freshness import StudyState, freshness_label, study_states
+from oncohort.analytics.storage.freshness import StudyState, added_studies, freshness_label, study_states
+from oncohort.analytics.storage.workspace import Workspace
 from oncohort.analytics.text.wording import counted, moment, plain, sentence
 from oncohort.dashboards import controls, elements
 from oncohort.dashboards.elements import Badge, Captioned, Columns
 from oncohort.dashboards.snapshot import Snapshot
 
 MOST_PAIRS_SHOWN = 200
+_FIRST_STEPS = [
+    (
+        "cohort",
+        "1. Start here: choose persons",
+        "Click a bar or add a filter. Every page follows that cohort.",
+    ),
+    ("survival", "2. Ask a question", "Split their survival by a gene or a field. More is under Analyse."),
+    ("report", "3. Write it up", "Save each result, and download them all as Word, PDF or HTML."),
+]
 
 
 def render(snapshot: Snapshot) -> None:
     states = study_states(snapshot.workspace)
     elements.notes(_failure(snapshot, study_id, state) for study_id, state in states.items() if state.error)
+    not_loaded(snapshot.workspace, snapshot.studies.index)
     if snapshot.studies.empty:
         elements.no_studies()
         return
     _totals(snapshot)
+    elements.links(_FIRST_STEPS)
     _studies(snapshot, states)
     changes, issues, shared, credit = st.tabs(
         ["Last refresh", "Data issues", "Shared persons", "Licences and citations"], **controls.kept("about")
@@ -34,6 +48,11 @@ def render(snapshot: Snapshot) -> None:
         _checks(snapshot)
     with credit:
         _credit(snapshot)
+
+
+def not_loaded(workspace: Workspace, loaded: Collection[str] = ()) -> None:
+    if waiting := [study_id for study_id in added_studies(workspace) if study_id not in loaded]:
+        elements.notes([f"Added, but not loaded yet: {', '.join(waiting)}. Run `oncohort refresh`."], "info")
 
 
 def _failure(snapshot: Snapshot, study_id: str, state: StudyState) -> str:

@@ -1,21 +1,22 @@
-"""Survival of the current cohort: its curves, a Cox model, and a screen of all genes."""
+"""Survival of the current cohort: its curves, a Cox model, a screen of all genes, and a swimmer plot."""
 
-from dataclasses import replace
-from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from oncohort.analytics.survival import Entry, analyze_survival
-from oncohort.analytics.survival.clock import MONTHS_PER_UNIT, Clock
-from oncohort.analytics.survival.moments import moment_names
-from oncohort.analytics.text.wording import plain, sentence
-from oncohort.analytics.variables import choices
-from oncohort.dashboards import current_cohort, elements, results, variable_controls
-from oncohort.dashboards.controls import kept
+from oncohort.analytics.charts.swimmer import MOST_LANES
+from oncohort.analytics.cohorts import Cohort
+from oncohort.analytics.exploration.explorer import Exploration
+from oncohort.analytics.survival.screen import MIN_MUTATED
+from oncohort.analytics.text.wording import p_value, plain
+from oncohort.analytics.variables import ByField, choices
+from oncohort.dashboards import current_cohort, elements, results, variable_controls, variable_maker
+from oncohort.dashboards.clock_controls import choose_clock
+from oncohort.dashboards.controls import kept, open_tab
 from oncohort.dashboards.snapshot import Snapshot
-from oncohort.dashboards.views import survival_curves, survival_models, swimmer
+from oncohort.dashboards.views import survival_curves
 
-_UNSPLIT = "Nobody here has a value for this split, so the cohort is shown whole."
+_BEST = "The best cutpoint"
 
 
 def render(snapshot: Snapshot) -> None:
@@ -33,73 +34,56 @@ def render(snapshot: Snapshot) -> None:
     with results.explained("These choices cannot be analysed"):
         with results.control_row():
             endpoint = st.selectbox("Endpoint", endpoints, format_func=plain, **kept("endpoint"))
-            split = variable_controls.choose_split(snapshot)
-            cut = variable_controls.choose_cut(snapshot, split, or_best=True)
-            clock = _choose_clock(snapshot, endpoint)
-        tabs = ["Curves", "Cox model", "Gene screen", "Swimmer plot"]
-        curves, cox, screen, lanes = st.tabs(tabs, **kept("survival"))
-        if lanes.open:
-            with lanes:
-                swimmer.render(snapshot, cohort, clock.start, split, cut)
-            return
-        if screen.open:
-            with screen:
-                survival_models.gene_screen(snapshot, cohort, clock)
-            return
-        analyze = partial(
-            analyze_survival,
-            snapshot.connection,
-            endpoint,
-            cohort=cohort,
-            start=clock.start,
-            entry=clock.entry,
-            landmark=clock.landmark,
-        )
-        analysis = analyze(split=split, cut=cut)
-        if split and not analysis.curves and (whole := analyze()).curves:
-            analysis = replace(whole, warnings=[_UNSPLIT, *whole.warnings])
-        if cox.open:
-            with cox:
-                survival_models.cox_model(snapshot, analysis)
-        else:
-            with curves:
-                survival_curves.render(analysis)
+            by, cut = variable_controls.choose_groups(snapshot, more_cuts=[_BEST])
+            clock = choose_clock(snapshot)
+            variable_maker.popover(snapshot, cohort)
+        views = {
+            "Curves": survival_curves.render,
+            "Cox model": _cox_model,
+            "Gene screen": _gene_screen,
+            "Swimmer plot": _swimmer,
+        }
+        with open_tab(views, "survival") as view, results.explained("Nothing to show"):
+            view(snapshot, cohort, {"endpoint": endpoint, "by": by, "best_cut": cut == _BEST, **clock})
 
 
-def _choose_clock(snapshot: Snapshot, endpoint: str) -> Clock:
-    attributes = variable_controls.offer(snapshot).numeric_attributes
-    moments = {sentence(name): name for name in snapshot.remembered(moment_names)}
-    entries = {f"At {name}": name for name in moments.values()}
-    with st.popover("Start, landmark and entry", icon=":material/schedule:"):
-        start = st.selectbox(
-            "Start the clock at",
-            list(moments),
-            None,
-            placeholder="The endpoint's own time 0",
-            disabled=not moments,
-            **kept("start"),
-            help="The first treatment of a kind, a line, or an event on the timeline.",
-        )
-        landmark = st.number_input(
-            "Landmark (months)",
-            0.0,
-            1200.0,
-            0.0,
-            1.0,
-            "%g",
-            **kept("landmark"),
-            help="Keeps only those who are event-free after this time, and starts the clock there.",
-        )
-        label = st.selectbox(
-            "Delayed entry",
-            [*entries, *attributes],
-            None,
-            placeholder="Everyone enters at time 0",
-            **kept("entry"),
-            help="When a person came under observation: an event, or an attribute with the time from time 0.",
-        )
-        unit = st.selectbox(
-            "Entry is in", list(MONTHS_PER_UNIT), disabled=label not in attributes, **kept("entry_unit")
-        )
-    entry = Entry(attributes[label], unit) if label in attributes else entries.get(label or "")
-    return Clock(endpoint, moments.get(start or ""), entry, landmark or None)
+def _cox_model(snapshot: Snapshot, cohort: Cohort, chosen: dict[str, Any]) -> None:
+    with results.control_row():
+        adjust = variable_controls.choose_variables(snapshot, "Adjust for", "adjust", max_selections=20)
+        # Study cannot be both a term and the strata.
+        is_term = any(isinstance(v, ByField) and v.column == "study_id" for v in [chosen["by"], *adjust])
+        stratify = not is_term and st.toggle("Stratify by study", value=True, **kept("strata"))
+    if not (chosen["by"] or adjust):
+        elements.empty_state("No Cox model", "Choose a split, or something to adjust for.")
+        return
+    strata = ["study_id"] if stratify else []
+    result = results.compute(snapshot, cohort, Exploration.survival, **chosen, adjust=adjust, strata=strata)
+    table = "Hazard ratios" if result.adjusted else None
+    places = results.show(
+        snapshot, result, chart=("Forest plot", result.forest_chart), table=table, layout="wide"
+    )
+    if result.adjusted and (overall := result.adjusted.model.overall_proportional_hazards):
+        with places.aside:
+            elements.caption(
+                "A small p for proportional hazards says that a ratio changes with time; "
+                f"for all terms together, {p_value(overall.p)}."
+            )
+
+
+def _gene_screen(snapshot: Snapshot, cohort: Cohort, chosen: dict[str, Any]) -> None:
+    with results.control_row():
+        least = st.number_input("Fewest mutated persons", 1, None, MIN_MUTATED, width=220, **kept("least"))
+        within = st.toggle("Stratify by study", value=True, **kept("strata"))
+    clock = {name: chosen[name] for name in ("endpoint", "start", "entry", "landmark")}
+    result = results.compute(
+        snapshot, cohort, Exploration.screen_genes, **clock, min_mutated=least, within_studies=within
+    )
+    results.show(snapshot, result, table="Genes and survival")
+
+
+def _swimmer(snapshot: Snapshot, cohort: Cohort, chosen: dict[str, Any]) -> None:
+    most = st.number_input("Most persons drawn", 1, 300, MOST_LANES, width=220, **kept("lanes"))
+    result = results.compute(
+        snapshot, cohort, Exploration.swimmer, by=chosen["by"], start=chosen["start"], most=most
+    )
+    results.show(snapshot, result, chart_data=result.table, table="Commonest regimens")

@@ -1,57 +1,43 @@
 """The survival page's curves, with their medians, tests, rates and restricted means."""
 
+from typing import Any
+
 import streamlit as st
 
 from oncohort.analytics.charts import survival_chart
+from oncohort.analytics.cohorts import Cohort
+from oncohort.analytics.exploration.explorer import Exploration
+from oncohort.analytics.exploration.result import NobodyLeft
 from oncohort.analytics.survival import SurvivalAnalysis, tables
 from oncohort.analytics.survival.significance import ChiSquare
 from oncohort.analytics.text.wording import p_value
 from oncohort.dashboards import elements, results, variable_controls
 from oncohort.dashboards.controls import kept
 from oncohort.dashboards.elements import Captioned
+from oncohort.dashboards.snapshot import Snapshot
 
 
-def render(analysis: SurvivalAnalysis) -> None:
-    figure, numbers = st.columns([5, 3], gap="medium")
-    with figure:
-        _figure(analysis)
-    with numbers:
-        elements.notes(analysis.warnings)
-        if analysis.curves:
-            _medians(analysis)
-            _tests(analysis)
-        results.overlaps(analysis.split)
-        n_persons = len(analysis.persons)
-        results.who_is_counted(
-            "Patient records in the cohort", analysis.exclusions, "Persons on the curves", n_persons
-        )
-    if analysis.curves:
-        with figure:
-            _at_fixed_times(analysis)
-
-
-def _figure(analysis: SurvivalAnalysis) -> None:
-    if not analysis.curves:
-        elements.empty_state(
-            "Nobody is left to draw",
-            "No person in this cohort is followed for this endpoint from this time on. "
-            "Choose another endpoint or landmark, or a wider cohort.",
-        )
-        return
-    with st.container(border=True):
-        place = st.container()
-        intervals = st.toggle("95% confidence bands", value=True, **kept("bands"))
-        with place:
-            elements.chart(
-                "Survival curves",
-                survival_chart(analysis, intervals=intervals),
-                data=analysis.steps(),
-                border=False,
-            )
-    elements.caption(
-        "Kaplan-Meier estimates with log-log intervals; a tick marks a censored person. "
-        f"{analysis.split_method}"
+def render(snapshot: Snapshot, cohort: Cohort, chosen: dict[str, Any]) -> None:
+    intervals = st.toggle("95% confidence bands", value=True, **kept("bands"))
+    try:
+        result = results.compute(snapshot, cohort, Exploration.survival, **chosen)
+    except NobodyLeft:
+        unsplit = chosen | {"by": None, "best_cut": False}
+        result = results.compute(snapshot, cohort, Exploration.survival, **unsplit)
+        elements.notes(["Nobody here has a value for this split, so the cohort is shown whole."])
+    analysis = result.analysis
+    places = results.show(
+        snapshot,
+        result,
+        chart=("Survival curves", survival_chart(analysis, intervals=intervals)),
+        chart_data=analysis.steps(),
+        table="Hazard ratios" if result.adjusted else None,
     )
+    with places.under_chart:
+        _medians(analysis)
+    with places.aside:
+        _tests(analysis)
+    _at_fixed_times(analysis)
 
 
 def _medians(analysis: SurvivalAnalysis) -> None:
@@ -89,7 +75,7 @@ def _at_fixed_times(analysis: SurvivalAnalysis) -> None:
     st.header("Rates and restricted means", anchor=False)
     with results.explained("These times cannot be used"):
         with results.control_row():
-            months = variable_controls.numbers("Rates at (months)", "6, 12, 24", key="rates")
+            months = variable_controls.numbers("Rates at (months)", "6, 12, 24", **kept("rates"))
             horizon = st.number_input("Mean up to (months)", 0.1, 1200.0, 12.0, 1.0, "%g", **kept("horizon"))
         results.worded_table("Rates", tables.rate_table(analysis, months), analysis.rates(months))
         means = tables.restricted_mean_table(analysis, horizon)

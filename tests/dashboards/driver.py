@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from playwright.sync_api import expect
 
 from oncohort.analytics.storage.workspace import Workspace
+from oncohort.dashboards.app import PAGES
 from tests.dashboards.workspaces import publish
 
 LAUNCH = [sys.executable, "-m", "oncohort.dashboards.launch"]
@@ -52,7 +53,9 @@ class Dashboard:
         self._wait_for(title)
 
     def go_to(self, title):
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).filter(visible=True).click()
+        if group := next(group for group, pages in PAGES.items() if title in [name for name, *_ in pages]):
+            self.page.get_by_test_id("stTopNavSection").filter(has_text=group).filter(visible=True).click()
+        self.page.get_by_role("link").filter(has=self.page.get_by_text(title, exact=True)).first.click()
         self._wait_for(title)
 
     def _wait_for(self, title):

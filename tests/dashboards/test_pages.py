@@ -19,7 +19,8 @@ def every_page(page):
 
 def test_the_overview_of_the_demo(visit, demo_workspace):
     page = visit(demo_workspace, "Overview")
-    page.shows("Simulated data")
+    page.shows("Simulated data", "Start here")
+    assert "not loaded yet" not in page.text
     page.has_row("Studies", "simulated_lung_panel", "Simulated", 340, "Up to date")
     page.has_row("What changed", "simulated_lung_panel", "340 patients added")
     page.reopened(about="Data issues").has_row("Data issues", "Warning", "clinic records")
@@ -38,7 +39,9 @@ def test_each_release_shows_without_a_restart(visit, served, tmp_path, empty_wor
     bare = Workspace(tmp_path)
     page = visit(bare, "Overview")
     page.shows("is not an oncohort workspace", "oncohort init")
-    bare.settings_file.touch()
+    bare.settings_file.write_text('[studies.waiting]\nsource = "cbioportal"')
+    page.run()
+    page.shows("Added, but not loaded yet: waiting.")
     page.go_to("Models")
     page.shows("Nothing is published", "oncohort refresh")
 

@@ -16,11 +16,11 @@ def test_the_best_cutpoint_and_a_landmark(visit, demo_workspace):
 
 def test_the_real_studies(visit, real_workspace):
     page = visit(real_workspace, "Survival", survival="Gene screen")
-    page.has_row("Who is counted", "Another record of the same person", -23)
+    page.has_row("Who is counted", "Persons in the cohort", 539)
     page.has_row("Genes and survival", "TP53", "319 of 538")
     page.go_to("Genomics")
     assert "driver in" in page.download("oncoprint", "SVG")
-    page.reopened(genomics="Co-occurrence").has_row("Pairs of genes", "KEAP1, STK11", "< 0.001")
+    page.reopened(genomics="Co-occurrence").has_row("Pairs of genes", "KEAP1 and STK11", "< 0.001")
     page.go_to("Comparison")
     page.has_row("Baseline", "PD-L1", "Negative", "127 (41%)", "53 (72%)")
 
@@ -32,13 +32,13 @@ def test_a_cohort_of_one_and_of_nobody(visit, served, tmp_path, demo_workspace, 
     save_cohort(Cohort([Field("study_id", "none")], name="Nobody"), workspace)
     for title, tab, text in [
         ("Survival", {"survival": "Curves"}, "everyone is in one group"),
-        ("Survival", {"survival": "Cox model"}, "one event"),
-        ("Survival", {"survival": "Gene screen"}, "No gene can"),
+        ("Survival", {"survival": "Cox model"}, "Nobody here had the event"),
+        ("Survival", {"survival": "Gene screen"}, "No gene has enough data"),
         ("Comparison", {"compare": "Baseline"}, "(n = 1)"),
         ("Comparison", {"compare": "Mutations"}, "needs two groups"),
         ("Genomics", {"genomics": "Oncoprint"}, "1 sequenced person"),
-        ("Genomics", {"genomics": "Co-occurrence"}, "No pair can"),
-        ("Genomics", {"genomics": "Protein"}, "Profiled for"),
+        ("Genomics", {"genomics": "Co-occurrence"}, "A pair is not tested"),
+        ("Genomics", {"genomics": "Protein"}, "Mutations along"),
     ]:
         page = visit(workspace, title, cohort="One", **tab)
         assert text in page.text + page.drawn()

@@ -8,7 +8,7 @@ from oncohort.analytics.storage.releases import RECORD_FILE, WAREHOUSE_FILE
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.dashboards.app import PAGES
 
-TITLES = [title for title, *_ in PAGES]
+TITLES = [title for pages in PAGES.values() for title, *_ in pages]
 
 
 def altered(workspace, root, statements):

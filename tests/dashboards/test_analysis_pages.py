@@ -1,0 +1,90 @@
+"""Regressions, plots, new variables, and the way from a result to Python and to a report."""
+
+import io
+
+import pandas as pd
+from bs4 import BeautifulSoup
+
+from oncohort.analytics import explore
+from oncohort.analytics.cohorts import Cohort, Field
+from oncohort.analytics.cohorts.encoding import to_token
+from oncohort.analytics.exploration.calls import Call
+from oncohort.analytics.exploration.store import save_analysis, saved_analyses
+
+TREATED = "~" + to_token(Cohort([Field("is_immunotherapy", True)]))
+
+
+def downloaded(page, name):
+    return pd.read_csv(io.StringIO(page.download(name, "CSV")))
+
+
+def test_a_meta_analysis_of_a_cut_within_groups_is_what_its_python_gives(visit, demo_workspace):
+    page = visit(demo_workspace, "Regression", cohort=TREATED, regression="Meta-analysis", outcome="PFS")
+    page.choose("Effect of", "Clinical field")
+    page.choose("Cut at", "A percentile")
+    page.choose("Within each", "Study")
+    page = page.reopened()
+    page.shows("Top 20%")
+    page.has_row("Meta-analysis", "Random effects")
+
+    program = {}
+    exec(page.app.code[0].value, program)
+    table, shown = program["result"].table, downloaded(page, "meta_analysis")
+    pd.testing.assert_series_equal(shown["estimate"], table["estimate"])
+
+
+def test_a_new_variable_is_listed_on_every_page_and_kept_in_the_address(visit, demo_workspace):
+    page = visit(demo_workspace, "Regression", cohort=TREATED, outcome="Durable benefit")
+    page.choose("Start from", "PD-L1")
+    negative, low, _ = (box for box in page.app.text_input if box.label == "New name")
+    negative.set_value("Not high")
+    low.set_value("Not high")
+    page.run()
+    page.choose("Reference level", "High")
+    page.press("Add variable", **{"Call it": "PD-L1 in two"})
+    page.choose("Adjust for", "PD-L1 in two")
+    page = page.reopened()
+    page.has_row("Estimates", "PD-L1: High", "reference")
+    page.has_row("Estimates", "PD-L1: Not high")
+    page.go_to("Comparison")
+    page.choose("Split by", "A new variable")
+    page.has_row("Baseline", "High (n = ", "Not high (n = ")
+    page.reopened(variables='{"PD-L1 in').shows("cut short or damaged")
+
+
+def test_subgroups_take_typed_names_in_any_case(visit, demo_workspace):
+    subgroups = ["age", "tmb_per_mb >= 10"]
+    page = visit(demo_workspace, "Regression", cohort=TREATED, regression="Subgroups", subgroups=subgroups)
+    assert set(downloaded(page, "subgroups")["subgroup"]) > {"All persons", "age_years"}
+    page.reopened(subgroups="agee").shows("There is no field or gene named 'agee'")
+
+
+def test_saved_results_become_a_report_in_the_chosen_order(visit, served, demo_workspace):
+    page = visit(demo_workspace, "Comparison", cohort=TREATED)
+    page.press("Save analysis", **{"Analysis name": "Table 1"})
+    page.press("Save analysis")
+    page.shows("'Table 1' is already saved")
+    page.go_to("Regression")
+    page.press("Save analysis", **{"Analysis name": "Model"})
+    assert (
+        explore(served).saved("Model").table["term"].tolist()
+        == downloaded(page, "estimates")["term"].tolist()
+    )
+
+    page.go_to("Report")
+    page.type("Analyses, in order", ["Table 1", "Model"])
+    report = BeautifulSoup(page.download("report", "HTML"), "html.parser")
+    headings = [heading.get_text() for heading in report.select("h2")]
+    assert headings == ["Who is in the cohort", "Table 1", "Model", "Sources", "Methods"]
+    page.press("Delete analysis")
+    assert list(saved_analyses(served)) == ["Table 1"]
+
+    save_analysis(Call(Cohort(), "table1", {"by": "no_such_field"}), "Broken", served)
+    page.reopened(analyses="Broken").shows("without “Broken”, which fails on this release")
+
+
+def test_a_time_typed_twice_and_an_old_symbol(visit, demo_workspace):
+    page = visit(demo_workspace, "Survival", rates="6 6")
+    assert downloaded(page, "rates")["months"].tolist() == [6, 6]
+    assert len(page.html.select('table[aria-label="Rates"] th')) == 2
+    page.reopened(gene="LKB1").shows("LKB1 is STK11")
