@@ -29,9 +29,7 @@ def calibration_chart(results: ModelResults) -> alt.LayerChart:
 
     x = alt.X("expected:Q", title="Predicted probability", axis=SHARE_AXIS)
     y = alt.Y("observed:Q", title="Observed share", axis=SHARE_AXIS)
-    colour = alt.Color(
-        "curve:N", scale=colour_scale(colours(points["curve"].unique())), legend=line_legend("top-left")
-    )
+    colour = alt.Color("curve:N", scale=colour_scale(colours(points["curve"].unique())), legend=line_legend())
     tooltip = tooltips(
         curve="Tested",
         expected=("Predicted", ".0%"),
@@ -63,7 +61,7 @@ def survival_calibration_chart(results: ModelResults) -> alt.LayerChart:
         observed=("Observed", ".0%"),
         n_patients=("Persons", ",d"),
     )
-    colour = alt.Color("curve:N", scale=scale, legend=line_legend("top-left"))
+    colour = alt.Color("curve:N", scale=scale, legend=line_legend())
     own = alt.Chart(points).encode(x, colour, tooltip=tooltip)
     layers = [
         diagonal(x, y, ["expected", "observed"]),
@@ -92,6 +90,6 @@ def decision_chart(results: ModelResults) -> alt.Chart:
     return chart.mark_line(strokeWidth=2.2, clip=True).encode(
         alt.X("threshold:Q", title="Threshold probability").axis(format="%"),
         alt.Y("net_benefit:Q", title="Net benefit").scale(domain=[-top / 5, top * 1.05], nice=False),
-        alt.Color("strategy:N", scale=scale, legend=line_legend("top-right")),
+        alt.Color("strategy:N", scale=scale, legend=line_legend()),
         tooltip=tooltips(threshold=("Threshold", ".0%"), net_benefit=("Net benefit", ".3f")),
     )

@@ -27,7 +27,7 @@ def roc_chart(results: ModelResults) -> alt.LayerChart:
 
     x = alt.X("false_positive_rate:Q", title="False positive rate (1 - specificity)", axis=SHARE_AXIS)
     y = alt.Y("true_positive_rate:Q", title="True positive rate (sensitivity)", axis=SHARE_AXIS)
-    legend = line_legend("bottom-right")
+    legend = line_legend()
     colour = colour_scale({label: colours(_DASHES)[name] for name, label in labels.items()})
     dash = alt.Scale(domain=list(labels.values()), range=[_DASHES[name] for name in labels])
     curves = alt.Chart(points).mark_line(strokeWidth=2.2)
@@ -58,10 +58,12 @@ def diagonal(x: alt.X, y: alt.Y, fields: list[str]) -> alt.Chart:
     return alt.Chart(ends).mark_line(color=GREY, strokeWidth=1, tooltip=None, aria=False).encode(x, y)
 
 
-def line_legend(orient: str) -> alt.Legend:
+def line_legend(orient: str = "bottom") -> alt.Legend:
+    """Outside the plot and a line under another, so that at no width does it cross a curve or run off."""
     return alt.Legend(
         title=None,
         orient=orient,
+        direction="vertical",
         labelFontSize=FONT_SIZE - 1,
         labelLimit=320,
         symbolSize=400,

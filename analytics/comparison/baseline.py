@@ -1,6 +1,7 @@
 """The table that a paper starts with: each group's characteristics, and whether they differ."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -47,7 +48,7 @@ def baseline_table(
     if variables is None:
         variables = [ByField(column) for column in FIELDS if column in groups.persons]
     readings = (as_variable(variable).read(connection, groups.persons) for variable in variables)
-    readings = (as_levels(reading) if reading.is_grade else reading for reading in readings)
+    readings = (as_levels(reading) if reading.is_grade else _with_ungrouped(reading) for reading in readings)
     shown = {
         f"{reading.title}, {reading.unit}" if reading.unit else reading.title: reading
         for reading in readings
@@ -63,6 +64,13 @@ def baseline_table(
     )
     warnings = [warning for reading in shown.values() for warning in reading.warnings_about(groups.persons)]
     return Baseline(rows.merge(with_q_values(tests), how="left", on="characteristic"), warnings)
+
+
+def _with_ungrouped(reading: Reading) -> Reading:
+    if reading.ungrouped is None or reading.is_number:
+        return reading
+    names = sorted(set(reading.ungrouped) - set(reading.levels))
+    return replace(reading, values=reading.values.cat.add_categories(names).fillna(reading.ungrouped))
 
 
 def _rows(reading: Reading, members: dict[str, np.ndarray]) -> Iterator[dict[str, object]]:

@@ -7,6 +7,12 @@ from oncohort.analytics.comparison.baseline import MEDIAN, QUANTILES, UNKNOWN, B
 from oncohort.analytics.comparison.groups import Groups
 from oncohort.analytics.text.wording import percent, small_p
 
+BASELINE_METHOD = (
+    "Numbers are given as medians with quartiles, and categories as counts with percentages of those whose "
+    "value is known."
+)
+_INDENT = "\N{EM SPACE}"
+
 
 def worded_baseline(groups: Groups, baseline: Baseline) -> pd.DataFrame:
     """A row per level and a column per group. A characteristic is named once."""
@@ -40,3 +46,24 @@ def _cell(cell: dict) -> str:
 
 def _number(value: float) -> str:
     return f"{value:.3g}" if abs(value) < 100 else f"{value:,.0f}"
+
+
+def printed_baseline(worded: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+    """As a journal sets it, with levels indented under their characteristic, and a footnote for the tests."""
+    rows: list[dict[str, str]] = []
+    by_test: dict[str, list[str]] = {}
+    for cells in worded.to_dict("records"):
+        name, level, test = cells.pop("Characteristic"), cells.pop("Level"), cells.pop("Test", "")
+        if test:
+            by_test.setdefault(test, []).append(name)
+        if name and level == MEDIAN:
+            rows.append({"Characteristic": name, **cells})
+            continue
+        if name:
+            rows.append(
+                {"Characteristic": name, **{key: cells.pop(key) for key in ("p", "q") if key in cells}}
+            )
+        rows.append({"Characteristic": f"{_INDENT}{level}", **cells})
+    tests = "".join(f" {test}: {'; '.join(names)}." for test, names in by_test.items())
+    table = pd.DataFrame(rows, columns=worded.columns.drop(["Level", "Test"], errors="ignore")).fillna("")
+    return table, f"Median (first to third quartile), or n (% of those with a value).{tests}"

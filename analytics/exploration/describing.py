@@ -1,12 +1,15 @@
 """A cohort's values: person by person, and as the first table of a paper."""
 
+from dataclasses import dataclass
+
 import pandas as pd
 
 from oncohort.analytics.comparison import baseline_table, form_groups
-from oncohort.analytics.comparison.tables import worded_baseline
+from oncohort.analytics.comparison.tables import BASELINE_METHOD, printed_baseline, worded_baseline
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.exploration.result import Result, nobody_left, sentences
 from oncohort.analytics.exploration.scope import Scope
+from oncohort.analytics.reports.document import Document
 from oncohort.analytics.text.wording import mid_sentence
 from oncohort.analytics.variables.persons import cohort_persons, pooling_cautions
 from oncohort.analytics.variables.variable import VariableLike
@@ -44,6 +47,14 @@ def frame(scope: Scope, given: VariableLike) -> Result:
     )
 
 
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class BaselineResult(Result):
+    def _add_table(self, document: Document) -> None:
+        rows, footnote = printed_baseline(self._rows())
+        document.table(rows, self._full_heading(), self.table)
+        document.note(footnote)
+
+
 def table1(scope: Scope, by: VariableLike | None, variables: VariableLike | None) -> Result:
     chosen = scope.variables(variables)
     groups = form_groups(scope.connection, scope.optional(by), cohort=scope.cohort, needs=chosen)
@@ -53,14 +64,13 @@ def table1(scope: Scope, by: VariableLike | None, variables: VariableLike | None
     worded = worded_baseline(groups, baseline)
     tests = sorted(set(baseline.rows["test"].dropna()) - {""})
     title = "Baseline characteristics"
-    return Result(
+    return BaselineResult(
         title=title if by is None else f"{title} by {mid_sentence(groups.split.title)}",
         table=baseline.rows.rename(columns={"p": "p_value", "q": "q_value"}),
         worded=worded if tests else worded.drop(columns=["p", "q", "Test"]),
         methods=sentences(
             groups.split.method,
-            "Numbers are given as medians with quartiles, and categories as counts with percentages of those "
-            "whose value is known.",
+            BASELINE_METHOD,
             f"Groups were compared by these tests, with Benjamini-Hochberg q-values: {'; '.join(tests)}."
             if tests
             else None,

@@ -181,6 +181,7 @@ class Exploration(Shown):
         start: str | None = None,
         entry: "Entry | str | None" = None,
         best_cut: bool = False,
+        figure: dict[str, Any] | None = None,
     ) -> "SurvivalResult":
         """Kaplan-Meier curves and a Cox model.
 
@@ -194,12 +195,14 @@ class Exploration(Shown):
                 of event on the timeline, such as "surgery".
             entry: Each person's delayed entry: an `Entry`, or a name as for `start`, such as "sequencing".
             best_cut: Whether a number in `by` is cut where survival differs most.
+            figure: How the curves are drawn: `max_months`, `tick_months`, `hazard_ratios`, `intervals`,
+                `title`, `x_label`, `y_label`, `labels`, `colours`, `width` and `height`.
         """
         from oncohort.analytics.exploration import survival
         from oncohort.analytics.survival.clock import Clock
 
         clock = Clock(self._scope.endpoint(endpoint), start, entry, landmark)
-        return survival.survival(self._scope, clock, by, adjust, strata, best_cut)
+        return survival.survival(self._scope, clock, by, adjust, strata, best_cut, figure or {})
 
     @analysis
     def swimmer(self, by: VariableLike | None = None, *, start: str | None = None, most: int = 50) -> Result:

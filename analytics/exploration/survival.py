@@ -1,17 +1,20 @@
 """Survival curves with their Cox model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import altair as alt
 import numpy as np
 import pandas as pd
 
 from oncohort.analytics.charts import forest_chart, survival_chart
+from oncohort.analytics.charts.curve_style import CurveStyle
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.exploration.result import ESTIMATE_COLUMNS, Result, nobody_left, sentences
 from oncohort.analytics.exploration.scope import Scope
+from oncohort.analytics.reports.document import Document
 from oncohort.analytics.survival import (
     AdjustedSurvival,
     BestCut,
@@ -31,7 +34,8 @@ _HAZARD_RATIO_COLUMNS = [*ESTIMATE_COLUMNS, "variable", "level", "reference", "n
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class SurvivalResult(Result):
-    """Its table has the hazard ratios, or without any term the median. Its chart is the forest if adjusted.
+    """Its table has the hazard ratios, or without any term the median. Its chart is the forest if adjusted,
+    unless the curves were given options.
 
     The curves have everyone with a group. The model, the counts and the warnings have those with every term.
     """
@@ -40,6 +44,8 @@ class SurvivalResult(Result):
     analysis: SurvivalAnalysis
     #: None without a term, or without an event.
     adjusted: AdjustedSurvival | None
+    #: The options of `CurveStyle` that were given.
+    figure: Mapping[str, Any]
 
     @property
     def curves(self) -> dict[str, KaplanMeier]:
@@ -56,11 +62,21 @@ class SurvivalResult(Result):
 
     @property
     def curves_chart(self) -> alt.VConcatChart:
-        return survival_chart(self.analysis)
+        return survival_chart(self.analysis, model=self.adjusted, **self.figure)
 
     @property
     def forest_chart(self) -> alt.LayerChart | None:
         return forest_chart(self.adjusted) if self.adjusted else None
+
+    def _add_figures_and_tables(self, document: Document) -> None:
+        curves = self.analysis._full_heading()
+        document.chart(self.curves_chart, f"{curves}. Ticks mark censored persons.")
+        document.table(tables.median_table(self.analysis), curves, self.medians)
+        if self.adjusted is None:
+            return
+        if self.adjusted.design.terms.keys() - {self.analysis.split and self.analysis.split.title}:
+            document.chart(forest_chart(self.adjusted), self._full_heading())
+        document.table(self._rows(), f"Hazard ratios. {self._full_heading()}", self.table)
 
     def _notes(self) -> Iterator[str]:
         if self.adjusted and self.analysis.split:
@@ -80,7 +96,9 @@ def survival(
     adjust: VariableLike | None,
     strata: VariableLike | None,
     best_cut: bool,
+    figure: Mapping[str, Any],
 ) -> SurvivalResult:
+    CurveStyle.of(figure)  # A wrong option is refused now, and not when the chart is first drawn.
     split, covariates, layers = scope.optional(by), scope.variables(adjust), scope.variables(strata)
     if (layers and not (split or covariates)) or (best_cut and not split):
         raise OncohortError("Strata and a best cut are for a comparison, so give `by` too.")
@@ -118,12 +136,13 @@ def survival(
             *warnings,
         ]
     counted = adjusted or analysis
-    is_forest = adjusted is not None and bool(covariates)
+    is_adjusted = adjusted is not None and bool(covariates)
+    draw_curves = partial(survival_chart, analysis, model=adjusted, **figure)
     return SurvivalResult(
-        title=f"{analysis.title}, adjusted" if is_forest else analysis.title,
+        title=f"{analysis.title}, adjusted" if is_adjusted else analysis.title,
         table=table,
         worded=worded,
-        draw=partial(forest_chart, adjusted) if adjusted and is_forest else partial(survival_chart, analysis),
+        draw=partial(forest_chart, adjusted) if adjusted and is_adjusted and not figure else draw_curves,
         methods=sentences(*_curve_methods(analysis), *(_model_methods(adjusted) if adjusted else ())),
         n_persons=len(counted.persons),
         is_simulated=counted.is_simulated,
@@ -132,6 +151,7 @@ def survival(
         overlaps=analysis.split.overlaps if analysis.split else {},
         analysis=analysis,
         adjusted=adjusted,
+        figure=figure,
     )
 
 

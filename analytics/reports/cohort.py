@@ -15,7 +15,7 @@ from oncohort.analytics.cohorts import Cohort, cohort_flow
 from oncohort.analytics.cohorts.definition import PERSON_RULE
 from oncohort.analytics.cohorts.summary import GENES, CohortSummary, summarize_cohort
 from oncohort.analytics.comparison import baseline_table, form_groups
-from oncohort.analytics.comparison.tables import worded_baseline
+from oncohort.analytics.comparison.tables import BASELINE_METHOD, printed_baseline, worded_baseline
 from oncohort.analytics.genomics import oncoprint
 from oncohort.analytics.reports.document import Document
 from oncohort.analytics.storage.releases import Release, release_of
@@ -26,10 +26,6 @@ from oncohort.analytics.variables import choices
 _FILTER_METHOD = (
     "A record that cannot tell whether it meets a filter, as when its panel lacks the gene, meets neither "
     "the filter nor its negation. Properties of a sample are read in the record's index sample."
-)
-_BASELINE_METHOD = (
-    "Numbers are given as medians with quartiles, and categories as counts with percentages of those whose "
-    "value is known."
 )
 _SURVIVAL_METHOD = (
     "Survival is estimated by Kaplan-Meier, with Greenwood's variance and 95% intervals on the log-log "
@@ -55,6 +51,7 @@ def cohort_report(
     *,
     title: str | None = None,
     with_overview: bool = True,
+    warnings: Sequence[str] = (),
 ) -> Document:
     """The cohort, each analysis under its heading, and the methods of just what is shown."""
     cohort = cohort.evaluated(connection)
@@ -66,7 +63,7 @@ def cohort_report(
     report.paragraph(f"{size}{f', in release {release.release_id}' if release else ''}. {cohort.description}")
     if summary.is_simulated:
         report.warning("Simulated data: these patients are invented.")
-    for warning in summary.warnings:
+    for warning in [*summary.warnings, *warnings]:
         report.warning(warning)
     report.heading("Who is in the cohort")
     flow = flow_chart(cohort_flow(connection, cohort), is_simulated=summary.is_simulated)
@@ -94,9 +91,10 @@ def _overview(
     """Returns the methods of what it added."""
     groups = form_groups(connection, None, cohort=cohort)
     baseline = baseline_table(connection, groups)
-    worded = worded_baseline(groups, baseline).drop(columns=["p", "q", "Test"])
+    worded, footnote = printed_baseline(worded_baseline(groups, baseline).drop(columns=["p", "q"]))
     report.table(worded, "Baseline characteristics", baseline.rows.drop(columns=["p", "q", "test"]))
-    methods = [_BASELINE_METHOD]
+    report.note(footnote)
+    methods = [BASELINE_METHOD]
     for endpoint in choices.endpoints(connection, cohort):
         _survival(report, connection, cohort, endpoint)
         methods.append(_SURVIVAL_METHOD)
@@ -130,11 +128,12 @@ def _sources(report: Document, connection: duckdb.DuckDBPyConnection, summary: C
         "Study": studies["label"] + " (" + studies.index + ")",
         "Persons": [f"{n:,}" for n in summary.n_by_study.values()],
         "Citation": studies["citation"],
-        "Licence": studies["licence"],
         "Checksum": studies["checksum"].astype("str").str[:12],
     }
     report.heading("Sources")
     report.table(pd.DataFrame(columns), "The studies of the records that stand for the persons")
+    for licence, licensed in studies.groupby("licence", sort=False):
+        report.note(f"Licence of {', '.join(licensed.index)}: {licence}")
 
 
 def _methods(report: Document, methods: list[str], release: Release | None) -> None:

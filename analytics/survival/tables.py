@@ -42,9 +42,10 @@ def hazard_ratio_table(adjusted: AdjustedSurvival) -> pd.DataFrame:
     checks, rows = dict(adjusted.model.proportional_hazards), []
     for row in adjusted.model.estimates.to_dict("records"):
         term, unit = row["term"], adjusted.units.get(row["term"])
+        short = adjusted.design.terms[term].short_names
         check = None if row["note"] else checks.pop(term, None)
         against = f" against {row['reference']}" if row["reference"] and n_references[term] > 1 else ""
-        name = row["level"] + against if against else f"{term}: {row['level']}"
+        name = row["level"] + against if against else f"{term}: {short.get(row['level'], row['level'])}"
         rows.append(
             {
                 "Term": name if unit is None else f"{term} ({_one_more(unit)})",

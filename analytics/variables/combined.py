@@ -12,6 +12,7 @@ import pandas as pd
 from oncohort.analytics.cohorts import AllOf, AnyOf, Cohort, Filter, Within
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.text.wording import counted, mid_sentence
+from oncohort.analytics.variables.alterations import ALTERED, UNALTERED
 from oncohort.analytics.variables.filtered import ByFilter, genes_named, names_an_outcome
 from oncohort.analytics.variables.grouping import MAX_GROUPS, by_label, in_groups
 from oncohort.analytics.variables.reading import Reading, look_up
@@ -127,6 +128,7 @@ class Crossed(Variable):
             genes=one.genes + other.genes,
             overlaps={**one.overlaps, **other.overlaps},
             cautions=one.cautions + other.cautions,
+            short_names=dict(zip(names, _short_names(one, other), strict=False)),
         )
 
     def describe(self) -> str:
@@ -142,6 +144,17 @@ def _list_as_variable(items: list[Any]) -> Variable:
     if all(isinstance(item, Cohort) for item in items):
         return ByCohorts(tuple(items))
     return reduce(Crossed, map(as_variable, items))
+
+
+def _short_names(one: Reading, other: Reading) -> list[str]:
+    """Where a gene is one of the two, the other needs no title. Otherwise there are none."""
+    is_gene = [each.levels in (["Wild type", "Mutated"], [UNALTERED, ALTERED]) for each in (one, other)]
+    if all(is_gene):
+        return ["Neither", f"{other.title} only", f"{one.title} only", "Both"]
+    if not any(is_gene):
+        return []
+    pairs = product(_named(one), other.levels) if is_gene[0] else product(one.levels, _named(other))
+    return [", ".join(pair) for pair in pairs]
 
 
 def _named(reading: Reading) -> list[str]:

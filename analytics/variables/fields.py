@@ -1,7 +1,7 @@
 """The titles, units and coarse groups of the fields that a baseline table has by default."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -19,6 +19,8 @@ class Field:
     unit: str = ""
     #: The number from which all are in the last group.
     cap: int | None = None
+    #: Names the values that `to_groups` gives no group.
+    name_others: Callable[[str], str] | None = None
 
 
 def _labelled(label: str, labels: dict[object, str]) -> Field:
@@ -46,8 +48,9 @@ FIELDS = {
         "Smoking", {"never": "Never smoked", **dict.fromkeys(["former", "current", "ever"], "Ever smoked")}
     ),
     "pack_years": Field("Tobacco exposure", unit="pack-years"),
-    "histology": _labelled(
-        "Histology", {**dict.fromkeys(NON_SQUAMOUS, "Non-squamous"), "squamous": "Squamous"}
+    "histology": replace(
+        _labelled("Histology", {**dict.fromkeys(NON_SQUAMOUS, "Non-squamous"), "squamous": "Squamous"}),
+        name_others=lambda code: plain(code) if code == "nos" else "Another histology",
     ),
     "stage": _labelled("Stage", {stage: stage for stage in ("0", "I", "II", "III", "IV")}),
     "ecog": _capped("ECOG performance status", {0: "ECOG 0", 1: "ECOG 1", 2: "ECOG 2 or worse"}, cap=2),

@@ -40,6 +40,10 @@ class Reading:
     is_grade: bool = False
     #: Other names of levels, in lower case, such as a field's codes.
     aliases: Mapping[str, str] = field(default_factory=dict)
+    #: Shorter names of levels, for where there is little room.
+    short_names: Mapping[str, str] = field(default_factory=dict)
+    #: The names of values that are known and fit no level, so that a description need not call them unknown.
+    ungrouped: pd.Series | None = None
     #: The values as a data frame should hold them, if not as they are shown.
     stored: pd.Series | None = None
     #: Each gives the warnings that depend on which records are in a result.

@@ -80,7 +80,14 @@ class ByField(Variable):
         column, bounds = records[self.column], reading.bounds
         if field.cap and bounds is not None:
             column = column.where(bounds.isna() | (bounds.isin([">", ">="]) & (column >= field.cap)))
-        return Reading(field.label, field.to_groups(column), is_outcome=reading.is_outcome)
+        grouped = Reading(field.label, field.to_groups(column), is_outcome=reading.is_outcome)
+        if field.name_others is None:
+            return grouped
+        others = column[column.notna() & grouped.values.isna()].map(field.name_others).astype("str")
+        reasons = (f"{field.label} in none of its groups: " + others.str.lower()).combine_first(
+            grouped.reasons
+        )
+        return replace(grouped, ungrouped=others, why_missing=reasons)
 
     def _as_curated(self, connection: duckdb.DuckDBPyConnection, records: pd.DataFrame) -> Reading:
         kind, shown = type_of(connection, self.column), column_of(self.column)

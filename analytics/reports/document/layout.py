@@ -18,8 +18,9 @@ _PIXEL = 0.7
 _FITS = ((9, TEXT_WIDTH), (8, TEXT_WIDTH), (7, TEXT_WIDTH), (8, SIDEWAYS_WIDTH), (7, SIDEWAYS_WIDTH))
 #: In ems. A longer word or figure is broken, so that no column is wider than the page.
 _LONGEST_UNBROKEN = 24
-#: In ems. A text up to this width keeps to one or two lines, rather than a word on each.
-_SHORT_TEXT = 15
+#: In ems. A column of text is at least this wide, so that it does not have a word on each line.
+_SHORT_TEXT = 13
+_BOLD = 1.13
 _FIGURE = re.compile(r"(?:[\W\d]|\b(?:to|of|p|not reached)\b|(?<=\d)e){0,50}")
 
 
@@ -101,22 +102,21 @@ def _fit(needs: list[tuple[float, float]]) -> tuple[int, int] | None:
 def _needs(column: list[str]) -> tuple[float, float]:
     """In ems: the least width that breaks no figure or word, and the width that breaks nothing."""
     heading, *cells = column
-    bold = 1.1
     pieces = [piece for cell in cells for piece in ([cell] if is_figure(cell) else cell.split())]
-    unbroken = max([1, *map(_ems, pieces), *(bold * _ems(word) for word in heading.split())])
-    whole = max([bold * _ems(heading), *map(_ems, cells)])
-    least = min(max(unbroken, min(whole, _SHORT_TEXT) * 0.4), _LONGEST_UNBROKEN)
-    return least, max(least, whole)
+    unbroken = max([1, *map(_ems, pieces), *(_BOLD * _ems(word) for word in heading.split())])
+    widest = max(map(_ems, cells), default=0)
+    least = min(max(unbroken, min(widest, _SHORT_TEXT)), _LONGEST_UNBROKEN)
+    return least, max(least, widest, _BOLD * _ems(heading) / 2)
 
 
 def _ems(text: str) -> float:
-    """A little more than the text's width in Arial."""
+    """More than its width in Arial, as a machine without that font puts a wider one in its place."""
     return sum(map(_letter_ems, text))
 
 
 def _letter_ems(letter: str) -> float:
     if letter in " .,:;()[]/-'!|Ifijlrt":
-        return 0.34
+        return 0.38
     if letter in "%@MWmw" or letter > "\u2e7f":
         return 1
-    return 0.76 if letter.isupper() else 0.59
+    return 0.8 if letter.isupper() or letter in "<>≤≥=+~" else 0.65

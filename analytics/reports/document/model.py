@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from importlib import import_module
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,7 +42,10 @@ class Document:
         self._parts.append(Text("note", printable(text)))
 
     def warning(self, text: str) -> None:
-        self._parts.append(Text("warning", printable(text)))
+        """One that stands above the first heading holds for the whole document, and is not repeated."""
+        warning = Text("warning", printable(text))
+        if warning not in takewhile(lambda part: not isinstance(part, Heading), self._parts):
+            self._parts.append(warning)
 
     def code(self, text: str) -> None:
         self._parts.append(Text("code", printable(text)))

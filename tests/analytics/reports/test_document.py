@@ -64,7 +64,7 @@ def test_text_stays_text_in_word_pdf_and_excel():
     assert not [cell for sheet in book for row in sheet for cell in row if cell.data_type == "f"]
 
 
-@pytest.mark.parametrize(("n_columns", "is_sideways", "n_tables"), [(4, 0, 1), (6, 1, 1), (12, 1, 2)])
+@pytest.mark.parametrize(("n_columns", "is_sideways", "n_tables"), [(3, 0, 1), (5, 1, 1), (10, 1, 2)])
 def test_a_wide_table_keeps_each_interval_on_one_line(n_columns, is_sideways, n_tables):
     figures = {f"Median months in group {at} (95% CI)": INTERVAL for at in range(n_columns)}
     document = Document("Wide")
