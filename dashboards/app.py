@@ -12,6 +12,7 @@ from oncohort.analytics.text.wording import moment
 from oncohort.dashboards import current_cohort, elements, made_variables
 from oncohort.dashboards.snapshot import Snapshot, open_snapshot
 from oncohort.dashboards.views import (
+    changes,
     cohort,
     comparison,
     estimator,
@@ -43,6 +44,7 @@ PAGES: dict[str, list[tuple[str, str, Callable[[Snapshot], None]]]] = {
     ],
     "Write up": [
         ("Report", "description", report.render),
+        ("Changes", "history", changes.render),
     ],
     "Look up": [
         ("Patient", "person", patient.render),

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager, nullcontext
 import dagster as dg
 
 from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.assets.analyses import analysis_assets
 from oncohort.orchestration.assets.data_versions import RELEASE
 from oncohort.orchestration.assets.graph import REFRESH_JOB, Graph
 from oncohort.orchestration.assets.history import prune_history
@@ -41,7 +42,7 @@ def build_definitions(workspace: Workspace) -> dg.Definitions:
                 raise graph.failure
 
     return dg.Definitions(
-        assets=_assets(load_settings(workspace), Dbt(workspace)),
+        assets=_assets(workspace, load_settings(workspace), Dbt(workspace)),
         jobs=[dg.define_asset_job(REFRESH_JOB)],
         resources={"graph": locked_graph, "io_manager": dg.InMemoryIOManager()},
         # DuckDB has one writer.
@@ -55,11 +56,11 @@ def open_graph(workspace: Workspace, settings: Settings, instance: dg.DagsterIns
     prune_history(instance)
     with computing_with(**settings.compute.model_dump()):
         dbt = Dbt(workspace)
-        with closing(Graph(workspace, settings, dbt, _assets(settings, dbt), instance)) as graph:
+        with closing(Graph(workspace, settings, dbt, _assets(workspace, settings, dbt), instance)) as graph:
             yield graph
 
 
-def _assets(settings: Settings, dbt: Dbt) -> list[dg.AssetsDefinition]:
+def _assets(workspace: Workspace, settings: Settings, dbt: Dbt) -> list[dg.AssetsDefinition]:
     somatic = [model for model in settings.enabled_models.values() if family_of(model) == "somatic"]
     return [
         *source_assets(settings),
@@ -67,5 +68,6 @@ def _assets(settings: Settings, dbt: Dbt) -> list[dg.AssetsDefinition]:
         *model_assets(settings),
         model_table_assets(settings),
         cohort_asset(),
+        *analysis_assets(workspace),
         release_asset(),
     ]

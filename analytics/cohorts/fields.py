@@ -66,6 +66,8 @@ FIELDS = {
 #: Known only after treatment has started, so that selecting on them biases survival.
 OUTCOMES = ("durable_benefit", "objective_response", "best_response", "follow_up_months")
 
+#: Those that name a patient or a sample.
+ID_FIELDS = ("patient_id", "person_id", "sample_id", "split_group")
 _UNLISTED = ("_id", "_bound", "split_group")
 
 Kind = Literal["number", "yes or no", "text"]

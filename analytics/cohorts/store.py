@@ -36,7 +36,8 @@ def delete_cohort(name: str, workspace: Location = None) -> None:
 
 def read_cohorts(workspace: Location) -> tuple[dict[Path, Cohort], list[str]]:
     """The cohort in each file, and what is wrong with the other files."""
-    return cohort_files(workspace).read()
+    cohorts, problems = cohort_files(workspace).read()
+    return cohorts, list(problems.values())
 
 
 def cohort_files(workspace: Location) -> NamedFiles[Cohort]:

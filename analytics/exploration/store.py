@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from oncohort.analytics.cohorts import Cohort, saved_cohorts
+from oncohort.analytics.cohorts.erasing import IsErased, erased
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.exploration.calls import Call
 from oncohort.analytics.storage.formats import Migration, migrated, stamped
@@ -35,7 +36,7 @@ def saved_analyses(workspace: Location = None, *, cohort: Cohort | None = None) 
 
 def unreadable_analyses(workspace: Location = None) -> list[str]:
     """A message for each file that cannot be read."""
-    return analysis_files(workspace).read()[1]
+    return list(analysis_files(workspace).read()[1].values())
 
 
 def load_analysis(name: str, workspace: Location = None) -> SavedAnalysis:
@@ -61,9 +62,19 @@ def delete_analysis(name: str, workspace: Location = None) -> None:
     analysis_files(workspace).find(name)[0].unlink()
 
 
-def analysis_files(workspace: Location) -> NamedFiles[SavedAnalysis]:
+def erase_ids(workspace: Location, is_erased: IsErased) -> None:
+    """From every saved analysis, and from its own copy of a cohort that it follows."""
+    files = analysis_files(workspace, follows_cohorts=False)
+    for file, saved in files.read()[0].items():
+        cohort, arguments = erased([saved.call.cohort, saved.call.arguments], is_erased)
+        if (call := Call(cohort, saved.call.method, arguments)) != saved.call:
+            files.write(file, replace(saved, call=call))
+
+
+def analysis_files(workspace: Location, *, follows_cohorts: bool = True) -> NamedFiles[SavedAnalysis]:
     home = located(workspace)
-    cohorts = {name.casefold(): cohort for name, cohort in saved_cohorts(home).items()}
+    followed = saved_cohorts(home) if follows_cohorts else {}
+    cohorts = {name.casefold(): cohort for name, cohort in followed.items()}
     return NamedFiles(
         home, home.analyses, "analysis", lambda file: _parse(file, cohorts), SavedAnalysis.to_json
     )

@@ -29,6 +29,10 @@ def located(workspace: Location) -> Workspace:
     return workspace if isinstance(workspace, Workspace) else Workspace.locate(workspace)
 
 
+def files_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.json"))
+
+
 @dataclass(frozen=True)
 class NamedFiles(Generic[_Item]):
     """Names are compared in any letter case."""
@@ -39,11 +43,11 @@ class NamedFiles(Generic[_Item]):
     parse: Callable[[Path], _Item]
     to_json: Callable[[_Item], str]
 
-    def read(self) -> tuple[dict[Path, _Item], list[str]]:
+    def read(self) -> tuple[dict[Path, _Item], dict[Path, str]]:
         """The item in each file, and what is wrong with the other files. One bad file hides no other."""
         items: dict[Path, _Item] = {}
-        problems = []
-        for file in sorted(self.folder.glob("[!.]*.json")):
+        problems = {}
+        for file in files_in(self.folder):
             try:
                 item = self.parse(file)
                 if first := _file_of(item.name, items):
@@ -52,7 +56,7 @@ class NamedFiles(Generic[_Item]):
                     )
                 items[file] = item
             except (OncohortError, OSError) as error:
-                problems.append(str(error))
+                problems[file] = str(error)
         return items, problems
 
     def by_name(self) -> dict[str, _Item]:
@@ -65,7 +69,7 @@ class NamedFiles(Generic[_Item]):
             return file, items[file]
         names = [item.name for item in items.values()]
         hint = did_you_mean(name, names) or f" Saved: {', '.join(names) or 'none'}."
-        raise OncohortError(" ".join([f"There is no saved {self.noun} '{name}'.{hint}", *problems]))
+        raise OncohortError(" ".join([f"There is no saved {self.noun} '{name}'.{hint}", *problems.values()]))
 
     def save(self, item: _Item, overwrite: bool) -> None:
         name, one = item.name, f"{'An' if self.noun[0] in 'aeiou' else 'A'} {self.noun}"

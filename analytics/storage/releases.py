@@ -85,6 +85,10 @@ class Release(StoredFile):
     warehouse_checksum: str | None
 
     @property
+    def is_first(self) -> bool:
+        return _number(self.release_id) == "1"
+
+    @property
     def warehouse_file(self) -> Path:
         return self.folder / WAREHOUSE_FILE
 
@@ -111,10 +115,11 @@ def release_of(connection: "duckdb.DuckDBPyConnection") -> Release | None:
 
 
 def find_release(workspace: Workspace, release_id: str | None = None) -> Release:
-    """The named release, else the current one."""
+    """The release with this ID or running number, else the current one."""
     folder = workspace.current.resolve()
     if release_id is not None:
         kept = {folder.name: folder for folder in release_folders(workspace)}
+        release_id = {_number(name): name for name in kept}.get(release_id.lstrip("0"), release_id)
         if release_id not in kept:
             raise OncohortError(f"There is no release '{release_id}'. Kept: {', '.join(kept) or 'none'}.")
         folder = kept[release_id]
@@ -126,6 +131,10 @@ def find_release(workspace: Workspace, release_id: str | None = None) -> Release
         f"{workspace.root} is not an oncohort workspace. Run `oncohort init` or `oncohort demo` there, "
         "or name another folder with --workspace."
     )
+
+
+def _number(release_id: str) -> str:
+    return release_id.partition("-")[0].lstrip("0")
 
 
 def _read_if_whole(folder: Path) -> Release | None:

@@ -25,6 +25,8 @@ seeds:
       `target`. `synonyms` are brand names, short names and trial codes, in lower case and without punctuation.
     data_tests:
       - key: {name: drugs_key, arguments: {columns: [drug]}}
+  - name: identifying_columns
+    description: The names of columns that identify a patient, with what each `holds`. A release with one warns.
   - name: cancer_codes
     description: The OncoTree code of a cancer type, or of one histology of it, for a study that gives no code.
   - name: endpoints

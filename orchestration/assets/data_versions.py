@@ -11,7 +11,7 @@ from oncohort.orchestration.releases.inputs import Inputs
 from oncohort.orchestration.runtime.files import fingerprint
 
 #: The first parts of assets' keys.
-SOURCES, LANDING, SETTINGS, MODELS = "sources", "landing", "settings", "models"
+SOURCES, LANDING, SETTINGS, MODELS, ANALYSES = "sources", "landing", "settings", "models", "analyses"
 COHORT_MEMBERS, RELEASE = dg.AssetKey("cohort_members"), dg.AssetKey("release")
 #: In an asset's metadata: a study's rows depend on no other study's.
 BY_STUDY = "is_built_by_study"
@@ -84,6 +84,10 @@ def _own_inputs(spec: dg.AssetSpec, inputs: Inputs) -> dict[str, str]:
         return {study_id: fingerprint(its_rows) for study_id, its_rows in rows.items()}
     if group == MODELS:
         return {SHARED: inputs.model_fingerprints[name]}
+    if group == ANALYSES:
+        return {SHARED: inputs.analysis_fingerprints.get(name, "")}
+    if spec.group_name == ANALYSES:
+        return {SHARED: fingerprint(inputs.analysis_fingerprints)}
     return {
         COHORT_MEMBERS: {SHARED: inputs.cohorts_fingerprint},
         RELEASE: {SHARED: inputs.fingerprint},

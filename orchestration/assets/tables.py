@@ -26,18 +26,21 @@ def model_table_assets(settings: Settings) -> dg.AssetsDefinition:
         models = settings.enabled_models.items()
         return [model_key(name) for name, model in models if family_of(model) in table["families"]]
 
-    return _tables(
+    return table_assets(
         "model_tables", model_table_docs(), reads, "oncohort.orchestration.models", _write_model_table
     )
 
 
 def cohort_asset() -> dg.AssetsDefinition:
-    # A cohort's filters can read any mart, and the predictions.
-    reads = [
-        dg.AssetKey(name)
-        for name in ["predictions", "model_versions", *(mart["name"] for mart in mart_docs())]
-    ]
-    return _tables("cohorts", [COHORT_MEMBERS], lambda _: reads, "oncohort.analytics.cohorts", _write_members)
+    return table_assets(
+        "cohorts", [COHORT_MEMBERS], lambda _: analysable_tables(), "oncohort.analytics.cohorts", _write_members
+    )
+
+
+def analysable_tables() -> list[dg.AssetKey]:
+    """Filters and variables can read any mart, and the predictions."""
+    names = ["predictions", "model_versions", *(mart["name"] for mart in mart_docs())]
+    return [dg.AssetKey(name) for name in names]
 
 
 def _write_model_table(connection: duckdb.DuckDBPyConnection, graph: Graph, table: TableDoc) -> None:
@@ -56,7 +59,7 @@ def _write_members(connection: duckdb.DuckDBPyConnection, graph: Graph, table: T
         warn(problem)
 
 
-def _tables(
+def table_assets(
     group: str,
     docs: list[TableDoc],
     reads: Callable[[TableDoc], list[dg.AssetKey]],

@@ -14,6 +14,7 @@ from typing import IO, Any
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.freshness import is_being_written, refresh_failures
 from oncohort.analytics.storage.workspace import WORKSPACE_VARIABLE, Workspace
+from oncohort.orchestration.analyses.inputs import analysis_ids
 from oncohort.orchestration.assets.history import dagster_home, open_history
 from oncohort.orchestration.definitions import open_graph
 from oncohort.orchestration.runtime.console import complain, say
@@ -59,11 +60,11 @@ def serve(workspace: Workspace, dashboard_command: Sequence[str], dagster_port: 
         while not stopping.is_set():
             with _started(_dagster_commands(dagster_port), home, output) as dagster:
                 say(f"Refreshing {_when(settings)}. Dagster's UI is at http://{_LOOPBACK}:{dagster_port}")
-                loaded = _graph_shape(settings)
-                # Dagster loads the graph once, so it starts again when a study or model comes or goes.
-                while (_graph_shape(settings) == loaded or is_being_written(workspace)) and not stopping.wait(
-                    1
-                ):
+                loaded = _graph_shape(workspace, settings)
+                # Dagster loads the graph once, so it starts again when an asset comes or goes.
+                while _graph_shape(workspace, settings) == loaded or is_being_written(workspace):
+                    if stopping.wait(1):
+                        break
                     for name, program in (dashboard | dagster).items():
                         if program.poll() is not None:
                             raise OncohortError(
@@ -89,9 +90,9 @@ def _when(settings: Settings) -> str:
     return f"on the schedule '{schedule.cron}' ({schedule.timezone})" if schedule.cron else "on no schedule"
 
 
-def _graph_shape(settings: Settings) -> list[Any]:
+def _graph_shape(workspace: Workspace, settings: Settings) -> list[Any]:
     models = {name: model.input_tables() for name, model in settings.enabled_models.items()}
-    return [settings.schedule, list(settings.sources), models]
+    return [settings.schedule, list(settings.sources), models, analysis_ids(workspace)]
 
 
 def _report_new_failures(workspace: Workspace, reported: list[str]) -> list[str]:

@@ -8,6 +8,7 @@ import dagster as dg
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.freshness import failed_refresh, is_being_written
+from oncohort.analytics.storage.named_files import files_in
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.assets.graph import REFRESH_JOB
 from oncohort.orchestration.runtime.files import fingerprint, write_signature
@@ -58,8 +59,8 @@ def triggers(workspace: Workspace, schedule: Schedule) -> dg.Definitions:
 
 
 def _local_files(workspace: Workspace) -> Iterator[tuple[str, list[int]]]:
-    """The name, size and times of the settings, the saved cohorts and the user's files."""
-    files = [workspace.settings_file, *sorted(workspace.cohorts.glob("*.json"))]
+    """The name, size and times of the settings, the saved cohorts and analyses, and the user's files."""
+    files = [workspace.settings_file, *files_in(workspace.cohorts), *files_in(workspace.analyses)]
     # A broken setting or a lost file counts as a change, and the refresh then says what is wrong.
     with suppress(OncohortError):
         settings = load_settings(workspace)

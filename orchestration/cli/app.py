@@ -11,7 +11,7 @@ import typer
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.workspace import WORKSPACE_VARIABLE
-from oncohort.orchestration.cli import classify, documents, pipeline, predict, servers, sql, studies
+from oncohort.orchestration.cli import classify, diff, documents, pipeline, predict, servers, sql, studies
 from oncohort.orchestration.cli.models import models
 from oncohort.orchestration.registry import SOURCES
 from oncohort.orchestration.runtime.offline import OFFLINE_VARIABLE
@@ -33,6 +33,7 @@ app.add_typer(add, name="add")
 app.command()(studies.remove)
 app.command()(pipeline.refresh)
 app.command()(pipeline.status)
+app.command()(diff.diff)
 # A query can begin with a `--` comment.
 app.command(context_settings={"ignore_unknown_options": True})(sql.sql)
 app.command()(predict.predict)

@@ -83,7 +83,7 @@ DocumentOption = Annotated[Path, typer.Option("--output", help="An .html, .docx,
 
 def _own_places(workspace: Workspace) -> list[Path]:
     folders = [workspace.cohorts, workspace.raw, workspace.landing, workspace.models, workspace.releases]
-    return [workspace.settings_file, workspace.current, workspace.scratch, *folders]
+    return [workspace.settings_file, workspace.current, workspace.scratch, workspace.analyses, *folders]
 
 
 def _files_in_settings(workspace: Workspace) -> Iterator[tuple[str, list[Path]]]:

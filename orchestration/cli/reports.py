@@ -16,6 +16,8 @@ def print_refresh(refreshed: Refreshed) -> None:
             warn(warning)
         if len(warnings) > MOST_WARNINGS:
             warn(f"{len(warnings) - MOST_WARNINGS} more are in the table data_issues.")
+        for name, error in failed_analyses(release).items():
+            warn(f"The saved analysis '{name}' has no result. {error}")
         n_patients = sum(study["n_patients"] for study in release.studies.values())
         say(f"Published release {release.release_id}, with {counted(n_patients, 'patient')}.")
     elif refreshed.before and not refreshed.failures:
@@ -26,6 +28,15 @@ def print_refresh(refreshed: Refreshed) -> None:
             *refreshed.before.landings,
         }
         complain(f"{study_id}: {cause}{' Its last good data is kept.' if is_kept else ''}")
+
+
+def failed_analyses(release: Release) -> dict[str, str]:
+    """By name, why each has no result."""
+    if "saved_analyses" not in release.tables:
+        return {}
+    query = "select analysis, error from saved_analyses where error is not null order by all"
+    with open_read_only(release.warehouse_file) as connection:
+        return dict(connection.execute(query).fetchall())
 
 
 def data_warnings(release: Release) -> list[str]:

@@ -7,7 +7,7 @@ from oncohort.analytics.storage.freshness import freshness_label, is_being_writt
 from oncohort.analytics.storage.releases import Release, current_release, kept_releases, release_folders
 from oncohort.analytics.storage.warehouse import open_read_only
 from oncohort.analytics.storage.workspace import Workspace
-from oncohort.analytics.text.wording import moment
+from oncohort.analytics.text.wording import counted, moment
 from oncohort.orchestration.cli.output import table_lines
 from oncohort.orchestration.cli.reports import data_warnings
 from oncohort.orchestration.releases.behind import changed_sources, reasons_behind
@@ -32,6 +32,7 @@ def print_status(workspace: Workspace) -> bool:
         changes = list(describe_changes(release)) or ["no patient, call, outcome or model"]
         lines += ["", "Changed in this release:", *(f"  {change}" for change in changes), ""]
         lines += [f"{name}: {entry['note']}" for name, entry in release.models.items()]
+        lines += _analysis_lines(release) if is_intact(workspace, release) else []
         if is_intact(workspace, release) and (n_warnings := len(data_warnings(release))):
             lines += ["", f'Warnings about the data: {n_warnings}. See `oncohort sql "from data_issues"`.']
     print(printable("\n".join(lines)))
@@ -75,6 +76,18 @@ def _study_lines(
         )
     header = ["study", "source", "state", "checked", "patients", "samples", "calls"]
     return list(table_lines(header, rows, null="")) if rows else ["No studies. See `oncohort add --help`."]
+
+
+def _analysis_lines(release: Release) -> list[str]:
+    if "saved_analyses" not in release.tables:
+        return []
+    query = "select analysis, n_persons, error from saved_analyses order by all"
+    with open_read_only(release.warehouse_file) as connection:
+        lines = [
+            f"  {name}: {f'no result. {error}' if error else counted(n_persons, 'person')}"
+            for name, n_persons, error in connection.execute(query).fetchall()
+        ]
+    return ["", "Saved analyses:", *lines] if lines else []
 
 
 def _reference_lines(release: Release) -> list[str]:

@@ -73,6 +73,11 @@ def model_table_docs() -> list[TableDoc]:
     ]
 
 
+def analysis_docs() -> list[TableDoc]:
+    """The tables that the saved analyses fill."""
+    return list(_read(package_folder("oncohort.orchestration") / "analyses" / "tables.yml")["tables"])
+
+
 def published_docs() -> list[TableDoc]:
     """Every table of a release."""
-    return [*mart_docs(), *model_table_docs(), COHORT_MEMBERS]
+    return [*mart_docs(), *model_table_docs(), COHORT_MEMBERS, *analysis_docs()]

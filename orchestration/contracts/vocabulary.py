@@ -31,6 +31,7 @@ READER_SEEDS = (
     "field_terms",
     "fields",
     "gene_renames",
+    "identifying_columns",
     "known_gene_roles",
     "null_terms",
     "study_rules",
@@ -91,6 +92,12 @@ def id_column(field: str, columns: Iterable[str]) -> str | None:
     by_key = {column_key(name): name for name in columns}
     found = (by_key[key] for pattern in _ID_COLUMNS[field] for key in by_key if re.fullmatch(pattern, key))
     return next(found, None)
+
+
+def identifiers_in(column: str) -> str | None:
+    """Such as "record numbers", if the column is named for something that identifies a patient."""
+    rows, key = seed("identifying_columns"), column_key(column)
+    return next((row["holds"] for row in rows if _name_pattern(row["pattern"]).fullmatch(key)), None)
 
 
 def fields_of(column: str) -> list[dict[str, str]]:

@@ -7,6 +7,7 @@ from oncohort.analytics.cohorts.encoding import to_json
 from oncohort.analytics.cohorts.store import read_cohorts
 from oncohort.analytics.storage.releases import Release, current_release
 from oncohort.analytics.storage.workspace import Workspace
+from oncohort.orchestration.analyses.inputs import fingerprint_of, read_analyses
 from oncohort.orchestration.curation.inputs import settings_rows
 from oncohort.orchestration.models.versions import lost_numbers
 from oncohort.orchestration.runtime import files
@@ -25,6 +26,8 @@ class Inputs:
         by_file, self.cohort_problems = read_cohorts(workspace)
         self.cohorts = list(by_file.values())
         self.cohorts_fingerprint = files.fingerprint([to_json(cohort) for cohort in self.cohorts])
+        self.analyses = read_analyses(workspace)
+        self.analysis_fingerprints = {key: fingerprint_of(each) for key, each in self.analyses.items()}
         self.model_fingerprints = {name: self._of_model(name) for name in settings.enabled_models}
 
     @cached_property
@@ -34,6 +37,7 @@ class Inputs:
             {study_id: landed.folder.name for study_id, landed in self.landings.items()},
             self.settings_rows,
             self.cohorts_fingerprint,
+            self.analysis_fingerprints,
             self.model_fingerprints,
             files.code_fingerprint("oncohort.analytics", "oncohort.orchestration", "oncohort.dbt_project"),
             version("oncohort"),

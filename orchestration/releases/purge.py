@@ -3,6 +3,9 @@
 from collections.abc import Callable
 
 from oncohort.analytics.cohorts.erasing import erase_ids_of_study
+from oncohort.analytics.cohorts.store import unreadable_cohorts
+from oncohort.analytics.exploration.store import erase_ids, unreadable_analyses
+from oncohort.orchestration.runtime.console import warn
 from oncohort.analytics.storage.releases import RECORD_FILE, kept_releases, release_folders
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.models.versions import purge_study, studies_in_models
@@ -33,7 +36,9 @@ def purge_everywhere(workspace: Workspace, study_id: str, republish: Callable[[]
             delete_study(workspace, study_id)
         erase_links_to(workspace, study_id)
         purge_study(workspace, study_id)
-        erase_ids_of_study(workspace, study_id)
+        erase_ids(workspace, erase_ids_of_study(workspace, study_id))
+        for problem in [*unreadable_cohorts(workspace), *unreadable_analyses(workspace)]:
+            warn(f"{problem} Any IDs in it are not erased.")
         for folder in [workspace.raw / study_id, workspace.landing / study_id, *workspace.scratch.glob("*/")]:
             remove_tree(folder)
         for file in workspace.scratch.iterdir():

@@ -42,6 +42,7 @@ class OwnTable:
         if not len(self.cells):
             raise OncohortError(f"{table.name} lists no patients.")
         self._find_unnamed_id()
+        self._note_identifying_ids()
         #: The columns whose cells are not landed as values.
         self.not_clinical = {at for field, at in self.ids.items() if field != "study_id"}
         self.patient_ids: list[str] = []
@@ -151,6 +152,13 @@ class OwnTable:
                 return
         detail = "No column holds an ID, so patients are numbered by row."
         self.notes.append(Note("no_id_column", detail, "--map COLUMN=patient_id"))
+
+    def _note_identifying_ids(self) -> None:
+        """dbt tells of the other columns, and never sees the names of these."""
+        for name in (self.columns[at] for at in self.ids.values()):
+            if held := vocabulary.identifiers_in(name):
+                detail = f"The release holds {held} as IDs, to judge by the column {name}."
+                self.notes.append(Note("identifying_column", f"{detail} `oncohort export` replaces them."))
 
     def _identify(self) -> None:
         studies, patients, samples = self._given_ids()

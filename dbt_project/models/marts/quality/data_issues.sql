@@ -1,6 +1,8 @@
 with findings as (
     select * from {{ ref('stg_issues') }}
-    {% for topic in ['clinical', 'outcome', 'conflict', 'record', 'call', 'genomic', 'person', 'tumor'] %}
+    {% for topic in [
+        'clinical', 'outcome', 'conflict', 'record', 'call', 'genomic', 'person', 'tumor', 'privacy'
+    ] %}
         union all by name
         select * from {{ ref('int_' ~ topic ~ '_issues') }}
     {% endfor %}

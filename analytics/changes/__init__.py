@@ -1,0 +1,1 @@
+"""What moved between two releases: patients, fields, predictions and saved estimates."""

@@ -1,0 +1,1 @@
+"""Working out the saved analyses for a release."""
