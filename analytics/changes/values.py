@@ -16,7 +16,8 @@ _OF_FIELD = """
 """
 _SURVIVAL = f"""
     select study_id, patient_id, endpoint as field,
-        round(months, {DECIMALS})::text || if(event, ' months, event', ' months, censored') as value
+        rtrim(rtrim(round(months::double, {DECIMALS})::text, '0'), '.')
+            || if(event, ' months, event', ' months, censored') as value
     from {{}}.survival semi join {{}}.patient_records using (study_id, patient_id)
 """
 _OF_ENDPOINTS = f"""

@@ -66,7 +66,9 @@ def _label(release: Release, current: Release) -> str:
 def _compare(
     _: duckdb.DuckDBPyConnection, workspace: Workspace, before: str | None, after: str | None
 ) -> Difference:
-    return compare_releases(find_release(workspace, before) if before else None, find_release(workspace, after))
+    return compare_releases(
+        find_release(workspace, before) if before else None, find_release(workspace, after)
+    )
 
 
 def _headline(found: Difference) -> None:
@@ -91,7 +93,11 @@ def _waiting(snapshot: Snapshot, found: Difference) -> None:
 
 
 def _analysis(found: Difference, analysis: dict[Any, Any]) -> None:
-    name, state, summary = analysis["analysis"], worded.STATES[analysis["state"]], worded.analysis_summary(analysis)
+    name, state, summary = (
+        analysis["analysis"],
+        worded.STATES[analysis["state"]],
+        worded.analysis_summary(analysis),
+    )
     with st.container(border=True):
         has_failed = analysis["state"] == "failed"
         elements.lead(name, f"{state}." if has_failed else f"{state}. {summary}")

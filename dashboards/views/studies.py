@@ -112,7 +112,8 @@ def _changes(snapshot: Snapshot) -> None:
     release = snapshot.release
     published = f"Release {release.release_id}, published {moment(release.published_at)},"
     if changes := list(describe_changes(release)):
-        elements.caption(f"{published} {'is the first' if release.is_first else 'against the one before it'}.")
+        place = "is the first" if release.is_first else "against the one before it"
+        elements.caption(f"{published} {place}.")
         elements.table("What changed", {"What changed": changes})
     else:
         elements.caption(f"{published} changed no patient, call, outcome or model.")

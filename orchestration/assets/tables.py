@@ -33,7 +33,11 @@ def model_table_assets(settings: Settings) -> dg.AssetsDefinition:
 
 def cohort_asset() -> dg.AssetsDefinition:
     return table_assets(
-        "cohorts", [COHORT_MEMBERS], lambda _: analysable_tables(), "oncohort.analytics.cohorts", _write_members
+        "cohorts",
+        [COHORT_MEMBERS],
+        lambda _: analysable_tables(),
+        "oncohort.analytics.cohorts",
+        _write_members,
     )
 
 

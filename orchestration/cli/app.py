@@ -11,7 +11,17 @@ import typer
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.workspace import WORKSPACE_VARIABLE
-from oncohort.orchestration.cli import classify, diff, documents, pipeline, predict, servers, sql, studies
+from oncohort.orchestration.cli import (
+    classify,
+    diff,
+    documents,
+    export,
+    pipeline,
+    predict,
+    servers,
+    sql,
+    studies,
+)
 from oncohort.orchestration.cli.models import models
 from oncohort.orchestration.registry import SOURCES
 from oncohort.orchestration.runtime.offline import OFFLINE_VARIABLE
@@ -41,6 +51,7 @@ app.command()(classify.classify)
 app.add_typer(models, name="models")
 app.command()(documents.reproduce)
 app.command()(documents.report)
+app.command()(export.export)
 app.command()(servers.dashboard)
 app.command()(servers.serve)
 

@@ -1,7 +1,9 @@
 """The one way in which a command writes a file for the user. It never writes over what is read."""
 
+import os
+import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -79,6 +81,22 @@ class DocumentFile(OutputFile):
 
 
 DocumentOption = Annotated[Path, typer.Option("--output", help="An .html, .docx, .pdf or .xlsx file.")]
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """A draft to fill, whose files go into the folder unless the block fails."""
+    target = path.expanduser().resolve()
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise OncohortError(f"{path} is not an empty folder. Give --output a new one.")
+    if any(target.is_relative_to(place.resolve()) for place in _own_places(Workspace.locate())):
+        raise OncohortError(f"{path} is part of the workspace, and was not written. Name another folder.")
+    with files.temporary_folder(target.with_name(f".{target.name}.{os.getpid()}")) as draft:
+        yield draft
+        # File by file, since the folder may be the one that the user's shell is in.
+        target.mkdir(exist_ok=True)
+        for file in list(draft.iterdir()):
+            shutil.move(file, target)
 
 
 def _own_places(workspace: Workspace) -> list[Path]:

@@ -22,6 +22,7 @@ class Note(NamedTuple):
     kind: str
     detail: str
     remedy: str | None = None
+    is_warning: bool = False
 
 
 class Landing:

@@ -5,6 +5,7 @@ from pathlib import Path
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.demo import write_demo_studies
+from oncohort.orchestration.demo.analyses import save_demo_analyses
 from oncohort.orchestration.demo.cohorts import save_demo_cohorts
 from oncohort.orchestration.demo.geo import RULE_MODEL
 from oncohort.orchestration.runtime.console import say
@@ -37,3 +38,4 @@ def set_up_demo(workspace: Workspace) -> None:
         save_study(workspace, study.study_id, entry)
     save_entry(workspace, "models", "tumor_rules", RULE_MODEL)
     save_demo_cohorts(workspace)
+    save_demo_analyses(workspace)

@@ -31,7 +31,7 @@ def reasons_behind(workspace: Workspace, settings: Settings, changed: list[str])
     elif not is_intact(workspace, release):
         yield f"{release.warehouse_file} is missing or damaged."
     elif release.fingerprint != Inputs(workspace, settings).fingerprint:
-        yield "Landed data, settings, saved cohorts or analyses, models or oncohort itself have changed since."
+        yield "Data, settings, saved cohorts or analyses, models or oncohort itself have changed since."
     for study_id in changed:
         if (state := study_state(workspace, study_id)).error is None:
             cause = "its files or their reader have changed" if state.fingerprint else "not loaded yet"

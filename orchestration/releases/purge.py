@@ -5,11 +5,11 @@ from collections.abc import Callable
 from oncohort.analytics.cohorts.erasing import erase_ids_of_study
 from oncohort.analytics.cohorts.store import unreadable_cohorts
 from oncohort.analytics.exploration.store import erase_ids, unreadable_analyses
-from oncohort.orchestration.runtime.console import warn
 from oncohort.analytics.storage.releases import RECORD_FILE, kept_releases, release_folders
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.models.versions import purge_study, studies_in_models
 from oncohort.orchestration.releases.publish import delete_release
+from oncohort.orchestration.runtime.console import warn
 from oncohort.orchestration.runtime.files import remove_tree, write_text
 from oncohort.orchestration.runtime.lock import being_served, writing_to
 from oncohort.orchestration.settings.file import delete_study, erase_links_to, load_settings

@@ -71,3 +71,12 @@ def test_a_failed_study(visit, tmp_path, demo_workspace):
     page = visit(workspace, "Overview")
     page.has_row("Studies", "simulated_melanoma", "Stale")
     page.shows("never_loaded is not loaded, as its last refresh failed: cut off")
+
+
+def test_the_changes_of_a_first_release(visit, demo_workspace):
+    page = visit(demo_workspace, "Overview")
+    assert "is the first" in page.text and "the one before" not in page.text
+    page.go_to("Changes")
+    page.shows("is the first", "Simulated data")
+    page.has_row("PFS by STK11", "STK11: Mutated", " to ")
+    page.has_row("Patients", "simulated_lung_panel", "340 added")

@@ -158,7 +158,8 @@ class OwnTable:
         for name in (self.columns[at] for at in self.ids.values()):
             if held := vocabulary.identifiers_in(name):
                 detail = f"The release holds {held} as IDs, to judge by the column {name}."
-                self.notes.append(Note("identifying_column", f"{detail} `oncohort export` replaces them."))
+                detail += " `oncohort export` replaces them."
+                self.notes.append(Note("identifying_column", detail, is_warning=True))
 
     def _identify(self) -> None:
         studies, patients, samples = self._given_ids()

@@ -79,7 +79,7 @@ class TableSource(Source[TableStudy]):
 def land_records(table: OwnTable, landing: Landing) -> None:
     """Land the IDs and every value. With several rows for a patient, each value belongs to its sample."""
     for note in table.notes:
-        landing.report(note.kind, note.detail, "note", note.remedy)
+        landing.report(note.kind, note.detail, "warning" if note.is_warning else "note", note.remedy)
     patient_ids, sample_ids = pa.array(table.patient_ids), pa.array(table.sample_ids)
     landing.write_columns("subjects", {"patient_id": patient_ids, "sample_id": sample_ids})
     landing.write_rows(

@@ -7,10 +7,13 @@ import pandas as pd
 import pytest
 
 from oncohort.analytics import OncohortError, delete_analysis, saved_analyses
-from oncohort.analytics.cohorts import delete_cohort
+from oncohort.analytics.cohorts import Cohort, Ids, delete_cohort
+from oncohort.analytics.exploration.calls import Call
 from oncohort.analytics.exploration.explorer import Exploration
-from oncohort.analytics.exploration.store import unreadable_analyses
+from oncohort.analytics.exploration.store import SavedAnalysis, erase_ids, unreadable_analyses
 from oncohort.analytics.storage.workspace import Workspace
+from oncohort.analytics.variables import Supplied
+from oncohort.orchestration.analyses.output import estimates_of, work_out
 from tests.analytics.marts import marts, random_study
 
 
@@ -61,3 +64,23 @@ def test_a_bad_file_is_named_and_hides_no_other(everyone, content, cause):
     (problem,) = unreadable_analyses(everyone.workspace)
     assert "bad.json" in problem and cause in problem
     assert list(saved_analyses(everyone.workspace)) == ["Median"]
+
+
+def test_ids_are_erased_wherever_a_call_holds_them(everyone):
+    score = pd.Series(range(60), index=[f"a-{n}" for n in range(60)], name="score").rename_axis("patient_id")
+    cohort = everyone.where(~Ids(["a-7"]), "patient_id != a-7", patient_id=list(score.index)).save("Ours")
+    cohort.survival("PFS", by="person_id = a-7", adjust=[score]).save_as("Model")
+    erase_ids(everyone.workspace, lambda name: name == "a-7")
+    stored = (everyone.workspace.analyses / "model.json").read_text()
+    assert "a-7" not in stored and stored.count('"a-8"') == 2
+
+
+def test_a_failure_says_why_without_quoting_ids(everyone, connection):
+    gone = Supplied("score", ("SECRET-1", "SECRET-2"), (1, 2))
+    output = work_out(connection, SavedAnalysis("Gone", Call(Cohort(), "table1", {"variables": [gone]})))
+    assert "No ID of 'score' is known: (an ID), (an ID)." in output["saved_analyses"][0]["error"]
+
+
+def test_repeated_terms_are_told_apart():
+    table = pd.DataFrame({"term": [*"aaab"], "estimate": 1.0, "level": ["x", "y", "y", "z"], "note": ""})
+    assert [row["term"] for row in estimates_of(table)] == ["a, x", "a, y", "a, y (2)", "b"]

@@ -8,14 +8,17 @@ from graphlib import TopologicalSorter
 import dagster as dg
 import pytest
 
-from oncohort.analytics import OncohortError
+from oncohort.analytics import OncohortError, explore
 from oncohort.analytics.cohorts import Cohort, Field, save_cohort
+from oncohort.analytics.exploration.calls import Call
+from oncohort.analytics.exploration.store import save_analysis
 from oncohort.analytics.storage.freshness import refresh_failures, study_state
 from oncohort.analytics.storage.releases import current_release
 from oncohort.orchestration.assets import tables
 from oncohort.orchestration.assets.graph import REFRESH_JOB
 from oncohort.orchestration.assets.history import open_history
 from oncohort.orchestration.automation.refresh import refresh
+from oncohort.orchestration.cli.status import print_status
 from oncohort.orchestration.contracts import vocabulary
 from oncohort.orchestration.contracts.tables import model_table_docs, published_docs
 from oncohort.orchestration.curation.dbt import Dbt
@@ -68,6 +71,7 @@ def test_groups_read_from_left_to_right_and_every_table_is_an_asset(demo_workspa
         feeders[spec.group_name] |= {specs[dep.asset_key].group_name for dep in spec.deps} - {spec.group_name}
     order = list(TopologicalSorter(feeders).static_order())
     chain = ["sources", "landing", "staging", "intermediate", "marts", "models", "cohorts", "release"]
+    assert feeders["analyses"] >= {"marts"} and "analyses" in feeders["release"]
     assert [group for group in order if group in chain] == chain
     assert {dg.AssetKey(table["name"]) for table in published_docs()} <= specs.keys()
     reads = {dep.asset_key.path[-1] for dep in specs[dg.AssetKey(["models", "nb_evidence"])].deps}
@@ -97,6 +101,11 @@ def test_the_demo_materialized_every_asset_with_its_checks_and_figures(demo_copy
     assert built.keys() >= {file.stem for file in vocabulary.DBT_PROJECT.glob("models/**/*.sql")} | {
         "release"
     }
+    saved = explore(demo_copy.root).saved("PFS by STK11").table["estimate"].tolist()
+    published = query(
+        demo_copy, "select estimate from analysis_results where analysis = 'PFS by STK11' order by position"
+    )
+    assert [estimate for (estimate,) in published] == pytest.approx(saved) and len(saved) == 3
     for name in ("ici_benefit", "tumor_rules", "somatic"):
         figures = f"select value, n_patients from model_metrics where model = '{name}' and metric = 'auc'"
         metadata = built[f"models/{name}"]
@@ -105,16 +114,33 @@ def test_the_demo_materialized_every_asset_with_its_checks_and_figures(demo_copy
         )
 
 
-def test_a_pin_and_a_saved_cohort_need_no_dbt(small_copy, dbt_calls):
+def test_a_pin_a_saved_cohort_and_saved_analyses_need_no_dbt(small_copy, dbt_calls):
     save_cohort(Cohort([Field("cancer_type", "glioma")], name="brain"), small_copy)
+    ours = explore(small_copy.root).where(study_id="ours")
+    ours.table1(by="objective_response").save_as("Table 1")
+    save_analysis(Call(Cohort(), "survival", {"endpoint": "OS"}), "Fails", small_copy)
+    assert not print_status(small_copy)
     release = refresh(small_copy).published
-    assert last_materialized(small_copy).keys() == {"cohort_members", "release"}
+    of_analyses = {"analyses/table_1", "analyses/fails", "saved_analyses", "analysis_results"}
+    assert last_materialized(small_copy).keys() == {"cohort_members", *of_analyses, "release"}
+    assert query(
+        small_copy, "select analysis, n_persons, error like '%OS%' from saved_analyses order by 1"
+    ) == [
+        ("Fails", None, True),
+        ("Table 1", 40, None),
+    ]
     assert release.tables["patients"] == refresh(small_copy).before.tables["patients"]
 
     save_entry(small_copy, "models", "ours", {"pin": 1})
     assert refresh(small_copy).published.models["ours"]["is_pinned"]
     of_patients = {table["name"] for table in model_table_docs() if "patient" in table["families"]}
-    assert last_materialized(small_copy).keys() == {"models/ours", *of_patients, "cohort_members", "release"}
+    assert last_materialized(small_copy).keys() == {
+        "models/ours",
+        *of_patients,
+        *of_analyses,
+        "cohort_members",
+        "release",
+    }
     assert dbt_calls == {}
 
 

@@ -3,9 +3,11 @@
 import json
 import shutil
 
+import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from oncohort.analytics import explore
 from oncohort.analytics.storage.freshness import study_state
 from oncohort.analytics.storage.releases import current_release, release_folders
 from oncohort.orchestration.automation.refresh import refresh
@@ -106,10 +108,13 @@ def test_a_purge_leaves_no_id_in_logs_links_damaged_releases_or_the_build(small_
     links = 'links = [["other+1:SECRET-1", "ours:p1"], ["other+1:SECRET-2", "ours:p2", "ours:p3"]]'
     edit(small_copy.settings_file, '# links = [["study_a:patient_1", "study_b:patient_9"]]', links)
     (small_copy.scratch / "serve.log").write_text("Warning: other+1: SECRET-1 has no age")
+    scores = pd.Series({"other+1:SECRET-1": 1, "ours:p1": 2}, name="score")
+    explore(small_copy.root).frame([scores]).save_as("Scores")
     cut_off(current_release(small_copy).folder / "release.json")
     purge_everywhere(small_copy, "other+1", lambda: refresh(small_copy, check_sources=False))
     assert load_settings(small_copy).persons.links == [["ours:p2", "ours:p3"]]
     assert len(release_folders(small_copy)) == 1
+    assert explore(small_copy.root).saved("Scores").table["score"].dropna().tolist() == [2]
     assert current_release(small_copy).models["ours"]["versions"] == [2]
     written = [file for file in small_copy.root.rglob("*") if file.is_file() and file.stem != "other"]
     assert not [file for file in written if "other+1" in str(file)]

@@ -1,0 +1,1 @@
+"""Writing a cohort for people who may not see the workspace."""
