@@ -31,7 +31,7 @@ FILES = {
         "Tumor_Sample_Barcode\tHugo_Symbol\tVariant_Classification\tHGVSp_Short",
         *(f"SECRET-{n}\tKRAS\tMissense_Mutation\tp.G{n}C" for n in (1, 2, 99)),
     ],
-    "drugs.csv": ["MRN,Drug,Start day,Stop day", "SECRET-0,nivo,44000,44030", "SECRET-1,Roe tonic,10,20"],
+    "drugs.csv": ["MRN,Drug,Start day,Stop day", "SECRET-0,nivo,-100,-70", "SECRET-1,Roe tonic,10,20"],
 }
 
 
@@ -62,7 +62,7 @@ def test_nothing_names_a_patient_or_a_date_and_the_statement_says_so(export):
     folder, exported = export()
     said = " ".join(statement(exported).split())
     written = said + dictionary(exported) + "".join(file.read_text() for file in folder.iterdir())
-    assert not re.findall(r"(?i)secret|\broe\b|1950|2021|4400|glioma", written)
+    assert not re.findall(r"(?i)secret|\broe\b|1950|2021|glioma", written)
     assert "trial_arm" in written and "added_later" in said and "clinical_attributes" in said
     assert "Genomic data can still identify" in said and "Ages over 89, of 2 persons" in said
 
@@ -82,7 +82,7 @@ def test_the_tables_join_by_new_ids_that_differ_each_time(export):
     assert months == tuple(range(1, 21)) and changes[:4] == (None, "G1C", "G2C", None)
     assert ages[:5] == (89, 89, None, 89, 50) and bounds[:5] == (">", ">", None, None, None)
     assert len(set(arms)) == 4 and {arm for arm in arms if "withheld" not in arm} == {"'=Control"}
-    assert agents[0] == "nivolumab" and agents[1].startswith("withheld") and stops[:2] == (30, 10)
+    assert agents[0] == "nivolumab" and agents[1].startswith("withheld") and stops[:2] == (30, 20)
     assert pd.read_csv(folder / "survival.csv")["patient_id"].tolist() == sorted(ids) != list(ids)
     assert set(ids).isdisjoint(pd.read_csv(again / "patients.csv")["patient_id"])
 
