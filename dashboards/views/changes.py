@@ -116,8 +116,6 @@ def _section(title: str, rows: pd.DataFrame, if_empty: str) -> None:
     if rows.empty:
         elements.caption(if_empty)
         return
-    numeric = [name for name in rows if pd.api.types.is_numeric_dtype(rows[name]) or name.endswith(" move")]
-    shown = rows.head(results.MOST_ROWS)
-    elements.table(title, dict(shown.items()), numeric=numeric, data=rows)
-    if note := results.first_rows_note(len(rows)):
-        elements.caption(note)
+    results.worded_table(title, rows.head(results.MOST_ROWS), rows)
+    if len(rows) > results.MOST_ROWS:
+        elements.caption(f"The first {results.MOST_ROWS} of {len(rows):,} rows. The CSV file has them all.")
