@@ -22,6 +22,8 @@ PAGES = {
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 }
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+#: Its programs need published studies, and tests/test_papers.py runs them there.
+ON_REAL_DATA = "papers.md"
 SHELL = ["", "sh", "ini"]
 #: These download, serve, change the workspace or take minutes. Their lines are parsed; others' also run.
 ONLY_PARSED = {"add", "dashboard", "demo", "init", "refresh", "remove", "reproduce", "serve"}
@@ -104,7 +106,7 @@ def test_every_block_is_in_a_language_that_is_tested():
     assert languages - {"nginx"} <= {"python", "sql", "toml", "json", *SHELL}
 
 
-@each(blocks("python"))
+@each([example for example in blocks("python") if example.page != ON_REAL_DATA])
 def test_python(example, workspace):
     names = {}
     exec(compile(example.text, example.page, "exec"), names)

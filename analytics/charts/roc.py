@@ -1,14 +1,19 @@
-"""How well a model ranks patients, beside its baselines."""
+"""How well a model and its baselines, or some markers, rank patients."""
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
+from oncohort.analytics.charts.relations import evenly_spaced
 from oncohort.analytics.charts.style import CONFIG, FONT_SIZE, GREY, colour_scale, colours, title, tooltips
 from oncohort.analytics.models.patient.baselines import BASELINES
 from oncohort.analytics.models.patient.results import ModelResults
+from oncohort.analytics.stats.metrics import roc_points
 from oncohort.analytics.text.wording import counted, with_interval
 
 SHARE_AXIS = alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1], grid=True)
+MAX_CORNERS = 800
+_RATES = ["false_positive_rate", "true_positive_rate"]
 _DASHES = {"model": [1, 0], "tmb": [6, 3], "pdl1": [2, 2], "loris": [8, 3, 2, 3], "lightgbm": [4, 4]}
 
 
@@ -21,15 +26,40 @@ def roc_chart(results: ModelResults) -> alt.LayerChart:
     for row in baselines[baselines["baseline"].isin(_DASHES)].to_dict("records"):
         area = with_interval(row["auc"], row["lower"], row["upper"])
         labels[row["baseline"]] = f"{BASELINES[row['baseline']]}: {area}, n = {row['n_patients']:,}"
-    rates = ["false_positive_rate", "true_positive_rate"]
-    rows = results.rows("model_roc_curves").sort_values(rates, ignore_index=True)
-    points = rows[rates].assign(curve=rows["predictor"].map(labels), order=rows.index)
+    rows = results.rows("model_roc_curves").sort_values(_RATES, ignore_index=True)
+    points = rows[_RATES].assign(curve=rows["predictor"].map(labels), order=rows.index)
 
+    heading = title(
+        "ROC curve on held-out persons",
+        f"{counted(results.n_patients, 'person')}, cross-validated",
+        is_simulated=results.is_simulated,
+    )
+    styles = {label: (colours(_DASHES)[name], _DASHES[name]) for name, label in labels.items()}
+    return _curves(points, styles, heading)
+
+
+def marker_roc_chart(
+    outcome: np.ndarray, scores: dict[str, np.ndarray], heading: alt.Title
+) -> alt.LayerChart:
+    """A curve for each score, under its label."""
+    curves = []
+    for label, score in scores.items():
+        rates = roc_points(outcome, score)
+        shown = pd.DataFrame(rates[evenly_spaced(len(rates), MAX_CORNERS)], columns=_RATES)
+        curves.append(shown.assign(curve=label, order=shown.index))
+    styles = {label: (colour, _DASHES["model"]) for label, colour in colours(scores).items()}
+    return _curves(pd.concat(curves), styles, heading)
+
+
+def _curves(
+    points: pd.DataFrame, styles: dict[str, tuple[str, list[int]]], heading: alt.Title
+) -> alt.LayerChart:
+    """`styles` has each curve's colour and dashes."""
     x = alt.X("false_positive_rate:Q", title="False positive rate (1 - specificity)", axis=SHARE_AXIS)
     y = alt.Y("true_positive_rate:Q", title="True positive rate (sensitivity)", axis=SHARE_AXIS)
     legend = line_legend()
-    colour = colour_scale({label: colours(_DASHES)[name] for name, label in labels.items()})
-    dash = alt.Scale(domain=list(labels.values()), range=[_DASHES[name] for name in labels])
+    colour = colour_scale({label: colour for label, (colour, _) in styles.items()})
+    dash = alt.Scale(domain=list(styles), range=[dashes for _, dashes in styles.values()])
     curves = alt.Chart(points).mark_line(strokeWidth=2.2)
     curves = curves.encode(
         x,
@@ -43,13 +73,8 @@ def roc_chart(results: ModelResults) -> alt.LayerChart:
             false_positive_rate=("1 - specificity", ".0%"),
         ),
     )
-    heading = title(
-        "ROC curve on held-out persons",
-        f"{counted(results.n_patients, 'person')}, cross-validated",
-        is_simulated=results.is_simulated,
-    )
     return alt.LayerChart(
-        layer=[diagonal(x, y, rates), curves], title=heading, config=CONFIG, width=440, height=460
+        layer=[diagonal(x, y, _RATES), curves], title=heading, config=CONFIG, width=440, height=460
     )
 
 

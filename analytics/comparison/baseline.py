@@ -11,6 +11,7 @@ import pandas as pd
 from scipy import stats
 
 from oncohort.analytics.comparison.groups import Groups
+from oncohort.analytics.stats.group_tests import compare_counts
 from oncohort.analytics.stats.multiple_tests import with_q_values
 from oncohort.analytics.text.wording import counted
 from oncohort.analytics.variables import ByField
@@ -21,7 +22,6 @@ from oncohort.analytics.variables.variable import Variable, as_variable
 
 MEDIAN, UNKNOWN = "Median (IQR)", "Unknown"
 QUANTILES = {"median": 0.5, "first_quartile": 0.25, "third_quartile": 0.75}
-N_DRAWS = 9999
 #: By whether the true figure may be lower, and whether it may be higher.
 _SIGNS = {(False, False): "", (False, True): "≥", (True, False): "≤", (True, True): "~"}
 
@@ -116,15 +116,4 @@ def _test(reading: Reading, members: dict[str, np.ndarray]) -> tuple[str, float]
         if len(samples) < 2 or reading.values.nunique() < 2:
             return "", np.nan
         return "Kruskal-Wallis", stats.kruskal(*samples).pvalue
-    counts = _counts(reading, members)
-    table = counts.loc[:, counts.any()].to_numpy()
-    if min(table.shape) < 2:
-        return "", np.nan
-    if table.shape == (2, 2):
-        return "Fisher's exact", stats.fisher_exact(table).pvalue
-    chi_square, p, _, expected = stats.chi2_contingency(table)
-    if expected.min() >= 5:
-        return "Chi-square", p
-    drawn = stats.random_table(table.sum(axis=1), table.sum(axis=0), seed=0).rvs(N_DRAWS)
-    n_as_large = (((drawn - expected) ** 2 / expected).sum(axis=(1, 2)) >= chi_square - 1e-9).sum()
-    return "Chi-square, simulated", (n_as_large + 1) / (N_DRAWS + 1)
+    return compare_counts(_counts(reading, members).to_numpy()) or ("", np.nan)

@@ -27,6 +27,7 @@ from oncohort.analytics.variables.variable import Variable, VariableLike
 if TYPE_CHECKING:
     from oncohort.analytics.exploration.alterations import OncoprintResult
     from oncohort.analytics.exploration.effects.meta_analysis import MetaAnalysisResult
+    from oncohort.analytics.exploration.plots.plotted import PlotResult
     from oncohort.analytics.exploration.reporting import Chosen
     from oncohort.analytics.exploration.survival import SurvivalResult
     from oncohort.analytics.reports.document import Document
@@ -168,6 +169,29 @@ class Exploration(Shown):
         from oncohort.analytics.exploration import describing
 
         return describing.table1(self._scope, by, variables)
+
+    @analysis
+    def plot(
+        self,
+        x: VariableLike,
+        y: VariableLike | None = None,
+        *,
+        kind: Literal["rates", "boxes", "scatter", "roc", "heatmap"] | None = None,
+        paired: bool | None = None,
+        log: bool | None = None,
+    ) -> "PlotResult":
+        """Any variable against any other, with its test.
+
+        Args:
+            x: The groups, the outcome of an ROC curve, or a number. A list is crossed.
+            y: What is shown of them. A list gives the rows of a heatmap, or several ROC curves.
+            kind: By default rates of a category, boxes of a number in groups, or a scatter of two numbers.
+            paired: As for `compare_expression`.
+            log: Whether numbers are drawn on a log scale. By default those with a long tail are.
+        """
+        from oncohort.analytics.exploration.plots import choosing
+
+        return choosing.plot(self._scope, x, y, kind, paired, log)
 
     @analysis
     def survival(
@@ -323,11 +347,23 @@ class Exploration(Shown):
         return genes.compare_genes(self._scope, by, group, reference, min_mutated, within_studies)
 
     @analysis
-    def compare_expression(self, by: VariableLike, group: Any = None, reference: Any = None) -> Result:
-        """Each gene's expression in a group against a reference, within studies."""
+    def compare_expression(
+        self,
+        by: VariableLike,
+        group: Any = None,
+        reference: Any = None,
+        *,
+        paired: bool | None = None,
+        moderated: bool = True,
+    ) -> Result:
+        """Each gene's expression in a group against a reference, within studies, by a moderated t-test.
+
+        `paired` compares each person's own samples, such as tumor and normal. By default that is done where
+        the pairs outnumber the index samples of one side.
+        """
         from oncohort.analytics.exploration import genes
 
-        return genes.compare_expression(self._scope, by, group, reference)
+        return genes.compare_expression(self._scope, by, group, reference, paired, moderated)
 
     @analysis
     def compare_gene_sets(

@@ -1,6 +1,7 @@
 """A test for every gene: against survival, or between two groups."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -15,12 +16,15 @@ from oncohort.analytics.comparison import (
     form_groups,
     gene_enrichment,
 )
+from oncohort.analytics.comparison.expression import paired_differences, unused_samples
+from oncohort.analytics.comparison.pairs import chosen_pairs, find_pairs, unused_pairs
+from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.exploration.result import ESTIMATE_COLUMNS, Result, nobody_left, sentences
 from oncohort.analytics.exploration.scope import Scope
 from oncohort.analytics.survival import screen_genes
 from oncohort.analytics.survival.clock import Clock
 from oncohort.analytics.text.wording import counted, mid_sentence, plain, share, small_p, with_interval
-from oncohort.analytics.variables.persons import SEQUENCED
+from oncohort.analytics.variables.persons import SEQUENCED, cohort_persons
 from oncohort.analytics.variables.recorded import HasExpression
 from oncohort.analytics.variables.variable import Variable, VariableLike
 
@@ -87,13 +91,38 @@ def compare_genes(
     return _contrast(found, "Mutations", table, "Odds ratio", enrichment_chart, method, counts)
 
 
-def compare_expression(scope: Scope, by: VariableLike, group: Any, reference: Any) -> Result:
-    found = expression_differences(scope.connection, *two_sides(scope, by, group, reference, HasExpression()))
+def compare_expression(
+    scope: Scope, by: VariableLike, group: Any, reference: Any, paired: bool | None, moderated: bool
+) -> Result:
+    connection, split, measured = scope.connection, scope.variable(by), HasExpression()
+    persons = cohort_persons(connection, scope.cohort, [split, measured])
+    pairs = find_pairs(connection, persons, split, [measured], group, reference)
+    if chosen := chosen_pairs(connection, pairs, paired, persons, [split, measured]):
+        found, methods = paired_differences(connection, chosen, moderated=moderated), [chosen.method]
+        test = "a paired t-test"
+    else:
+        unused, methods = unused_pairs(pairs) or unused_samples(connection, persons.records), []
+        try:
+            sides = two_sides(scope, by, group, reference, measured)
+            found = expression_differences(connection, *sides, moderated=moderated)
+        except OncohortError as error:
+            raise OncohortError(" ".join([str(error), *unused])) from None
+        found = replace(found, warnings=[*unused, *found.warnings])
+        test = "a t-test" if moderated else "Welch's t-test"
     genes = found.genes.rename(columns={"n": "n_group"})
     within = " within each study, in its standard deviations" if found.is_stratified else ""
-    method = f"Each gene's expression was compared by Welch's t-test{within}."
-    table = as_estimates(genes, "gene", "difference", genes["n_group"] + genes["n_reference"])
-    return _contrast(found, "Expression", table, "Difference", expression_chart, method)
+    borrowing = ", with its variance moderated by empirical Bayes (Smyth 2004)" if moderated else ""
+    methods.append(f"Each gene's expression was compared by {test}{within}{borrowing}.")
+    n = genes["n_group"] if chosen else genes["n_group"] + genes["n_reference"]
+    table = as_estimates(genes, "gene", "difference", n)
+    return _contrast(
+        found,
+        "Paired expression" if chosen else "Expression",
+        table,
+        "Difference",
+        expression_chart,
+        " ".join(methods),
+    )
 
 
 def as_estimates(tests: pd.DataFrame, term: str, estimate: str, n: pd.Series) -> pd.DataFrame:

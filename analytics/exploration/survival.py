@@ -15,6 +15,7 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.exploration.result import ESTIMATE_COLUMNS, Result, nobody_left, sentences
 from oncohort.analytics.exploration.scope import Scope
 from oncohort.analytics.reports.document import Document
+from oncohort.analytics.stats.metrics import Estimate
 from oncohort.analytics.survival import (
     AdjustedSurvival,
     BestCut,
@@ -61,6 +62,16 @@ class SurvivalResult(Result):
         return self.analysis.log_rank
 
     @property
+    def pairwise_log_rank(self) -> pd.DataFrame:
+        """Of each two curves, without strata, with q-values."""
+        return self.analysis.pairwise_log_rank
+
+    @property
+    def median_follow_up(self) -> Estimate:
+        """In months, of everyone on a curve."""
+        return self.analysis.median_follow_up
+
+    @property
     def curves_chart(self) -> alt.VConcatChart:
         return survival_chart(self.analysis, model=self.adjusted, **self.figure)
 
@@ -86,6 +97,9 @@ class SurvivalResult(Result):
             yield f"Log-rank test, corrected for the search: {p_value(self.analysis.cutpoint.corrected_p)}."
         elif self.log_rank:
             yield f"Log-rank test of the curves: {p_value(self.log_rank.p)}."
+        if self.log_rank and len(self.curves) > 2:
+            yield tables.pairwise_sentence(self.analysis)
+        yield tables.follow_up_sentence(self.analysis)
         yield from super()._notes()
 
 
@@ -182,6 +196,9 @@ def _curve_methods(analysis: SurvivalAnalysis) -> Iterator[str]:
         yield f"The log-rank p-value was corrected, by permutation, for a search of {best.n_cuts_tried} cuts."
     elif analysis.log_rank and analysis.split:
         yield f"The curves by {mid_sentence(analysis.split.title)} were compared by the log-rank test."
+        if len(analysis.curves) > 2:
+            yield "Each two were also compared by it, with Benjamini-Hochberg q-values."
+    yield "Median follow-up was estimated by the reverse Kaplan-Meier method."
 
 
 def _model_methods(adjusted: AdjustedSurvival) -> Iterator[str]:

@@ -33,6 +33,15 @@ def auc_difference(outcome: ArrayLike, score: ArrayLike, other: ArrayLike) -> Es
     return _normal(of_positives.mean(), _variance_of_mean(of_positives, of_negatives), -1, 1)
 
 
+def roc_points(outcome: NDArray[np.bool_], score: Floats) -> Floats:
+    """A row of the false and the true positive rate for each threshold, from the highest down."""
+    distinct, rank = np.unique(-score, return_inverse=True)
+    counts = np.array(
+        [np.bincount(rank[side] + 1, minlength=len(distinct) + 1) for side in (~outcome, outcome)]
+    )
+    return counts.cumsum(axis=1).T / counts.sum(axis=1)
+
+
 def brier(outcome: ArrayLike, probability: ArrayLike) -> Estimate:
     """The mean squared error of the probabilities, with a normal interval."""
     errors = (np.asarray(probability, dtype=float) - np.asarray(outcome, dtype=float)) ** 2

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
 
 import duckdb
 import numpy as np
@@ -10,7 +12,8 @@ from scipy.stats import norm
 
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.stats.metrics import Z_95
+from oncohort.analytics.stats.metrics import Z_95, Estimate
+from oncohort.analytics.stats.multiple_tests import q_values
 from oncohort.analytics.survival.cautions import curve_cautions, follow_up_cautions, variable_cautions
 from oncohort.analytics.survival.clock import Clock, Entry
 from oncohort.analytics.survival.curves import KaplanMeier, kaplan_meier
@@ -80,6 +83,31 @@ class SurvivalAnalysis(Shown):
     @property
     def clock(self) -> Clock:
         return Clock(self.endpoint, self.start, self.entry, self.landmark)
+
+    @cached_property
+    def median_follow_up(self) -> Estimate:
+        """In months, by the reverse Kaplan-Meier method (Schemper and Smith, "
+        "1996). NaN stands for not reached."""
+        persons = self.persons
+        if persons.empty:
+            return Estimate(np.nan, np.nan, np.nan)
+        return kaplan_meier(persons["months"], ~persons["event"].astype(bool), entry=persons["entry"]).median
+
+    @cached_property
+    def pairwise_log_rank(self) -> pd.DataFrame:
+        """`group`, `reference`, `n`, `chi_square`, `p_value` and `q_value` of "
+        "each pair that can be compared."""
+        rows = []
+        for (reference, one), (group, other) in combinations(self.curves.items(), 2):
+            months, event, entry = (
+                np.append(getattr(one, of), getattr(other, of)) for of in ("months", "event", "entry")
+            )
+            if test := log_rank(
+                months, event, pd.Series(np.arange(len(months)) < one.n_persons), entry=entry
+            ):
+                rows.append((group, reference, len(months), test.chi_square, test.p))
+        table = pd.DataFrame(rows, columns=["group", "reference", "n", "chi_square", "p_value"])
+        return table.assign(q_value=q_values(table["p_value"]))
 
     def steps(self) -> pd.DataFrame:
         """One row per group and time of an event, with the curve, its interval and the counts."""

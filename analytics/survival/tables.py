@@ -6,7 +6,7 @@ import pandas as pd
 
 from oncohort.analytics.survival.adjustment import AdjustedSurvival
 from oncohort.analytics.survival.analysis import SurvivalAnalysis
-from oncohort.analytics.text.wording import months_reached, ratio, small_p, with_interval
+from oncohort.analytics.text.wording import months_reached, p_value, ratio, small_p, with_interval
 
 UNKNOWN = "past the follow-up"
 
@@ -14,6 +14,18 @@ UNKNOWN = "past the follow-up"
 def median_table(analysis: SurvivalAnalysis) -> pd.DataFrame:
     rows = [(group, c.n_persons, c.n_events, _median(*c.median)) for group, c in analysis.curves.items()]
     return pd.DataFrame(rows, columns=["Group", "Persons", "Events", "Median months (95% CI)"])
+
+
+def follow_up_sentence(analysis: SurvivalAnalysis) -> str:
+    return f"Median follow-up in months (95% CI): {_median(*analysis.median_follow_up)}."
+
+
+def pairwise_sentence(analysis: SurvivalAnalysis) -> str:
+    pairs = [
+        f"{row['group']} against {row['reference']}, {p_value(row['p_value'])} (q {small_p(row['q_value'])})"
+        for row in analysis.pairwise_log_rank.to_dict("records")
+    ]
+    return f"Pairwise log-rank tests: {'; '.join(pairs)}."
 
 
 def rate_table(analysis: SurvivalAnalysis, months: list[float]) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from oncohort.analytics.variables.filtered import ByFilter
 from oncohort.analytics.variables.grouping import AtValues, Quantiles
 from oncohort.analytics.variables.naming import Named, Where
 from oncohort.analytics.variables.recorded import ByAttribute, ByExpression, ByField, ByGene, ByPrediction
+from oncohort.analytics.variables.samples import BySample
 from oncohort.analytics.variables.scores.expression import ByScore
 from oncohort.analytics.variables.scores.mutational import BySignature
 from oncohort.analytics.variables.supplied import Supplied
@@ -22,6 +23,7 @@ __all__ = [
     "ByFilter",
     "ByGene",
     "ByPrediction",
+    "BySample",
     "ByScore",
     "BySignature",
     "Crossed",

@@ -21,6 +21,7 @@ from oncohort.analytics.variables.alterations import ByAlterations
 from oncohort.analytics.variables.filtered import ByFilter
 from oncohort.analytics.variables.reading import Reading
 from oncohort.analytics.variables.recorded import ByAttribute, ByExpression, ByField, ByGene
+from oncohort.analytics.variables.samples import SAMPLE_COLUMNS, BySample
 from oncohort.analytics.variables.scores.names import BY_PREFIX, score_hint
 from oncohort.analytics.variables.variable import Variable, VariableLike, as_variable
 
@@ -94,6 +95,8 @@ def resolve(connection: duckdb.DuckDBPyConnection, given: VariableLike) -> Varia
         raise OncohortError(f"No study has values of the attribute '{name}'.{hint}")
     if (column := "_".join(text.lower().split())) in column_types(connection) or column in field_names():
         return ByField(column, coarse=False)
+    if column in SAMPLE_COLUMNS:
+        return BySample(column)
     if symbol := gene_symbol(connection, text):
         return ByGene(symbol)
     if stands_for_query(connection, text):

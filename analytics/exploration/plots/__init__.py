@@ -1,0 +1,1 @@
+"""Any variable against any other, each kind of plot with its test."""
