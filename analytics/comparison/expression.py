@@ -116,7 +116,7 @@ def unused_samples(connection: duckdb.DuckDBPyConnection, records: pd.DataFrame)
     if others.empty or not (n := HasExpression().read(connection, others).values.count()):
         return []
     return [
-        f"Only each person's index sample is used, and not {counted(int(n), 'other sample')} with expression. "
+        f"Only index samples are used, and not {counted(int(n), 'other sample')} with expression. "
         "To pair them, compare by sample_type, sample_timing or sample_class."
     ]
 

@@ -38,7 +38,8 @@ def everyone(values):
         """
         create or replace view samples as select * exclude (value) from measured;
         create or replace table expression as
-            select study_id, sample_id, 'G' || generate_subscripts(value, 1) - 1 as gene, unnest(value) as value
+            select study_id, sample_id, 'G' || generate_subscripts(value, 1) - 1 as gene,
+                unnest(value) as value
             from measured
         """
     )
