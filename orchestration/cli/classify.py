@@ -105,7 +105,7 @@ def _summary(classified: "Classified") -> list[str]:
     if sample.notna()["purity"]:
         figures["Purity"] = f"{sample['purity']:.2f}{'' if sample['is_purity_given'] else ', estimated'}"
     if sample.notna()["naive_tmb_per_mb"]:
-        corrected = "withheld: the VCF has no population frequencies"
+        corrected = "withheld: see the warnings"
         if sample.notna()["corrected_tmb_per_mb"]:
             figures["Expected somatic"] = f"{sample['n_expected_somatic']:,.1f}"
             corrected = with_interval(

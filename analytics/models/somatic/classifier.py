@@ -86,13 +86,17 @@ class SomaticClassifier:
             is_called = score >= thresholds[name]
             in_tmb = {"threshold": is_called, "half": score >= 0.5, "expected": score}[self.tmb_rule]
             columns |= {f"{name}_score": score, f"{name}_call": is_called, f"{name}_in_tmb": in_tmb * 1.0}
-        may_drive = candidates["driver_reason"].notna().to_numpy()
+        # A driver that has lost its other allele reads like a germline variant. In a nearly pure tumor so
+        # does any clonal mutation, and only a database can speak against it.
+        is_in_doubt = candidates["driver_reason"].notna()
+        if STARTER in self.learners:
+            is_in_doubt |= candidates["is_nearly_pure"].fillna(False) & (candidates["database_evidence"] >= 0)
         return pd.DataFrame(columns, index=candidates.index).assign(
             probability=scores[MODEL],
             is_predicted_somatic=columns[f"{MODEL}_call"],
             share_in_tmb=columns[f"{MODEL}_in_tmb"],
             threshold=thresholds[MODEL],
-            verdict=verdicts(scores[MODEL], thresholds[MODEL], may_drive),
+            verdict=verdicts(scores[MODEL], thresholds[MODEL], is_in_doubt.to_numpy(dtype=bool)),
         )
 
     def explain(self, candidates: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -135,10 +139,10 @@ def describe_thresholds(of_snvs: float, of_indels: float) -> str:
     return snvs if snvs == indels else f"{snvs} for SNVs, {indels} for indels"
 
 
-def verdicts(probability: np.ndarray, threshold: np.ndarray, may_drive: np.ndarray) -> np.ndarray:
-    """A possible driver is never called germline: a lost second allele puts it at a germline fraction."""
+def verdicts(probability: np.ndarray, threshold: np.ndarray, is_in_doubt: np.ndarray) -> np.ndarray:
+    """A call that `is_in_doubt` is never called germline, however low its probability."""
     lower, upper = uncertain_range(threshold)
-    is_germline = (probability <= lower) & ~may_drive
+    is_germline = (probability <= lower) & ~is_in_doubt
     return np.select([probability >= upper, is_germline], ["somatic", "germline"], "uncertain")
 
 

@@ -33,6 +33,8 @@ _PURITY_ERROR = 0.15
 #: With fewer, the likelihood's estimate of purity rests on the candidates alone, and is not used.
 _FEWEST_SNPS = 200
 _STRONGEST_LIKELIHOOD = 6
+#: From here on, a clonal mutation's allele fraction is within the noise of a germline variant's.
+_NEARLY_PURE = 0.75
 
 
 class StarterFigures(BaseModel):
@@ -68,6 +70,7 @@ def weigh(
     """For each call its `EVIDENCE` and `starter_probability`, and the copy-number likelihood's results.
 
     The arguments are those of `fit_copy_number`, and `calls` also has the `ANNOTATIONS`.
+    `is_nearly_pure` is null if the purity is neither given nor well estimated.
     """
     copy_number = fit_copy_number(calls, snps, regions, purity)
     database, is_listed = _listing(calls)
@@ -75,7 +78,8 @@ def weigh(
     n_somatic = expit(mixture.prior_log_odds + mixture.of_reads + mixture.of_database).sum()
 
     of_reads, of_database = mixture.of_reads, mixture.of_database
-    if len(snps) >= _FEWEST_SNPS or purity is not None:
+    has_purity = len(snps) >= _FEWEST_SNPS or purity is not None
+    if has_purity:
         of_likelihood = copy_number.log_ratios.clip(-_STRONGEST_LIKELIHOOD, _STRONGEST_LIKELIHOOD)
         of_reads = of_reads + figures.likelihood_weight * (of_likelihood - of_reads)
         n_somatic += figures.likelihood_weight * (posterior(of_likelihood + of_database).sum() - n_somatic)
@@ -88,12 +92,14 @@ def weigh(
     is_known = calls["is_known_somatic"].to_numpy(dtype=bool)
     parts = [np.where(is_known, part.clip(0), part) for part in (of_reads, of_database, of_annotation)]
     evidence = np.column_stack([np.full(len(calls), of_tumor), *parts, is_known * figures.hotspot_weight])
+    is_nearly_pure = copy_number.purity >= _NEARLY_PURE if has_purity else None
     return pd.DataFrame(evidence, columns=list(EVIDENCE)).assign(
         starter_probability=expit(evidence.sum(axis=1)),
         log_likelihood_ratio=copy_number.log_ratios,
         likelihood_probability=copy_number.probabilities,
         purity=copy_number.purity,
         ploidy=copy_number.ploidy,
+        is_nearly_pure=pd.Series([is_nearly_pure] * len(calls), dtype="boolean"),
     )
 
 

@@ -74,7 +74,7 @@ def test_a_model_of_ones_own_keeps_the_starters_probability_at_a_hotspot(candida
 
 def test_a_call_near_its_threshold_or_a_possible_driver_below_it_is_uncertain():
     probability, threshold = np.array([0.8, 0.6, 0.3, 0.2, 0.2, 0.01]), np.array([0.5] * 4 + [0.05, 0.5])
-    found = verdicts(probability, threshold, may_drive=np.arange(6) == 5)
+    found = verdicts(probability, threshold, is_in_doubt=np.arange(6) == 5)
     assert found.tolist() == ["somatic", "uncertain", "uncertain", "germline", "somatic", "uncertain"]
 
 

@@ -25,7 +25,11 @@ def marts(tmp_path_factory):
     ]
     sheet = ["sample,vcf,target", "annotated,a.vcf,30", "plain,p.vcf,30"]
     study = write_tumors(folder, sheet, a_vcf=vcf_text(annotated), p_vcf=vcf_text(plain))
-    marts, model = Curated(folder, {"ours": study}), SomaticVersion.starter()
+    balanced = [missense(400 + n, "50,50", change="MUC16|p.A5V", info=LISTED) for n in range(20)]
+    balanced += [missense(500 + n, "50,50", change="TTN|p.A5V") for n in range(20)]
+    sheet = ["sample,vcf,target,purity", "mixed,b.vcf,30,0.4", "pure,b.vcf,30,0.8"]
+    by_purity = write_tumors(folder / "purity", sheet, b_vcf=vcf_text(balanced))
+    marts, model = Curated(folder, {"ours": study, "purity": by_purity}), SomaticVersion.starter()
     rows = read_candidates(marts._curation.connection, marts._curation.ref, model.figures)
     scores = rows.join(model.predict(rows)).assign(scheme=None, model_version=1, is_starter_model=True)
     write_scores(marts._curation.connection, scores)
@@ -54,3 +58,22 @@ def test_without_population_frequencies_there_is_no_corrected_tmb(marts):
     assert annotated[2] == pytest.approx(22 / 30, rel=0.1)
     assert plain[1:] == (21 / 30, None)
     assert marts.value("samples", "ours", "tmb_per_mb", "sample_id = 'plain'") is None
+
+
+def test_a_nearly_pure_tumor_gets_no_corrected_tmb_and_no_wild_type_from_reads_alone(marts):
+    assert marts.rows("somatic_calls", "purity", "sample_id, gene, verdict", group=True) == [
+        ("mixed", "MUC16", "germline"),
+        ("mixed", "TTN", "germline"),
+        ("pure", "MUC16", "germline"),
+        ("pure", "TTN", "uncertain"),
+    ]
+    assert marts.rows("unread_genes", "purity", "sample_id, gene") == [("pure", "TTN")]
+    columns = "sample_id, corrected_tmb_per_mb is null, corrected_tmb_upper is null"
+    assert marts.rows("tumor_samples", "purity", columns) == [("mixed", False, False), ("pure", True, True)]
+    assert marts.rows("samples", "purity", "sample_id", "tmb_per_mb is null") == [("pure",)]
+    assert "nearly pure tumor (pure)" in marts.issue("purity", "nearly_pure_tumor")
+
+
+def test_a_purity_that_cannot_be_estimated_is_asked_for(marts):
+    assert "No purity is given for annotated, plain" in marts.issue("ours", "purity_unknown")
+    assert marts.issue("purity", "purity_unknown") == ""

@@ -87,6 +87,34 @@ group by study_id
 union all
 select
     study_id,
+    'nearly_pure_tumor' as kind,
+    format(
+        'In a nearly pure tumor ({}), the starter model cannot tell a clonal mutation from a germline '
+        || 'variant. It gives no corrected TMB, and calls germline only what a population database lists.',
+        {{ examples('sample_id') }}
+    ) as detail,
+    'warning' as severity,
+    count(distinct sample_id) as n_affected
+from {{ ref('stg_somatic_scores') }}
+where is_starter_model and is_nearly_pure
+group by study_id
+union all
+select
+    study_id,
+    'purity_unknown' as kind,
+    format(
+        'No purity is given for {}, and there are too few common SNPs to rely on an estimate. Give it: in a '
+        || 'nearly pure tumor, the starter model counts too few mutations and calls mutated genes wild type.',
+        {{ examples('sample_id') }}
+    ) as detail,
+    'warning' as severity,
+    count(distinct sample_id) as n_affected
+from {{ ref('stg_somatic_scores') }}
+where is_starter_model and is_nearly_pure is null
+group by study_id
+union all
+select
+    study_id,
     'starter_model' as kind,
     'Somatic calls and TMB come from the starter model, which has not learned from your tumors.' as detail,
     'warning' as severity,

@@ -17,6 +17,7 @@ with counts as (
         ) as has_unread_calls,
         any_value(scores.purity) as purity,
         any_value(scores.ploidy) as ploidy,
+        bool_or(scores.is_starter_model and scores.is_nearly_pure) as is_too_pure,
         any_value(scores.scheme) as scheme,
         any_value(scores.is_starter_model) as is_starter_model
     from {{ ref('int_tumor_features') }} as features
@@ -36,7 +37,8 @@ joined as (
         if(samples.has_consequences and counts.has_unread_calls is not true, samples.megabases, null)
             as divisor,
         -- Among thousands of common variants, even a good model's few errors outnumber the mutations.
-        if(samples.has_frequencies, divisor, null) as corrected_divisor
+        -- In a nearly pure tumor, the starter model takes many clonal mutations for germline variants.
+        if(samples.has_frequencies and counts.is_too_pure is not true, divisor, null) as corrected_divisor
     from {{ ref('int_tumor_samples') }} as samples
     left join counts using (study_id, sample_id)
 )

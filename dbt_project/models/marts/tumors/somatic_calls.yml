@@ -51,8 +51,9 @@ models:
         description: The probability from which this model calls such a variant somatic.
       - name: verdict
         description: >-
-          somatic, germline or uncertain. Uncertain is near the threshold, or a possible driver below it; with no
-          normal to decide, it is no mutation and leaves its gene unknown.
+          somatic, germline or uncertain. Uncertain is near the threshold or, below it, a possible driver or
+          a call in a tumor too pure for the starter model. With no normal to decide, it is no mutation and
+          leaves its gene unknown.
       - name: driver_reason
         description: Why it would be a driver if it were somatic, as in `mutations`; else null.
       - name: starter_probability

@@ -48,7 +48,7 @@ models:
       - name: corrected_tmb_per_mb
         description: >-
           Predicted somatic calls per megabase; from the starter model, the expected number. Null if the VCF has
-          no population frequencies.
+          no population frequencies, or if the tumor is too pure for the starter model.
       - name: corrected_tmb_lower
         description: The lower end of its approximate 95% interval.
       - name: corrected_tmb_upper

@@ -87,6 +87,7 @@ sources:
           - {name: likelihood_probability, data_type: double}
           - {name: purity, data_type: double}
           - {name: ploidy, data_type: double}
+          - {name: is_nearly_pure, data_type: boolean}
           - {name: model_version, data_type: integer}
           - {name: is_starter_model, data_type: boolean}
           - {name: threshold, data_type: double}
