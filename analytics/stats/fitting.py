@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,15 +30,29 @@ class Likelihood(Protocol):
     def information(self, coefficients: Floats) -> Floats: ...
 
 
-class Observed(Protocol):
+class Counted(Protocol):
+    """What happened in each row of a model's columns. A row can stand for several persons."""
+
+    @property
+    def event(self) -> NDArray[Any]:
+        """Each row's number of events."""
+
+    def likelihood(self, columns: Floats) -> Likelihood: ...
+
+
+class Observed(Counted, Protocol):
     """What happened to each person, and in which stratum."""
 
     @property
     def event(self) -> NDArray[np.bool_]: ...
 
-    def among(self, positions: NDArray[np.intp]) -> "Observed": ...
+    def merged(
+        self, positions: NDArray[np.intp], kinds: NDArray[np.intp] | None
+    ) -> tuple[Counted, NDArray[np.intp]]:
+        """Those at some positions, and which of those stands for each row.
 
-    def likelihood(self, columns: Floats) -> Likelihood: ...
+        Persons of one kind have the same columns, so that they can share a row, which is far quicker.
+        """
 
     def presence(self, is_member: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """For each set of persons who are compared with each other, whether a member is in it."""
@@ -59,7 +73,7 @@ class Fit:
 
 
 def fit_columns(
-    observed: Observed, columns: Floats, terms: Sequence[str], interactions: Sequence[str] = ()
+    observed: Counted, columns: Floats, terms: Sequence[str], interactions: Sequence[str] = ()
 ) -> Fit:
     """Fit a row per person and a column per coefficient. `terms` names the term of each column."""
     coefficients, errors = np.full((2, len(terms)), np.nan)
@@ -84,6 +98,13 @@ def fit_columns(
     return Fit(
         coefficients, errors, notes, likelihood.log_likelihood(maximum), is_fitted, standardized, maximum
     )
+
+
+def distinct(kinds: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The position of one person of each kind, and each person's kind numbered without gaps."""
+    example = np.full(kinds.max() + 1, -1)
+    example[kinds] = np.arange(len(kinds))
+    return example[example >= 0], (np.cumsum(example >= 0) - 1)[kinds]
 
 
 def likelihood_ratio(smaller: Fit, larger: Fit) -> ChiSquare | None:

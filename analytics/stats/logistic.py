@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import expit, logit
 
 from oncohort.analytics.stats import Floats
+from oncohort.analytics.stats.fitting import distinct
 from oncohort.analytics.stats.significance import ChiSquare
 from oncohort.analytics.stats.terms import Terms, estimate_cautions
 
@@ -18,17 +20,28 @@ _MOST_STEPS = 200
 
 
 class YesOrNo:
-    """Whether each person had the outcome, and the number of their stratum."""
+    """Whether each person had the outcome, and the number of their stratum.
 
-    def __init__(self, event: NDArray[np.bool_], stratum: NDArray[np.intp] | None = None) -> None:
-        self.event = event
+    With `trials`, a row stands for that many persons, and `event` counts those of them who had it.
+    """
+
+    def __init__(
+        self, event: NDArray[Any], stratum: NDArray[np.intp] | None = None, trials: NDArray[Any] | None = None
+    ) -> None:
+        self.event, self.trials = event, np.ones(len(event)) if trials is None else trials
         self.stratum = np.zeros(len(event), dtype=np.intp) if stratum is None else stratum
-        self.sizes, self.n_events = np.bincount(self.stratum), np.bincount(self.stratum, event)
+        self.sizes, self.n_events = np.bincount(self.stratum, trials), np.bincount(self.stratum, event)
         #: A stratum in which all have the same outcome says nothing about any ratio.
         self.is_mixed = (self.n_events > 0) & (self.n_events < self.sizes)
 
-    def among(self, positions: NDArray[np.intp]) -> "YesOrNo":
-        return YesOrNo(self.event[positions], self.stratum[positions])
+    def merged(
+        self, positions: NDArray[np.intp], kinds: NDArray[np.intp] | None
+    ) -> tuple["YesOrNo", NDArray[np.intp]]:
+        event, stratum = self.event[positions], self.stratum[positions]
+        if kinds is None or kinds.max() * len(self.sizes) > len(kinds):
+            return YesOrNo(event, stratum), np.arange(len(positions))
+        examples, rows = distinct(kinds * len(self.sizes) + stratum)
+        return YesOrNo(np.bincount(rows, event), stratum[examples], np.bincount(rows)), examples
 
     def likelihood(self, columns: Floats) -> "ProfileLikelihood":
         return ProfileLikelihood(self, columns)
@@ -43,7 +56,7 @@ class ProfileLikelihood:
     def __init__(self, observed: YesOrNo, columns: Floats) -> None:
         is_mixed = observed.is_mixed
         kept = slice(None) if is_mixed.all() else is_mixed[observed.stratum]
-        self.columns, self.event = columns[kept], observed.event[kept]
+        self.columns, self.event, self.trials = columns[kept], observed.event[kept], observed.trials[kept]
         self.stratum = (np.cumsum(is_mixed) - 1)[observed.stratum[kept]]
         self.n_events = observed.n_events[is_mixed]
         self._intercepts = logit(self.n_events / observed.sizes[is_mixed])
@@ -51,14 +64,15 @@ class ProfileLikelihood:
 
     def log_likelihood(self, coefficients: Floats) -> float:
         fitted = self._fitted(coefficients)
-        return float(np.log(np.maximum(np.where(self.event, fitted, 1 - fitted), 1e-300)).sum())
+        yes, no = np.log(np.maximum([fitted, 1 - fitted], 1e-300))
+        return float(self.event @ yes + (self.trials - self.event) @ no)
 
     def score(self, coefficients: Floats) -> Floats:
-        return (self.event - self._fitted(coefficients)) @ self.columns
+        return (self.event - self.trials * self._fitted(coefficients)) @ self.columns
 
     def information(self, coefficients: Floats) -> Floats:
         fitted = self._fitted(coefficients)
-        variance = fitted * (1 - fitted)
+        variance = self.trials * fitted * (1 - fitted)
         weighted = self.columns.T * variance
         sums = np.array([self._by_stratum(row) for row in weighted])
         return weighted @ self.columns - sums / np.maximum(self._by_stratum(variance), 1e-300) @ sums.T
@@ -69,8 +83,9 @@ class ProfileLikelihood:
             slope, longest = self.columns @ coefficients, 2.0
             for _ in range(_MOST_STEPS):
                 fitted = expit(slope + self._intercepts[self.stratum])
-                excess = self.n_events - self._by_stratum(fitted)
-                step = excess / np.maximum(self._by_stratum(fitted * (1 - fitted)), 1e-12)
+                expected = self.trials * fitted
+                excess = self.n_events - self._by_stratum(expected)
+                step = excess / np.maximum(self._by_stratum(expected * (1 - fitted)), 1e-12)
                 if not ((np.abs(step) > 1e-11) & (np.abs(excess) > 1e-13 * self.n_events)).any():
                     break
                 self._intercepts += step.clip(-longest, longest)

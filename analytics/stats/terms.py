@@ -17,6 +17,7 @@ from oncohort.analytics.stats.fitting import (
     UNBOUNDED,
     Fit,
     Observed,
+    distinct,
     fit_columns,
     likelihood_ratio,
     wald_ratios,
@@ -76,6 +77,15 @@ class Terms:
     def columns(self) -> Floats:
         shape = len(self.contrasts), len(self.rows[0].is_member)
         return np.array([row.column for row in self.contrasts], dtype=float).reshape(shape).T
+
+    def kinds(self) -> NDArray[np.intp] | None:
+        """A number for each combination of levels. None if a term is a number."""
+        kinds = np.zeros(len(self.rows[0].is_member), dtype=np.intp)
+        for row in self.contrasts:
+            if not row.level:
+                return None
+            kinds = distinct(2 * kinds + row.is_member)[1]
+        return kinds
 
     def fit(self, observed: Observed) -> Fit:
         return fit_columns(observed, self.columns(), self.names, self.interactions)

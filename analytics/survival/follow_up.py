@@ -111,3 +111,26 @@ class RiskSets:
         """By `stop`: a row of the summed weights of the censored, and a row of those of the others."""
         sums = np.bincount(self._exit, weights, minlength=2 * (len(self) + 1))
         return sums.astype(float, copy=False).reshape(2, -1)
+
+
+class MergedSets:
+    """Risk sets whose persons are counted by kind. It sums as `RiskSets` does, with a kind for a person."""
+
+    def __init__(self, sets: RiskSets, kinds: NDArray[np.intp]) -> None:
+        shape = kinds.max() + 1, len(sets) + 1
+        first = kinds * shape[1]
+        entered, left, failed = (
+            np.bincount(first + at, weights, shape[0] * shape[1]).reshape(shape).astype(float)
+            for at, weights in [(sets.start, None), (sets.stop, None), (sets.stop, sets.event)]
+        )
+        self._at_risk, self._failed = np.cumsum(entered - left, axis=1)[:, :-1], failed[:, 1:]
+        self.event = self._failed.sum(axis=1)
+
+    def events(self, weights: NDArray | None = None) -> Floats:
+        return self._failed.sum(axis=0) if weights is None else weights @ self._failed
+
+    def totals(self, weights: NDArray) -> tuple[Floats, Floats]:
+        return weights @ self._at_risk, weights @ self._failed
+
+    def accumulated(self, per_set: np.ndarray, spared: Floats) -> Floats:
+        return self._at_risk @ per_set - self._failed @ spared

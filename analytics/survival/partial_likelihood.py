@@ -4,42 +4,50 @@ It equals that of statsmodels' `PHReg`, which loops over times in Python. It als
 time, which the test of proportional hazards needs.
 """
 
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from oncohort.analytics.stats import Floats
-from oncohort.analytics.survival.follow_up import RiskSets
+from oncohort.analytics.stats.fitting import distinct
+from oncohort.analytics.survival.follow_up import MergedSets, RiskSets
+
+#: Counting by kind pays while its tables have at most this many cells for each person.
+_MOST_CELLS = 8
 
 
-@dataclass(frozen=True, eq=False)
-class TimeToEvent:
-    """Follow-up, as a Cox model observes it."""
-
-    sets: RiskSets
-
-    @property
-    def event(self) -> NDArray[np.bool_]:
-        return self.sets.event
-
-    def among(self, positions: NDArray[np.intp]) -> "TimeToEvent":
-        return TimeToEvent(self.sets.among(positions))
+class _Counted:
+    def __init__(self, sets: RiskSets | MergedSets) -> None:
+        self._sets, self.event = sets, sets.event
+        counts = sets.events().astype(np.intp)
+        first = np.cumsum(counts) - counts
+        rank_in_tie = np.arange(counts.sum()) - np.repeat(first, counts)
+        self._ties = _Ties(counts, first, rank_in_tie / np.repeat(counts, counts))
 
     def likelihood(self, columns: Floats) -> "PartialLikelihood":
-        return PartialLikelihood(self, columns)
+        return PartialLikelihood(self._sets, self._ties, columns)
+
+
+class TimeToEvent(_Counted):
+    """Follow-up, as a Cox model observes it."""
+
+    def __init__(self, sets: RiskSets) -> None:
+        super().__init__(sets)
+        self.sets = sets
+
+    def merged(
+        self, positions: NDArray[np.intp], kinds: NDArray[np.intp] | None
+    ) -> tuple[_Counted, NDArray[np.intp]]:
+        sets = self.sets.among(positions)
+        if kinds is not None:
+            examples, rows = distinct(kinds)
+            if len(examples) * len(sets) <= _MOST_CELLS * len(positions):
+                return _Counted(MergedSets(sets, rows)), examples
+        return _Counted(sets), np.arange(len(positions))
 
     def presence(self, is_member: NDArray[np.bool_]) -> NDArray[np.bool_]:
         return self.sets.at_risk(is_member) > 0
-
-    @cached_property
-    def ties(self) -> "_Ties":
-        counts = self.sets.events().astype(np.intp)
-        first = np.cumsum(counts) - counts
-        rank_in_tie = np.arange(counts.sum()) - np.repeat(first, counts)
-        return _Ties(counts, first, rank_in_tie / np.repeat(counts, counts))
 
 
 class _Ties(NamedTuple):
@@ -63,8 +71,8 @@ class _Sums(NamedTuple):
 
 
 class PartialLikelihood:
-    def __init__(self, observed: TimeToEvent, columns: Floats) -> None:
-        self.sets, self.ties, self.columns = observed.sets, observed.ties, columns
+    def __init__(self, sets: RiskSets | MergedSets, ties: _Ties, columns: Floats) -> None:
+        self.sets, self.ties, self.columns = sets, ties, columns
         self._of_events = self.sets.event @ columns
         self._last: tuple[bytes, _Sums] | None = None
 

@@ -103,6 +103,8 @@ def _known(
 
 def _is_chosen(records: pd.DataFrame, known: list[pd.Series], follow_up: str) -> pd.Series:
     rivals = records[records["person_id"].duplicated(keep=False)]
+    if rivals.empty:
+        return pd.Series(True, index=records.index)
     # Each outweighs all those after it.
     score = pd.concat([has[rivals.index] / 2**at for at, has in enumerate(known)], axis=1).sum(axis=1)
     displaced = rivals.index.difference(one_per_person(rivals, score, follow_up).index)

@@ -50,7 +50,7 @@ class Effect:
         terms = Terms.of(self.observed, self.design.covariates())
         #: The first columns.
         self.contrasts = [row for row in terms.contrasts if row.term == self.reading.title]
-        self._columns, self._names = terms.columns(), terms.names
+        self._columns, self._names, self._kinds = terms.columns(), terms.names, terms.kinds()
         if not (self.contrasts and np.ptp(self._columns[:, 0])):
             reasons = of_persons(self.design.persons.exclusions).items()
             left_out = "; ".join(f"{reason} ({n:,})" for reason, n in reasons)
@@ -70,8 +70,10 @@ class Effect:
 
     def estimates(self, positions: NDArray[np.intp]) -> list[dict[str, Any]]:
         """A forest's row for each contrast, among the persons at these positions."""
-        observed = self.observed.among(positions)
-        fit = fit_columns(observed, self._columns.T[:, positions].T, self._names)
+        observed, rows = self.observed.merged(
+            positions, None if self._kinds is None else self._kinds[positions]
+        )
+        fit = fit_columns(observed, self._columns.T[:, positions[rows]].T, self._names)
         figures = [fit.coefficients, fit.standard_errors, *wald_ratios(fit.coefficients, fit.standard_errors)]
         names = ["coefficient", "standard_error", "estimate", "lower", "upper", "p_value"]
         shared = {"n": len(positions), "n_events": int(observed.event.sum()), "n_fitted": fit.is_fitted.sum()}
@@ -87,10 +89,14 @@ class Effect:
         if len(members) < 2:
             return None
         positions = np.concatenate(members)
-        observed, columns = self.observed.among(positions), self._columns.T[:, positions]
         level = np.repeat(np.arange(len(members)), [len(each) for each in members])
-        indicators = level == np.arange(1, len(members))[:, None]
-        products = (indicators[:, None] * columns[: len(self.contrasts)]).reshape(-1, len(positions))
+        kinds = None if self._kinds is None else self._kinds[positions] * len(members) + level
+        observed, rows = self.observed.merged(positions, kinds)
+        columns, indicators = (
+            self._columns.T[:, positions[rows]],
+            level[rows] == np.arange(1, len(members))[:, None],
+        )
+        products = (indicators[:, None] * columns[: len(self.contrasts)]).reshape(-1, len(rows))
         shared = np.vstack([columns, indicators])
         models = (shared, np.vstack([shared, products]))
         return likelihood_ratio(*(fit_columns(observed, each.T, [""] * len(each)) for each in models))

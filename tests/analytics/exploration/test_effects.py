@@ -13,7 +13,7 @@ from oncohort.analytics import OncohortError
 from oncohort.analytics.exploration.calls import Call
 from oncohort.analytics.exploration.explorer import Exploration
 from oncohort.analytics.exports import to_svg
-from oncohort.analytics.stats.pooling import heterogeneity
+from oncohort.analytics.stats.pooling import heterogeneity, pool
 from oncohort.analytics.survival import Entry
 from tests.analytics.marts import marts, random_study, study
 
@@ -90,6 +90,18 @@ def test_each_subgroup_is_a_model_of_its_own_and_unknown_is_in_none(everyone, re
     assert f"STK11 is unknown for {len(rows) - len(profiled)} persons" in " ".join(result.warnings)
 
 
+@pytest.mark.parametrize("outcome", ["PFS", "objective_response"])
+def test_persons_of_one_kind_give_the_same_when_they_share_a_row(everyone, records, outcome):
+    # A category is counted by kind, and the same values as a number person by person.
+    as_number = (records["sex"] == "male").astype(float).set_axis(records["person_id"])
+    merged, apart = (
+        everyone.subgroups(outcome, by, "STK11", adjust="KRAS", strata="study_id").table
+        for by in ("sex", as_number)
+    )
+    assert apart["contrast"][0] == "+1"
+    pd.testing.assert_frame_equal(merged.select_dtypes("number"), apart.select_dtypes("number"), rtol=1e-7)
+
+
 def test_subgroups_keep_the_strata_and_the_clock(everyone):
     clock = {"strata": "study_id", "entry": Entry("ENTRY"), "landmark": 1}
     found = everyone.subgroups("PFS", "STK11", "sex", **clock).table.set_index("level").loc["Male"]
@@ -110,6 +122,22 @@ def test_a_meta_analysis_pools_the_studies_that_have_an_estimate(records):
     assert_ratios(result.table[result.table["is_pooled"]], *means)
     assert result.heterogeneity[:2] == pytest.approx((expected.tau2, expected.i2)) and expected.i2 > 0.5
     assert result.exclusions == {"No estimate in their study": 2}
+
+
+@pytest.mark.parametrize(
+    ("by_moments", "expected"),
+    [
+        (False, (0.09719292702, 0.5308589608, -0.2378552005, 0.1834291985)),
+        (True, (0.08682224873, 0.5026894486, -0.2405796906, 0.1778178542)),
+    ],
+)
+def test_random_effects_are_those_of_metafor(by_moments, expected):
+    # From metafor 4.8's `rma`, iterated to a threshold of 1e-12.
+    estimates, variances = np.array([[-0.9, -0.35, 0.1, 0.45, -0.6, 0.2], [0.2, 0.03, 0.08, 0.15, 0.05, 0.4]])
+    spread = heterogeneity(estimates, variances, by_moments=by_moments)
+    assert (*spread[:2], *pool(estimates, variances, spread.tau_squared)[:2]) == pytest.approx(
+        expected, rel=1e-8
+    )
 
 
 def test_reml_has_its_closed_forms():

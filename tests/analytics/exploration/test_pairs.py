@@ -81,13 +81,14 @@ def test_samples_that_are_not_used_are_mentioned(everyone):
         everyone.compare_expression("sex", paired=True)
 
 
-def test_moderation_recovers_the_prior_that_the_variances_were_drawn_from():
-    random, n = np.random.default_rng(0), 50_000
-    true = 2 * 6 / random.chisquare(6, n)
-    observed = true * random.chisquare(4, n) / 4
-    moderated, degrees = moderated_variances(observed, np.full(n, 4.0))
-    np.testing.assert_allclose(degrees, 4 + 6, rtol=0.03)
-    np.testing.assert_allclose(moderated, (6 * 2 + 4 * observed) / 10, rtol=0.03)
+def test_moderated_variances_are_those_of_limma():
+    # From limma 3.54's `squeezeVar`.
+    own = np.array([5, 5, 5, 4, 5, 5, 3, 5.0])
+    variances, degrees = moderated_variances(np.array([0.02, 0.1, 0.15, 0.4, 0.5, 1.1, 2.5, 9]), own)
+    np.testing.assert_allclose(degrees, own + 1.29453208514, rtol=1e-8)
+    np.testing.assert_allclose(variances[[0, 3, 7]], [0.06093990684, 0.3557610321, 7.194115081], rtol=1e-8)
+    alike, _ = moderated_variances(np.array([0.9, 1, 1.2, 1.5]), np.full(4, 5.0))
+    np.testing.assert_allclose(alike, 1.15)
 
 
 def test_liver_tumors_against_their_own_liver_tissue(shared, tmp_path):
