@@ -57,7 +57,8 @@ def gene_sets_chart(tests: pd.DataFrame, group: str, reference: str, heading: al
         alt.Y("term:N", scale=alt.Scale(domain=list(rows["term"])), axis=_NAMES),
         alt.Color("side:N", scale=colour_scale(sides), legend=alt.Legend(title=None, orient="top")),
     )
-    across = alt.X("estimate:Q", title="Mean z-statistic less that of other genes (95% CI)")
+    name = ["Mean z-statistic less that of other genes (95% CI)", f"Above 0 is higher in: {group}"]
+    across = alt.X("estimate:Q", title=name, axis=alt.Axis(tickCount=6))
     tooltip = tooltips(
         term="Gene set",
         n_genes_found=("Genes found", "d"),

@@ -23,7 +23,13 @@ from oncohort.analytics.variables import ByExpression, ByScore, BySignature
 from oncohort.analytics.variables.persons import SEQUENCED, cohort_persons, pooling_cautions
 from oncohort.analytics.variables.reading import Reading
 from oncohort.analytics.variables.recorded import HasExpression
-from oncohort.analytics.variables.scores.expression import METHODS, Method, SetScores, score_sets
+from oncohort.analytics.variables.scores.expression import (
+    METHODS,
+    NO_EXPRESSION,
+    Method,
+    SetScores,
+    score_sets,
+)
 from oncohort.analytics.variables.scores.gene_sets import GeneSet, choose_gene_sets
 from oncohort.analytics.variables.scores.mutational import FIT, fit_exposures, read_catalog
 from oncohort.analytics.variables.variable import VariableLike
@@ -39,9 +45,9 @@ _ALL_OFFERED = (
 def scores(scope: Scope, gene_sets: GeneSets, method: Method, min_found: float) -> Result:
     connection, sets = scope.connection, choose_gene_sets(scope.connection, gene_sets)
     persons = cohort_persons(connection, scope.cohort, [HasExpression()])
-    persons = persons.with_value(HasExpression().read(connection, persons.records))
     found = score_sets(connection, persons.records, sets, method, min_found)
-    persons = persons.where(found.values.notna().any(axis=1), "Too few usable genes in every set")
+    why = found.batch.isna().map({True: NO_EXPRESSION, False: "Too few usable genes in every set"})
+    persons = persons.with_value(Reading("Scores", found.values.max(axis=1), why_missing=why))
     if not len(records := persons.records):
         raise nobody_left(persons.exclusions)
     values, is_simulated = found.values.loc[records.index], bool(records["is_simulated"].any())

@@ -1,6 +1,9 @@
 """Scores of gene sets in a matrix with a row per sample and a column per gene. NaN is not measured."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
+from joblib import cpu_count
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
@@ -21,13 +24,19 @@ def z_scores(values: Floats) -> Floats:
 
 def ranks_in_rows(values: Floats, columns: NDArray[np.intp]) -> Floats:
     """The rank from 1 of some columns among all the known values of their row. Ties share their mean rank."""
-    ranks = np.empty((len(values), len(columns)))
-    for row, found in zip(values, ranks, strict=True):
-        ordered, wanted = np.sort(row), row[columns]
-        order = np.argsort(wanted)  # A search for values in order is several times faster.
-        below, up_to = (ordered.searchsorted(wanted[order], side) for side in ("left", "right"))
-        found[order] = (below + up_to + 1) / 2
-        found[np.isnan(wanted)] = np.nan
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        return np.array(list(pool.map(lambda row: _ranks_among(row, row[columns]), values)))
+
+
+def _ranks_among(row: Floats, wanted: Floats) -> Floats:
+    order = np.argsort(wanted)  # A search for values in order is several times faster.
+    ordered, wanted = np.sort(row), wanted[order]
+    below = ordered.searchsorted(wanted)
+    up_to = below + 1
+    is_tied = ordered.take(up_to, mode="clip") == wanted
+    up_to[is_tied] = ordered.searchsorted(wanted[is_tied], "right")
+    ranks = np.empty(len(wanted))
+    ranks[order] = np.where(np.isnan(wanted), np.nan, (below + up_to + 1) / 2)
     return ranks
 
 

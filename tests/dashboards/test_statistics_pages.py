@@ -68,3 +68,10 @@ def test_a_query_goes_where_a_gene_does_and_lives_in_the_link(visit, demo_worksp
     page.type("Genes", ["KRAS: G12C"])
     page.press("Keep these")
     page.reopened().shows("KRAS: G12C")
+
+
+def test_a_score_splits_survival(visit, demo_workspace):
+    page = visit(demo_workspace, "Survival", split="Gene-set score", needed="30")
+    assert "by interferon-gamma score" in page.drawn()
+    page.choose("Scored by", "Rank in the sample")
+    assert "by interferon-gamma rank score" in page.drawn()
