@@ -87,7 +87,8 @@ def compare_gene_sets(
     min_genes: int,
 ) -> Result:
     sets = choose_gene_sets(scope.connection, gene_sets)
-    found = expression_differences(scope.connection, *two_sides(scope, by, group, reference, HasExpression()))
+    sides = two_sides(scope, by, group, reference, HasExpression())
+    found = expression_differences(scope.connection, *sides, moderated=True)
     if not len(found.persons):
         raise nobody_left(found.exclusions)
     tests = gene_set_enrichment(scope.connection, found, sets, correlation=correlation, min_genes=min_genes)
@@ -117,7 +118,7 @@ def compare_gene_sets(
         draw=partial(gene_sets_chart, table, found.group, found.reference, heading),
         methods=sentences(
             split.method,
-            f"The t-tests of {counted(len(found.genes), 'gene')}"
+            f"The moderated t-tests of {counted(len(found.genes), 'gene')}"
             f"{', within each study,' if found.is_stratified else ''} were turned into z-statistics. Each "
             f"set with at least {min_genes} of those genes was compared with the other genes by CAMERA (Wu "
             f"and Smyth 2012), with the correlation between its genes {how}.",

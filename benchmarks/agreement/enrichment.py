@@ -27,7 +27,7 @@ def main() -> None:
     for _ in range(arguments.draws):
         sides = pd.Series(random.permutation(len(persons)) % 2 == 0, persons, name="Drawn")
         groups = form_groups(connection, study.variable(sides), cohort=study.cohort)
-        contrast = expression_differences(connection, groups)
+        contrast = expression_differences(connection, groups, moderated=True)
         for correlation in (None, 0.01, 0):
             tests = gene_set_enrichment(connection, contrast, sets, correlation=correlation)
             rows.append((str(correlation), (tests["p"] < 0.05).mean(), (tests["q"] < 0.05).any()))
