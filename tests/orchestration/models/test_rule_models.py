@@ -8,10 +8,10 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.reports.document import Document
 from oncohort.analytics.reports.rules.section import rules_section
 from oncohort.analytics.storage.workspace import Workspace
-from oncohort.orchestration.curation.inputs import release_fingerprint
 from oncohort.orchestration.demo.effects import TUMOR_EXPRESSION_SHIFTS
 from oncohort.orchestration.models.rules.settings import RulesModel
 from oncohort.orchestration.models.rules.trainer import RulesTrainer
+from oncohort.orchestration.releases.inputs import Inputs
 from oncohort.orchestration.settings.schema import Settings
 
 
@@ -98,7 +98,7 @@ def test_a_changed_gene_list_or_value_calls_for_a_new_version(trainer, marts, tm
         settings = Settings.model_validate(
             {"format_version": 1, "models": {"m": model.settings.model_dump()}}
         )
-        return model.data_fingerprint(), release_fingerprint(model.workspace, settings, [])
+        return model.data_fingerprint(), Inputs(model.workspace, settings).fingerprint
 
     first = fingerprints("EGFR\tABSENT")
     assert fingerprints("EGFR\tABSENT") == first

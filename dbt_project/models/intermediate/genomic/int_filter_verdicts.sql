@@ -13,7 +13,8 @@ passing as (
 matched as (
     select
         used.*,
-        list_has_all(passing.terms, regexp_extract_all(lower(coalesce(used.filters, '')), '[^;, ]+')) as is_pass
+        list_has_all(passing.terms, regexp_extract_all(lower(coalesce(used.filters, '')), '[^;, ]+'))
+            as is_pass
     from used
     cross join passing
 )

@@ -29,25 +29,27 @@ with call_findings as (
 
 sample_findings as (
     select
-        study_id,
+        samples.study_id,
         case
-            when withheld_as is not null then withheld_as
+            when samples.withheld_as is not null then samples.withheld_as
             -- No call on a panel is common, so it is worth a word only if nothing says who was sequenced.
-            when is_sequenced and has_known_genes and not has_calls and (panel_id is null or not has_list)
+            when
+                samples.is_sequenced and samples.has_known_genes and not samples.has_calls
+                and (samples.panel_id is null or not samples.has_list)
                 then 'samples_without_calls'
         end as kind,
-        sample_id as example
-    from {{ ref('int_sample_assays') }}
+        samples.sample_id as example
+    from {{ ref('int_sample_assays') }} as samples
     anti join {{ ref('int_tumor_samples') }} using (study_id, sample_id)
     union all
     select
-        study_id,
+        samples.study_id,
         'tumors_without_calls' as kind,
-        sample_id as example
-    from {{ ref('int_sample_assays') }}
+        samples.sample_id as example
+    from {{ ref('int_sample_assays') }} as samples
     semi join {{ ref('int_tumor_samples') }} using (study_id, sample_id)
     anti join {{ ref('int_mutations') }} using (study_id, sample_id)
-    where is_sequenced and panel_id is null
+    where samples.is_sequenced and samples.panel_id is null
 ),
 
 findings as (
@@ -91,7 +93,10 @@ wording (kind, severity, sentence, advice) as (
         'Give them a class such as Missense_Mutation or Silent.'
     ),
     ('germline_call', 'note', 'Germline calls count as mutations, but not in a computed TMB', ''),
-    ('no_call_understood', 'warning', 'No mutation is understood, so every gene is unknown in all samples', ''),
+    (
+        'no_call_understood', 'warning',
+        'No mutation is understood, so every gene is unknown in all samples', ''
+    ),
     (
         'calls_without_sample', 'warning',
         'Over 100 calls name no sample, so every gene is unknown in all samples',
@@ -125,7 +130,9 @@ wording (kind, severity, sentence, advice) as (
 select
     findings.study_id,
     findings.kind,
-    trim(format('{} ({}: {}). {}', wording.sentence, count(*), {{ examples('findings.example') }}, wording.advice))
+    trim(format(
+        '{} ({}: {}). {}', wording.sentence, count(*), {{ examples('findings.example') }}, wording.advice
+    ))
         as detail,
     wording.severity,
     count(*) as n_affected

@@ -4,6 +4,7 @@ with readings as (
         sources.is_withheld,
         not readings.is_understood and not readings.means_unknown as is_unread,
         try_cast(readings.written as double) is not null and readings.kind = 'category' as is_code,
+        readings.kind = 'day' as is_day,
         -- An unread code casts doubt on the others.
         is_unread or (is_code and bool_or(is_unread and is_code) over own_column) as needs_meaning,
         bool_or(readings.is_understood) over own_column as is_partly_read,
@@ -39,7 +40,7 @@ unrecognised as (
         ) as severity,
         sum(n_values) filter (is_unread) as n_affected,
         case
-            when any_value(readings.kind) = 'day' then null
+            when bool_or(is_day) then null
             when count(*) > 20 then '--pattern ' || field || '=REGEX'
             else array_to_string(list_sort(list(distinct '--value ' || {{ shell_word('setting') }})), ' ')
         end as remedy
