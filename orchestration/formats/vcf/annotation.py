@@ -70,8 +70,12 @@ class Annotator:
             if field.key in info and (entry := field.entry(info[field.key], alleles, number)):
                 effect = effect if effect[1] else field.describe(entry)
                 of_frequencies, of_cosmic = self._parts[field.key]
-                frequencies.extend(filter(None, map(entry.__getitem__, of_frequencies)))
-                cosmic.extend(filter(None, map(entry.__getitem__, of_cosmic)))
+                for at in of_frequencies:
+                    if entry[at]:
+                        frequencies.append(entry[at])
+                for at in of_cosmic:
+                    if entry[at]:
+                        cosmic.append(entry[at])
         if self._effect_keys and not effect[1]:
             effect = self._effect_keys.describe(info, len(alleles) - 1, number)
         for key in self._frequencies:
@@ -88,7 +92,8 @@ class Annotator:
         self.has_database |= frequency is not None
         if of_mutect2 is not None:
             frequency = max(frequency or 0, of_mutect2)
-        return *effect, frequency, _cosmic_count(cosmic) if cosmic else None
+        gene, consequence, protein_change = effect
+        return gene, consequence, protein_change, frequency, _cosmic_count(cosmic) if cosmic else None
 
     def context(self, info: dict[str, str], reference: str) -> str | None:
         """The base and its two neighbours."""

@@ -125,6 +125,12 @@ def _alleles(
             context = annotator.context(info, before) if len(alleles[0]) == 1 else None
             if context is None and reference:
                 context = reference.context(chromosome, start, before, vcf.file)
+        depth, reference_reads, alternate_reads, major_reads = (
+            (sum(counts), counts[0], counts[number], max(counts)) if counts else _NO_COUNTS
+        )
+        gene, consequence, protein_change, frequency, cosmic_count = annotator.annotate(
+            of_alleles.get(number, info), ids, alleles, number
+        )
         yield (
             record,
             number,
@@ -133,8 +139,15 @@ def _alleles(
             before,
             after,
             filters,
-            *((sum(counts), counts[0], counts[number], max(counts)) if counts else _NO_COUNTS),
-            *annotator.annotate(of_alleles.get(number, info), ids, alleles, number),
+            depth,
+            reference_reads,
+            alternate_reads,
+            major_reads,
+            gene,
+            consequence,
+            protein_change,
+            frequency,
+            cosmic_count,
             "DB" in info or ids.startswith("rs"),
             context,
             sum(normal) if normal else None,
