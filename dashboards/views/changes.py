@@ -10,11 +10,13 @@ from oncohort.analytics.changes import worded
 from oncohort.analytics.changes.difference import Difference, compare_releases
 from oncohort.analytics.changes.values import MOST_LISTED
 from oncohort.analytics.exploration.store import saved_analyses
-from oncohort.analytics.storage.releases import Release, find_release, kept_releases
+from oncohort.analytics.storage.releases import find_release, kept_releases
 from oncohort.analytics.storage.workspace import Workspace
-from oncohort.analytics.text.wording import moment, some_of
-from oncohort.dashboards import elements, results
+from oncohort.analytics.text.wording import some_of
+from oncohort.dashboards import controls, elements, results
 from oncohort.dashboards.snapshot import Snapshot
+
+_CURRENT = "The current release"
 
 
 def render(snapshot: Snapshot) -> None:
@@ -46,21 +48,18 @@ def render(snapshot: Snapshot) -> None:
 
 def _chosen_releases(snapshot: Snapshot) -> tuple[str | None, str | None]:
     """The two IDs. The first is None if no earlier one is kept, and the second for the current release."""
-    current = snapshot.release
-    kept = {release.release_id: release for release in [*kept_releases(snapshot.workspace), current]}
-    ids = sorted(kept, reverse=True)
+    current = snapshot.release.release_id
+    ids = sorted(
+        {current, *(release.release_id for release in kept_releases(snapshot.workspace))}, reverse=True
+    )
     if len(ids) == 1:
         return None, None
     before, after = results.control_row().columns(2)
-    options: dict[str, Any] = {"format_func": lambda name: _label(kept[name], current)}
-    later = after.selectbox("To", ids[:-1], **options)
-    earlier = before.selectbox("From", [name for name in ids if name < later], **options)
-    return earlier, None if later == current.release_id else later
-
-
-def _label(release: Release, current: Release) -> str:
-    note = ", current" if release.release_id == current.release_id else ""
-    return f"{release.release_id} ({moment(release.published_at)}{note})"
+    # Not by its ID, so that an open page moves on with a refresh.
+    chosen = after.selectbox("To", [_CURRENT, *ids[1:-1]], **controls.kept("to_release"))
+    later = None if chosen == _CURRENT else chosen
+    earlier = [name for name in ids if name < (later or current)]
+    return before.selectbox("From", earlier, **controls.kept("from_release")), later
 
 
 def _compare(
@@ -104,7 +103,8 @@ def _analysis(found: Difference, analysis: dict[Any, Any]) -> None:
         elements.notes([summary] if has_failed else [])
         table, rest = worded.estimates_table(found, name)
         if len(table):
-            results.worded_table(name, table, found.estimates[found.estimates["analysis"] == name])
+            every = found.estimates[found.estimates["analysis"] == name]
+            elements.table(name, dict(table.items()), numeric=list(table)[1:], data=every)
         if rest:
             elements.caption(f"{rest} The CSV file has them all.")
         if pd.notna(analysis["warnings"]):
@@ -116,6 +116,7 @@ def _section(title: str, rows: pd.DataFrame, if_empty: str) -> None:
     if rows.empty:
         elements.caption(if_empty)
         return
-    results.worded_table(title, rows.head(results.MOST_ROWS), rows)
+    numeric = [name for name in rows if pd.api.types.is_numeric_dtype(rows[name]) or name.endswith(" move")]
+    elements.table(title, dict(rows.head(results.MOST_ROWS).items()), numeric=numeric, data=rows)
     if len(rows) > results.MOST_ROWS:
         elements.caption(f"The first {results.MOST_ROWS} of {len(rows):,} rows. The CSV file has them all.")

@@ -7,6 +7,7 @@ from graphlib import TopologicalSorter
 import dagster as dg
 
 from oncohort.analytics.storage.releases import DataVersion
+from oncohort.orchestration.analyses.inputs import fingerprint_of
 from oncohort.orchestration.releases.inputs import Inputs
 from oncohort.orchestration.runtime.files import fingerprint
 
@@ -85,9 +86,9 @@ def _own_inputs(spec: dg.AssetSpec, inputs: Inputs) -> dict[str, str]:
     if group == MODELS:
         return {SHARED: inputs.model_fingerprints[name]}
     if group == ANALYSES:
-        return {SHARED: inputs.analysis_fingerprints.get(name, "")}
+        return {SHARED: fingerprint_of(inputs.analyses[name]) if name in inputs.analyses else ""}
     if spec.group_name == ANALYSES:
-        return {SHARED: fingerprint(inputs.analysis_fingerprints)}
+        return {SHARED: fingerprint(list(map(fingerprint_of, inputs.analyses.values())))}
     return {
         COHORT_MEMBERS: {SHARED: inputs.cohorts_fingerprint},
         RELEASE: {SHARED: inputs.fingerprint},

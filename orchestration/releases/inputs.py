@@ -2,17 +2,22 @@
 
 from functools import cached_property
 from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from oncohort.analytics.cohorts.encoding import to_json
 from oncohort.analytics.cohorts.store import read_cohorts
+from oncohort.analytics.storage.named_files import files_in
 from oncohort.analytics.storage.releases import Release, current_release
 from oncohort.analytics.storage.workspace import Workspace
-from oncohort.orchestration.analyses.inputs import fingerprint_of, read_analyses
 from oncohort.orchestration.curation.inputs import settings_rows
 from oncohort.orchestration.models.versions import lost_numbers
 from oncohort.orchestration.runtime import files
 from oncohort.orchestration.settings.schema import Settings
 from oncohort.orchestration.sources.landings import landed_sources
+
+if TYPE_CHECKING:
+    from oncohort.orchestration.analyses.inputs import AnalysisInput
 
 
 class Inputs:
@@ -26,8 +31,9 @@ class Inputs:
         by_file, self.cohort_problems = read_cohorts(workspace)
         self.cohorts = list(by_file.values())
         self.cohorts_fingerprint = files.fingerprint([to_json(cohort) for cohort in self.cohorts])
-        self.analyses = read_analyses(workspace)
-        self.analysis_fingerprints = {key: fingerprint_of(each) for key, each in self.analyses.items()}
+        self._analysis_files = {
+            file.name: _checksum_if_readable(file) for file in files_in(workspace.analyses)
+        }
         self.model_fingerprints = {name: self._of_model(name) for name in settings.enabled_models}
 
     @cached_property
@@ -37,11 +43,18 @@ class Inputs:
             {study_id: landed.folder.name for study_id, landed in self.landings.items()},
             self.settings_rows,
             self.cohorts_fingerprint,
-            self.analysis_fingerprints,
+            self._analysis_files,
             self.model_fingerprints,
             files.code_fingerprint("oncohort.analytics", "oncohort.orchestration", "oncohort.dbt_project"),
             version("oncohort"),
         )
+
+    @cached_property
+    def analyses(self) -> "dict[str, AnalysisInput]":
+        """Read only for a build, since that loads SciPy. An edit since `fingerprint` calls for another."""
+        from oncohort.orchestration.analyses.inputs import read_analyses
+
+        return read_analyses(self.workspace)
 
     def are_published(self) -> bool:
         release = current_release(self.workspace)
@@ -59,6 +72,13 @@ class Inputs:
             [file.is_file() and files.checksum(file) for file in model.input_files(self.workspace.root)],
             lost_numbers(self.workspace, name),
         )
+
+
+def _checksum_if_readable(file: Path) -> str | None:
+    try:
+        return files.checksum(file)
+    except OSError:
+        return None
 
 
 def is_intact(workspace: Workspace, release: Release) -> bool:

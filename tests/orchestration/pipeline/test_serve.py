@@ -121,6 +121,9 @@ def test_the_sensor_fires_once_a_changed_file_has_settled(tmp_path):
         with writing_to(workspace):
             assert fires(2) == [False, False]
         assert fires(3) == [False, True, False]
+        workspace.analyses.mkdir()
+        (workspace.analyses / "new.json").touch()
+        assert fires(3) == [False, True, False]
 
 
 @pytest.mark.parametrize(
