@@ -117,7 +117,7 @@ def unused_samples(connection: duckdb.DuckDBPyConnection, records: pd.DataFrame)
         return []
     return [
         f"Only index samples are used, and not {counted(int(n), 'other sample')} with expression. "
-        "To pair them, compare by sample_type, sample_timing or sample_class."
+        "A comparison of genes by sample_type, sample_timing or sample_class can pair them."
     ]
 
 

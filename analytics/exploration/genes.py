@@ -101,13 +101,8 @@ def compare_expression(
         found, methods = paired_differences(connection, chosen, moderated=moderated), [chosen.method]
         test = "a paired t-test"
     else:
-        unused, methods = unused_pairs(pairs) or unused_samples(connection, persons.records), []
-        try:
-            sides = two_sides(scope, by, group, reference, measured)
-            found = expression_differences(connection, *sides, moderated=moderated)
-        except OncohortError as error:
-            raise OncohortError(" ".join([str(error), *unused])) from None
-        found = replace(found, warnings=[*unused, *found.warnings])
+        unused = unused_pairs(pairs) or unused_samples(connection, persons.records)
+        found, methods = between_persons(scope, by, group, reference, unused, moderated=moderated), []
         test = "a t-test" if moderated else "Welch's t-test"
     genes = found.genes.rename(columns={"n": "n_group"})
     within = " within each study, in its standard deviations" if found.is_stratified else ""
@@ -123,6 +118,18 @@ def compare_expression(
         expression_chart,
         " ".join(methods),
     )
+
+
+def between_persons(
+    scope: Scope, by: VariableLike, group: Any, reference: Any, unused: list[str], *, moderated: bool
+) -> Contrast:
+    """Expression in index samples. What is `unused` of the others is said even if the comparison fails."""
+    try:
+        sides = two_sides(scope, by, group, reference, HasExpression())
+        found = expression_differences(scope.connection, *sides, moderated=moderated)
+    except OncohortError as error:
+        raise OncohortError(" ".join([str(error), *unused])) from None
+    return replace(found, warnings=[*unused, *found.warnings])
 
 
 def as_estimates(tests: pd.DataFrame, term: str, estimate: str, n: pd.Series) -> pd.DataFrame:

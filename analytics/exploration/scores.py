@@ -13,9 +13,14 @@ from oncohort.analytics.charts.scores import (
     signatures_chart,
 )
 from oncohort.analytics.charts.style import title
-from oncohort.analytics.comparison import expression_differences
+from oncohort.analytics.comparison.expression import unused_samples
 from oncohort.analytics.comparison.gene_sets import gene_set_enrichment
-from oncohort.analytics.exploration.genes import Q_VALUES, as_estimates, two_sides, worded_estimates
+from oncohort.analytics.exploration.genes import (
+    Q_VALUES,
+    as_estimates,
+    between_persons,
+    worded_estimates,
+)
 from oncohort.analytics.exploration.result import Result, nobody_left, sentences
 from oncohort.analytics.exploration.scope import Scope
 from oncohort.analytics.text.wording import counted, mid_sentence, percent, share, some_of, with_interval
@@ -87,8 +92,8 @@ def compare_gene_sets(
     min_genes: int,
 ) -> Result:
     sets = choose_gene_sets(scope.connection, gene_sets)
-    sides = two_sides(scope, by, group, reference, HasExpression())
-    found = expression_differences(scope.connection, *sides, moderated=True)
+    unused = unused_samples(scope.connection, cohort_persons(scope.connection, scope.cohort).records)
+    found = between_persons(scope, by, group, reference, unused, moderated=True)
     if not len(found.persons):
         raise nobody_left(found.exclusions)
     tests = gene_set_enrichment(scope.connection, found, sets, correlation=correlation, min_genes=min_genes)

@@ -70,7 +70,7 @@ def adjust_survival(
     split = (analysis.split_name, analysis.split) if analysis.split else None
     layers = [*([ByField("study_id")] if stratify_by_study else []), *map(as_variable, strata)]
     persons = Persons(analysis.persons, analysis.exclusions)
-    design = model_design(connection, persons, map(as_variable, covariates), layers, split)
+    design = model_design(connection, persons, map(as_variable, covariates), layers, split).complete()
     if not design.terms:
         raise OncohortError("A Cox model needs a split, or something to adjust for.")
     records, stratum = design.persons.records, design.stratum()

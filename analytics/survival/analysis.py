@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
 
 import duckdb
 import numpy as np
@@ -18,7 +17,8 @@ from oncohort.analytics.survival.cautions import curve_cautions, follow_up_cauti
 from oncohort.analytics.survival.clock import Clock, Entry
 from oncohort.analytics.survival.curves import KaplanMeier, kaplan_meier
 from oncohort.analytics.survival.cutpoint import Cutpoint, best_cutpoint
-from oncohort.analytics.survival.significance import ChiSquare, log_rank
+from oncohort.analytics.survival.follow_up import RiskSets
+from oncohort.analytics.survival.significance import ChiSquare, log_rank, pairwise_log_ranks
 from oncohort.analytics.text.display import Shown
 from oncohort.analytics.text.wording import counted, mid_sentence, plain
 from oncohort.analytics.variables.grouping import CutRule, cut_at, in_groups, one_group, printable_cut
@@ -97,15 +97,17 @@ class SurvivalAnalysis(Shown):
     def pairwise_log_rank(self) -> pd.DataFrame:
         """`group`, `reference`, `n`, `chi_square`, `p_value` and `q_value` of "
         "each pair that can be compared."""
-        rows = []
-        for (reference, one), (group, other) in combinations(self.curves.items(), 2):
-            months, event, entry = (
-                np.append(getattr(one, of), getattr(other, of)) for of in ("months", "event", "entry")
+        persons, rows = self.persons, []
+        if len(self.curves) > 1:
+            names, sizes = list(self.curves), [curve.n_persons for curve in self.curves.values()]
+            groups = persons["group"].cat.remove_unused_categories().cat.codes.to_numpy(dtype=np.intp)
+            tests = pairwise_log_ranks(
+                RiskSets(persons["months"], persons["event"], persons["entry"]), groups
             )
-            if test := log_rank(
-                months, event, pd.Series(np.arange(len(months)) < one.n_persons), entry=entry
-            ):
-                rows.append((group, reference, len(months), test.chi_square, test.p))
+            for (first, second), test in tests.items():
+                rows.append(
+                    (names[second], names[first], sizes[first] + sizes[second], test.chi_square, test.p)
+                )
         table = pd.DataFrame(rows, columns=["group", "reference", "n", "chi_square", "p_value"])
         return table.assign(q_value=q_values(table["p_value"]))
 

@@ -108,9 +108,12 @@ class PartialLikelihood:
         risk = np.exp(np.clip(self.columns @ coefficients, -200, 200))
         at_risk, tied = np.stack([self.sets.totals(row) for row in [risk, *(self.columns.T * risk)]], axis=1)
         # Rounding can leave less at risk than the tied themselves.
-        left = np.repeat(np.maximum(at_risk[0], tied[0]), counts) - gone * np.repeat(tied[0], counts)
-        whole = 1 / left
-        part = gone * whole
-        efron = [np.add.reduceat(each, first) for each in (whole, part, whole**2, whole * part, part**2)]
+        total, of_tied = np.maximum(at_risk[0], tied[0]), tied[0]
+        left = np.repeat(total, counts) - gone * np.repeat(of_tied, counts)
         height = self._of_events @ coefficients - np.log(left).sum()
+        hazard = np.add.reduceat(np.reciprocal(left, out=left), first)
+        both_left = np.add.reduceat(np.square(left, out=left), first)
+        # Since g is (total - t) / of_tied, the other sums follow without a further pass over the events.
+        spared, one_gone = (total * hazard - counts) / of_tied, (total * both_left - hazard) / of_tied
+        efron = [hazard, spared, both_left, one_gone, (total * one_gone - spared) / of_tied]
         return _Sums(float(height), risk, at_risk[1:], tied[1:], efron)

@@ -1,7 +1,7 @@
 """The terms and strata of a regression, and the persons who have them all."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import duckdb
 import pandas as pd
@@ -26,6 +26,17 @@ class Design:
     #: The title of each covariate's term.
     title_of: dict[Variable, str]
 
+    def complete(self) -> "Design":
+        """Of those who have every value. The others are counted."""
+        persons = self.persons
+        for reading in [*self.terms.values(), *self.strata]:
+            persons = persons.with_value(reading)
+        if persons.records.empty:
+            raise OncohortError(
+                f"Nobody has every value that the model needs. Left out: {'; '.join(persons.exclusions)}."
+            )
+        return replace(self, persons=persons)
+
     def covariates(self) -> pd.DataFrame:
         """A column per term: numbers, or categories with the reference first."""
         columns = {title: reading.as_term() for title, reading in self.terms.items()}
@@ -45,7 +56,7 @@ def model_design(
     strata: Iterable[Variable] = (),
     split: tuple[str, Reading] | None = None,
 ) -> Design:
-    """Whoever lacks a value is left out, and counted. `split` is a first term's name and reading."""
+    """With all the persons still in it. `split` is a first term's name and reading."""
     records, covariates = persons.records, list(covariates)
     named = [(variable.describe(), variable.read(connection, records)) for variable in covariates]
     title_of = {variable: reading.title for variable, (_, reading) in zip(covariates, named, strict=True)}
@@ -57,10 +68,4 @@ def model_design(
         else:
             terms[reading.title], names[reading.title] = reading, name
     layers = [every_group(variable.read(connection, records)) for variable in strata]
-    for reading in [*terms.values(), *layers]:
-        persons = persons.with_value(reading)
-    if persons.records.empty:
-        raise OncohortError(
-            f"Nobody has every value that the model needs. Left out: {'; '.join(persons.exclusions)}."
-        )
     return Design(persons, terms, names, layers, warnings, title_of)

@@ -7,6 +7,8 @@ from typing import Any
 import duckdb
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.cohorts.duplicates import unchecked_cautions
@@ -136,5 +138,7 @@ def kinds_among(codes: pd.Series) -> list[str]:
 
 
 def _in_order(records: pd.DataFrame) -> pd.DataFrame:
-    """Sort, so that ties break alike in every run. DuckDB sorts such wide rows more slowly."""
-    return records.sort_values(RECORD_KEY, ignore_index=True)
+    """Sort, so that ties break alike in every run. DuckDB and pandas both sort such rows more slowly."""
+    keys = pa.Table.from_pandas(records[RECORD_KEY], preserve_index=False)
+    order = pc.sort_indices(keys, [(name, "ascending") for name in RECORD_KEY])
+    return records.take(order.to_numpy()).reset_index(drop=True)

@@ -53,8 +53,9 @@ def with_several_samples(connection: duckdb.DuckDBPyConnection, records: pd.Data
     query = f"""
         select position, {", ".join(f"samples.{name}" for name in own)}
         from persons
+        semi join (select study_id, patient_id from samples group by all having count(*) > 1)
+            using (study_id, patient_id)
         join samples using (study_id, patient_id)
-        qualify count(*) over (partition by position) > 1
         order by position, samples.sample_id
         """
     samples = query_about(connection, records, query)

@@ -64,6 +64,10 @@ class Outcome(ABC):
     def cautions(self, design: Design, others: Iterable[Reading] = ()) -> Iterator[str]:
         """About a model's persons and variables."""
 
+    def limiting_count(self, n_events: int, n_persons: int) -> int:
+        """The count that limits how many coefficients a model can bear."""
+        return n_events
+
     def check(self, design: Design) -> None:
         if not design.persons.records["event"].any():
             raise OncohortError(f"Nobody here had the event, so there is no {self.ratio.lower()}.")
@@ -146,6 +150,9 @@ class Binary(Outcome):
         yield from stratum_cautions(self.observed(design))
         for reading in [self.reading, *design.terms.values(), *design.strata, *others]:
             yield from reading.warnings_about(records)
+
+    def limiting_count(self, n_events: int, n_persons: int) -> int:
+        return min(n_events, n_persons - n_events)
 
     def check(self, design: Design) -> None:
         event = design.persons.records["event"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,11 +18,18 @@ from oncohort.analytics.stats.terms import REFERENCE, TIMES
 from oncohort.analytics.survival import CoxModel
 from oncohort.analytics.text.wording import counted, mid_sentence
 from oncohort.analytics.variables.design import Design, model_design
-from oncohort.analytics.variables.persons import Persons
 from oncohort.analytics.variables.variable import Variable, VariableLike
 
 ADJUSTED, UNADJUSTED = "adjusted", "unadjusted"
 _COLUMNS = ["variable", "level", "reference", "n_level", "n_events", "model"]
+
+
+class _Fitted(NamedTuple):
+    #: With the persons who are in any of the rows.
+    design: Design
+    rows: list[dict[str, Any]]
+    methods: list[str]
+    warnings: list[str]
 
 
 def regression(
@@ -42,28 +49,13 @@ def regression(
         raise OncohortError("A regression needs a term: give `by` or `adjust`.")
     outcome = wanted.read([*variables, *layers])
     design = model_design(scope.connection, outcome.persons, variables, layers)
-    outcome.check(design)
     crossed = [[design.title_of[variable] for variable in pair] for pair in pairs]
-    model = outcome.fit(design, crossed)
-    is_adjusted = len(design.terms) > 1
-    rows = list(_rows(outcome, design, model, crossed, ADJUSTED if is_adjusted else UNADJUSTED))
-    warnings, methods = list(model.warnings), list(_methods(outcome, design, model, crossed))
-    columns = [*_COLUMNS, "p_interaction"] if pairs else _COLUMNS
-    if one_at_a_time and is_adjusted:
-        alone, cautions = _one_at_a_time(outcome, design)
-        rows = [
-            {"label": "One at a time", "kind": "heading"},
-            *alone,
-            {"label": "Adjusted", "kind": "heading"},
-            *rows,
-        ]
-        warnings, columns = [*_left_out_of(design, outcome), *cautions, *warnings], [*columns, "q_value"]
-        methods.append(
-            "Each term was also fitted alone, among the persons who have it, "
-            "with Benjamini-Hochberg q-values."
-        )
-        design = replace(design, persons=_with_any_term(outcome, design))
+    is_each_alone = one_at_a_time and len(design.terms) > 1
+    design, rows, methods, warnings = (_alone_and_together if is_each_alone else _together)(
+        outcome, design, crossed
+    )
     forest = Forest(rows)
+    columns = [*_COLUMNS, *(["p_interaction"] if pairs else []), *(["q_value"] if is_each_alone else [])]
     tests = {"q": forest.p_values("q_value"), "Interaction p": forest.p_values("p_interaction")}
     name = f"{outcome.model} of {mid_sentence(outcome.title)}"
     worded = forest.worded("Term", outcome, **tests)
@@ -92,7 +84,7 @@ def _pairs(scope: Scope, first: Variable | None, given: VariableLike | None) -> 
 
 
 def _rows(
-    outcome: Outcome, design: Design, model: CoxModel | LogisticModel, crossed: list[list[str]], kind: str
+    outcome: Outcome, design: Design, model: CoxModel | LogisticModel, crossed: list[list[str]]
 ) -> Iterator[dict[str, Any]]:
     names = design.names | {TIMES.join(pair): TIMES.join(design.names[t] for t in pair) for pair in crossed}
     estimates = model.estimates
@@ -113,45 +105,55 @@ def _rows(
             "n": len(design.persons.records),
             "variable": title,
             "n_level": row["n_persons"],
-            "model": kind,
+            "model": ADJUSTED if len(design.terms) > 1 else UNADJUSTED,
             "p_interaction": test.p if test else np.nan,
             **{name: row[name] for name in ["lower", "upper", "level", "reference", "n_events", "note"]},
         }
 
 
-def _one_at_a_time(outcome: Outcome, design: Design) -> tuple[list[dict[str, Any]], list[str]]:
-    rows, warnings = [], []
-    for title, reading in design.terms.items():
-        alone = replace(
-            design, persons=_in_strata(outcome, design).with_value(reading), terms={title: reading}
-        )
-        model = outcome.fit(alone)
-        rows += _rows(outcome, alone, model, [], UNADJUSTED)
-        warnings += [f"One at a time: {mid_sentence(warning)}" for warning in model.warnings]
-    found = zip(rows, q_values([row["p_value"] for row in rows]), strict=True)
-    return [row | {"term": f"{row['term']} ({UNADJUSTED})", "q_value": q} for row, q in found], warnings
+def _together(outcome: Outcome, design: Design, crossed: list[list[str]]) -> _Fitted:
+    design = design.complete()
+    outcome.check(design)
+    model = outcome.fit(design, crossed)
+    rows = list(_rows(outcome, design, model, crossed))
+    return _Fitted(design, rows, list(_methods(outcome, design, model, crossed)), model.warnings)
 
 
-def _in_strata(outcome: Outcome, design: Design) -> Persons:
-    persons = outcome.persons
-    for reading in design.strata:
-        persons = persons.with_value(reading)
-    return persons
-
-
-def _with_any_term(outcome: Outcome, design: Design) -> Persons:
-    persons = _in_strata(outcome, design)
+def _alone_and_together(outcome: Outcome, design: Design, crossed: list[list[str]]) -> _Fitted:
+    """A model that cannot be fitted gives a warning, and does not stop the others."""
+    persons = replace(design, terms={}).complete().persons
     known = pd.concat([reading.values.notna() for reading in design.terms.values()], axis=1).any(axis=1)
-    return persons.where(known.loc[persons.records.index], "Every term unknown")
-
-
-def _left_out_of(design: Design, outcome: Outcome) -> Iterator[str]:
-    n_complete = len(design.persons.records)
-    if n_lacking := len(_with_any_term(outcome, design).records) - n_complete:
-        yield (
-            f"The adjusted model has {counted(n_complete, 'person')}, and not the "
-            f"{n_lacking:,} who lack a term."
+    anyone = replace(design, persons=persons.where(known.loc[persons.records.index], "Every term unknown"))
+    alone, warnings = [], []
+    for title, reading in design.terms.items():
+        try:
+            fitted = _together(outcome, replace(anyone, terms={title: reading}), [])
+        except OncohortError as error:
+            warnings.append(f"{title} alone has no model. {error}")
+        else:
+            alone += fitted.rows
+            warnings += [f"One at a time: {mid_sentence(warning)}" for warning in fitted.warnings]
+    if not alone:
+        raise OncohortError(" ".join(warnings))
+    rows: list[dict[str, Any]] = [{"label": "One at a time", "kind": "heading"}]
+    for row, q in zip(alone, q_values([row["p_value"] for row in alone]), strict=True):
+        rows.append(row | {"term": f"{row['term']} ({UNADJUSTED})", "q_value": q})
+    method = (
+        f"Unadjusted {outcome.ratio.lower()}s are from a model of each of {titles(design.terms.values())} "
+        "alone, among the persons who have it, with Benjamini-Hochberg q-values."
+    )
+    try:
+        joint = _together(outcome, anyone, crossed)
+    except OncohortError as error:
+        methods = [method, *outcome.methods(design.strata)]
+        return _Fitted(anyone, rows, methods, [f"There is no adjusted model. {error}", *warnings])
+    n_complete = len(joint.design.persons.records)
+    if n_lacking := len(anyone.persons.records) - n_complete:
+        warnings.insert(
+            0, f"The adjusted model has {counted(n_complete, 'person')}: {n_lacking:,} lack a term."
         )
+    rows += [{"label": "Adjusted", "kind": "heading"}, *joint.rows]
+    return _Fitted(anyone, rows, [*joint.methods, method], [*warnings, *joint.warnings])
 
 
 def _methods(
@@ -160,8 +162,7 @@ def _methods(
     joined = "".join(f", with the interaction of {titles(design.terms[t] for t in pair)}" for pair in crossed)
     yield (
         f"{outcome.ratio}s for {mid_sentence(outcome.title)} are from one model of "
-        f"{titles(design.terms.values())}"
-        f"{joined}, among the persons with every value."
+        f"{titles(design.terms.values())}{joined}, among the persons with every value."
     )
     yield from outcome.methods(design.strata)
     if crossed:

@@ -38,14 +38,18 @@ def subgroups(
 
     everyone = np.arange(len(effect.observed.event))
     rows = [row | {"kind": "pooled"} for row in _rows(effect, everyone, EVERYONE, EVERYONE, EVERYONE)]
+    gaps: list[str] = []
     for variable, reading, levels, p_value, q in zip(
         variables, readings, members, p, q_values(p), strict=True
     ):
         test = {"p_interaction": p_value, "q_interaction": q}
-        rows.append({"label": reading.title, "kind": "heading", **test})
-        for level, positions in levels.items():
-            found = _rows(effect, positions, variable.describe(), level, f"{reading.title} ({level})")
-            rows += [row | test for row in found]
+        found = [
+            row | test
+            for level, positions in levels.items()
+            for row in _rows(effect, positions, variable.describe(), level, f"{reading.title} ({level})")
+        ]
+        rows += [{"label": reading.title, "kind": "heading", **test}, *found]
+        gaps += _gaps(reading, is_tested=not np.isnan(p_value), is_thin=any(map(effect.is_thin, found)))
     forest = Forest(rows)
     is_heading, n_tests = forest.rows["kind"] == "heading", sum(map(bool, tests))
     printed = {"Interaction p": "p_interaction"} | ({"q": "q_interaction"} if n_tests > 1 else {})
@@ -65,7 +69,7 @@ def subgroups(
         ),
         warnings=sentences(
             *effect.cautions([row for row in rows if "where" in row]),
-            *(note for each, test in zip(readings, tests, strict=True) for note in _gaps(each, bool(test))),
+            *gaps,
             *effect.outcome.cautions(effect.design, readings),
         ),
         **forest.parts(
@@ -83,7 +87,7 @@ def _rows(
         yield row | {"term": term, "label": label, "subgroup": name, "level": level, "where": where}
 
 
-def _gaps(reading: Reading, is_tested: bool) -> Iterator[str]:
+def _gaps(reading: Reading, *, is_tested: bool, is_thin: bool) -> Iterator[str]:
     if n_unknown := int(reading.values.isna().sum()):
         yield (
             f"{reading.title} is unknown for {counted(n_unknown, 'person')}, left "
@@ -93,4 +97,9 @@ def _gaps(reading: Reading, is_tested: bool) -> Iterator[str]:
         yield (
             f"No test of interaction for {mid_sentence(reading.title)}: under two "
             "of its levels have a comparison."
+        )
+    elif is_thin:
+        yield (
+            f"The test of interaction for {mid_sentence(reading.title)} rests on levels with few events, "
+            "so its p-value may be too small."
         )

@@ -43,7 +43,7 @@ class Effect:
     ) -> None:
         variables, layers = [scope.variable(by), *scope.variables(adjust)], scope.variables(strata)
         self.outcome = wanted.read([*variables, *layers, *groupings])
-        self.design = model_design(scope.connection, self.outcome.persons, variables, layers)
+        self.design = model_design(scope.connection, self.outcome.persons, variables, layers).complete()
         self.outcome.check(self.design)
         self.reading, *self.adjustments = self.design.terms.values()
         self.observed = self.outcome.observed(self.design)
@@ -132,6 +132,11 @@ class Effect:
         yield from (each.method for each in [*self.design.terms.values(), *self.design.strata])
         yield from (f"{each.title}: {mid_sentence(each.method)}" for each in groupings if each.method)
 
+    def is_thin(self, row: dict[str, Any]) -> bool:
+        """Whether a row of `estimates` has too few events for the large-sample intervals and tests."""
+        count = self.outcome.limiting_count(row["n_events"], row["n"])
+        return row["note"] == UNBOUNDED or count < EVENTS_PER_COEFFICIENT * row["n_fitted"]
+
     def cautions(self, rows: list[dict[str, Any]]) -> Iterator[str]:
         """About the rows of `estimates`, each given a `where`."""
         ratio = self.outcome.ratio.lower()
@@ -143,20 +148,13 @@ class Effect:
                 row for row in rows if row["note"] == UNBOUNDED
             ],
             f"Too few events for a reliable interval (under {EVENTS_PER_COEFFICIENT} for each coefficient)": [
-                row
-                for row in rows
-                if not row["note"] and self._rarer(row) < EVENTS_PER_COEFFICIENT * row["n_fitted"]
+                row for row in rows if not row["note"] and self.is_thin(row)
             ],
         }
         for problem, affected in found.items():
             if affected:
                 yield f"{problem}: {some_of(dict.fromkeys(row['where'] for row in affected), 12)}."
         yield from self.design.warnings
-
-    def _rarer(self, row: dict[str, Any]) -> int:
-        """The count that limits a model: its events, or of a yes or no the rarer answer."""
-        is_binary = self.outcome.ratio_column == "odds_ratio"
-        return min(row["n_events"], row["n"] - row["n_events"]) if is_binary else row["n_events"]
 
 
 def members_of(reading: Reading) -> dict[str, NDArray[np.intp]]:

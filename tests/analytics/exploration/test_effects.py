@@ -206,3 +206,20 @@ def test_a_term_that_absorbs_an_empty_cell_of_an_interaction_is_withheld(records
     rows = records[(records["study_id"] == "a") | ((records["study_id"] == "b") & (records["sex"] == "male"))]
     result = Exploration(marts(rows)).regression("PFS", "sex", interactions="study_id")
     assert result.table["term"].tolist() == ["sex: Male"]
+
+
+def test_terms_that_nobody_has_together_are_still_fitted_one_at_a_time(records):
+    is_first = records["study_id"] == "a"
+    apart = records.assign(sex=records["sex"].where(is_first), age_years=records["age_years"].mask(is_first))
+    result = Exploration(marts(apart)).regression("PFS", adjust=["sex", "age_years"], one_at_a_time=True)
+    assert result.table["model"].tolist() == ["unadjusted"] * 2
+    assert result.warnings[0].startswith("There is no adjusted model. Nobody has every value")
+    assert result.n_persons == result.table["n"].sum()
+
+
+def test_a_test_of_interaction_on_few_events_is_called_unreliable(everyone, records):
+    few = Exploration(marts(records[:24]))
+    warned = [
+        "may be too small" in " ".join(c.subgroups("PFS", "KRAS", "sex").warnings) for c in (few, everyone)
+    ]
+    assert warned == [True, False]
