@@ -129,5 +129,7 @@ models:
     description: One row per finding about calls, panels and matrices.
   - name: int_person_issues
     description: One row per finding about who is who.
+  - name: int_privacy_issues
+    description: One row per column that is named for birth dates, record numbers or names.
   - name: int_tumor_issues
     description: One row per finding about tumors' files, labels and scores.
