@@ -19,6 +19,7 @@ from oncohort.dashboards.views import (
     genomics,
     models,
     patient,
+    plots,
     regression,
     report,
     rules,
@@ -39,6 +40,7 @@ PAGES: dict[str, list[tuple[str, str, Callable[[Snapshot], None]]]] = {
     "Analyse": [
         ("Survival", "stairs_2", survival.render),
         ("Comparison", "compare_arrows", comparison.render),
+        ("Plots", "scatter_plot", plots.render),
         ("Regression", "align_horizontal_center", regression.render),
         ("Genomics", "genetics", genomics.render),
     ],

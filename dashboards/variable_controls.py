@@ -13,7 +13,7 @@ from oncohort.analytics.cohorts.choices import models
 from oncohort.analytics.cohorts.fields import column_types
 from oncohort.analytics.cohorts.oql.names import pathway_queries
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.text.wording import sentence
+from oncohort.analytics.text.wording import plain, sentence
 from oncohort.analytics.variables import (
     ByAttribute,
     ByCohorts,
@@ -31,6 +31,7 @@ from oncohort.analytics.variables.combined import OVERLAPS
 from oncohort.analytics.variables.fields import FIELDS
 from oncohort.analytics.variables.grouping import MAX_GROUPS, QUANTILE_NAMES
 from oncohort.analytics.variables.naming import resolve
+from oncohort.analytics.variables.samples import BySample, filled_sample_columns
 from oncohort.analytics.variables.scores.names import fitted_signatures, scored_sets
 from oncohort.analytics.variables.variable import Variable
 from oncohort.dashboards import made_variables
@@ -59,8 +60,9 @@ class Offer:
     genes: list[str]
     #: A query for each pathway.
     pathways: list[str]
-    #: The column or attribute behind each label, here and in the next two.
-    fields: dict[str, str]
+    #: By label, those of patients and of samples.
+    fields: dict[str, Variable]
+    #: The attribute behind each label, here and in the next.
     attributes: dict[str, str]
     numeric_attributes: dict[str, str]
     numeric_fields: set[str]
@@ -84,7 +86,7 @@ class Offer:
     def variables(self) -> dict[str, Variable]:
         """Every variable by its label, for a single list of all kinds."""
         return {
-            **{label: _by_field(column) for label, column in self.fields.items()},
+            **self.fields,
             **{f"{gene} mutation": ByGene(gene) for gene in self.genes[:MOST_LISTED_GENES]},
             **{f"score:{name}": ByScore((name,)) for name in self.gene_sets[:MOST_LISTED_GENES]},
             **{f"signature:{name}": BySignature(name) for name in self.signatures},
@@ -114,7 +116,10 @@ def _offer(connection: duckdb.DuckDBPyConnection) -> Offer:
     return Offer(
         genes=choices.genes(connection),
         pathways=pathway_queries(connection),
-        fields={label: column for column, label in choices.fields(connection).items()},
+        fields={
+            **{label: _by_field(column) for column, label in choices.fields(connection).items()},
+            **{plain(column): BySample(column) for column in filled_sample_columns(connection)},
+        },
         attributes={label: name for name, (label, _) in attributes.items()},
         numeric_attributes={label: name for name, (label, is_number) in attributes.items() if is_number},
         numeric_fields={name for name, kind in column_types(connection).items() if kind == "number"},
@@ -158,7 +163,7 @@ def _choose_split(snapshot: Snapshot, label: str) -> Variable | None:
     if kind == "Gene":
         split = resolve(snapshot.connection, choose_gene(found.genes_and_pathways, **kept("gene")))
     elif kind == "Clinical field":
-        split = _by_field(found.fields[st.selectbox("Field", list(found.fields), **kept("field"))])
+        split = found.fields[st.selectbox("Field", list(found.fields), **kept("field"))]
     elif kind == _TYPED:
         text = st.text_input("Name or filter", "age_years >= 65", max_chars=2000, help=_TYPING, **kept("by"))
         split = resolve(snapshot.connection, text)
@@ -239,6 +244,14 @@ def choose_variables(
 def _named(snapshot: Snapshot, variables: dict[str, Variable], text: str) -> Variable:
     alike = (each for label, each in variables.items() if label.casefold() == text.strip().casefold())
     return variables.get(text) or next(alike, None) or resolve(snapshot.connection, text)
+
+
+def choose_pairing() -> bool | None:
+    units = {"Pairs, if most have them": None, "Each person's index sample": False, "Pairs of samples": True}
+    hint = (
+        "A pair is one person's samples in two groups, such as tumor and normal, or before and on treatment."
+    )
+    return units[st.selectbox("Samples", list(units), width=250, help=hint, **kept("samples"))]
 
 
 def choose_gene_sets(snapshot: Snapshot) -> list[str]:

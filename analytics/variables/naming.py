@@ -106,7 +106,7 @@ def resolve(connection: duckdb.DuckDBPyConnection, given: VariableLike) -> Varia
 
 def shortest_form(connection: duckdb.DuckDBPyConnection, value: Any) -> Any:
     """The string that stands for a variable, if there is one. Anything else stays as it is."""
-    if isinstance(value, ByAlterations | ByAttribute | ByExpression | ByField | ByGene):
+    if isinstance(value, ByAlterations | ByAttribute | ByExpression | ByField | ByGene | BySample):
         with suppress(OncohortError):
             if resolve(connection, value.describe()) == value:
                 return value.describe()

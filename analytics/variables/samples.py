@@ -47,6 +47,16 @@ class BySample(Variable):
         return self.column
 
 
+def filled_sample_columns(connection: duckdb.DuckDBPyConnection) -> list[str]:
+    """Those of `SAMPLE_COLUMNS` that any sample has a value of."""
+    present = [name for name in SAMPLE_COLUMNS if name in _columns(connection)]
+    return [
+        name
+        for name in present
+        if connection.sql(f"from samples where {name} is not null limit 1").fetchall()
+    ]
+
+
 def with_several_samples(connection: duckdb.DuckDBPyConnection, records: pd.DataFrame) -> pd.DataFrame:
     """A record for each sample of those patients who have several, with that sample's own values."""
     own = [name for name in _columns(connection) if name in records and name not in RECORD_KEY]

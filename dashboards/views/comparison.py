@@ -71,7 +71,8 @@ def _mutations(snapshot: Snapshot, cohort: Cohort, by: Variable | None) -> None:
 def _expression(snapshot: Snapshot, cohort: Cohort, by: Variable | None) -> None:
     with results.control_row():
         sides = _choose_sides(snapshot, cohort, by, HasExpression())
-    result = results.compute(snapshot, cohort, Exploration.compare_expression, **sides)
+        paired = variable_controls.choose_pairing()
+    result = results.compute(snapshot, cohort, Exploration.compare_expression, **sides, paired=paired)
     results.show(snapshot, result, table="Expression by gene")
 
 

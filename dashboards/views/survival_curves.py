@@ -4,21 +4,22 @@ from typing import Any
 
 import streamlit as st
 
-from oncohort.analytics.charts import survival_chart
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.exploration.explorer import Exploration
 from oncohort.analytics.exploration.result import NobodyLeft
 from oncohort.analytics.survival import SurvivalAnalysis, tables
 from oncohort.analytics.survival.significance import ChiSquare
-from oncohort.analytics.text.wording import p_value
+from oncohort.analytics.text.wording import p_value, small_p
 from oncohort.dashboards import elements, results, variable_controls
 from oncohort.dashboards.controls import kept
 from oncohort.dashboards.elements import Captioned
+from oncohort.dashboards.figure_controls import choose_figure
 from oncohort.dashboards.snapshot import Snapshot
 
 
 def render(snapshot: Snapshot, cohort: Cohort, chosen: dict[str, Any]) -> None:
-    intervals = st.toggle("95% confidence bands", value=True, **kept("bands"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        chosen = chosen | {"figure": choose_figure()}
     try:
         result = results.compute(snapshot, cohort, Exploration.survival, **chosen)
     except NobodyLeft:
@@ -29,12 +30,14 @@ def render(snapshot: Snapshot, cohort: Cohort, chosen: dict[str, Any]) -> None:
     places = results.show(
         snapshot,
         result,
-        chart=("Survival curves", survival_chart(analysis, intervals=intervals)),
+        chart=("Survival curves", result.curves_chart),
         chart_data=analysis.steps(),
         table="Hazard ratios" if result.adjusted else None,
     )
     with places.under_chart:
         _medians(analysis)
+        elements.caption(tables.follow_up_sentence(analysis))
+        _pairwise_tests(analysis)
     with places.aside:
         _tests(analysis)
     _at_fixed_times(analysis)
@@ -65,6 +68,19 @@ def _tests(analysis: SurvivalAnalysis) -> None:
     if analysis.log_rank_by_study:
         tests[f"Stratified by study{suffix}"] = _result(analysis.log_rank_by_study)
     elements.table("Log-rank tests", {"Log-rank test": tests, "Result": tests.values()}, numeric=["Result"])
+
+
+def _pairwise_tests(analysis: SurvivalAnalysis) -> None:
+    if analysis.log_rank is None or len(analysis.curves) < 3:
+        return
+    pairs = analysis.pairwise_log_rank
+    rows = {
+        "Log-rank test of": pairs["group"],
+        "Against": pairs["reference"],
+        "p": pairs["p_value"].map(small_p),
+        "q": pairs["q_value"].map(small_p),
+    }
+    elements.table("Pairwise tests", rows, numeric=["p", "q"], data=pairs)
 
 
 def _result(test: ChiSquare) -> Captioned:

@@ -19,11 +19,10 @@ def downloaded(page, name):
 
 
 def test_a_meta_analysis_of_a_cut_within_groups_is_what_its_python_gives(visit, demo_workspace):
-    page = visit(demo_workspace, "Regression", cohort=TREATED, regression="Meta-analysis", outcome="PFS")
+    page = visit(demo_workspace, "Regression", cohort=TREATED, regression="Meta-analysis")
     page.choose("Effect of", "Clinical field")
     page.choose("Cut at", "A percentile")
     page.choose("Within each", "Study")
-    page = page.reopened()
     page.shows("Top 20%")
     page.has_row("Meta-analysis", "Random effects")
 
@@ -42,8 +41,7 @@ def test_a_new_variable_is_listed_on_every_page_and_kept_in_the_address(visit, d
     page.run()
     page.choose("Reference level", "High")
     page.press("Add variable", **{"Call it": "PD-L1 in two"})
-    page.choose("Adjust for", "PD-L1 in two")
-    page = page.reopened()
+    page = page.reopened(adjust="PD-L1 in two")
     page.has_row("Estimates", "PD-L1: High", "reference")
     page.has_row("Estimates", "PD-L1: Not high")
     page.go_to("Comparison")
@@ -57,6 +55,21 @@ def test_subgroups_take_typed_names_in_any_case(visit, demo_workspace):
     page = visit(demo_workspace, "Regression", cohort=TREATED, regression="Subgroups", subgroups=subgroups)
     assert set(downloaded(page, "subgroups")["subgroup"]) > {"All persons", "age_years"}
     page.reopened(subgroups="agee").shows("There is no field or gene named 'agee'")
+
+
+def test_a_plot_suits_its_variables_or_is_of_the_chosen_kind(visit, demo_workspace):
+    page = visit(demo_workspace, "Plots", cohort=TREATED, split="Clinical field", y="Durable benefit")
+    page.has_row("Plotted", "Median")
+    page.choose("Drawn as", "ROC curve")
+    page.has_row("Plotted", "AUC")
+    page.choose("Drawn as", "Scatter")
+    page.shows("Durable benefit is not a number")
+
+
+def test_four_curves_have_pairwise_tests_and_the_follow_up(visit, demo_workspace):
+    page = visit(demo_workspace, "Survival", limit="24", **{"and": "KEAP1 mutation"})
+    page.shows("Median follow-up in months", 'figure={"max_months": 24}')
+    assert len(downloaded(page, "pairwise_tests")) == 6
 
 
 def test_saved_results_become_a_report_in_the_chosen_order(visit, served, demo_workspace):
