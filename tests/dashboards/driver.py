@@ -55,7 +55,8 @@ class Dashboard:
     def go_to(self, title):
         if group := next(group for group, pages in PAGES.items() if title in [name for name, *_ in pages]):
             self.page.get_by_test_id("stTopNavSection").filter(has_text=group).filter(visible=True).click()
-        self.page.get_by_role("link").filter(has=self.page.get_by_text(title, exact=True)).first.click()
+        link = self.page.get_by_test_id("stTopNavDropdownLink" if group else "stTopNavLink")
+        link.filter(has_text=title).filter(visible=True).click()
         self._wait_for(title)
 
     def _wait_for(self, title):
