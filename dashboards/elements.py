@@ -8,14 +8,11 @@ from collections.abc import Collection, Iterable, Mapping
 from html import escape
 from typing import Any, Literal, NamedTuple
 from urllib.parse import urlencode
-from zlib import crc32
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from oncohort.analytics import exports
-from oncohort.analytics.charts.style import NARROWEST
 from oncohort.analytics.reports.document import table_document
 from oncohort.dashboards import downloads
 
@@ -105,19 +102,8 @@ def links(cards: Iterable[tuple[str, str, str]]) -> None:
 def chart(name: str, figure: exports.Chart, *, data: pd.DataFrame | None = None, border: bool = True) -> None:
     """A chart with its downloads."""
     with st.container(border=border, gap=None):
-        with _scrolling(name, figure):
-            st.altair_chart(figure, width="stretch")
+        st.altair_chart(figure, width="stretch")
         downloads.offer_chart(name, lambda: figure, data)
-
-
-def _scrolling(name: str, figure: exports.Chart) -> DeltaGenerator:
-    """A chart that says how narrow it may be scrolls sideways on a phone, and is not squeezed."""
-    about = getattr(figure, "usermeta", None)
-    if not (isinstance(about, dict) and NARROWEST in about):
-        return st.container()
-    key = f"oc-scrolling-{crc32(name.encode())}"
-    st.html(f"<style>.st-key-{key} > * {{ min-width: {int(about[NARROWEST])}px; }}</style>")
-    return st.container(key=key)
 
 
 def grid(name: str, rows: pd.DataFrame, *, data: pd.DataFrame | None = None, **options: Any) -> None:

@@ -1,10 +1,13 @@
 """What can be done with any result: read its Python, download it whole, and save it by name."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from oncohort.analytics.errors import OncohortError
+from oncohort.analytics.exploration.calls import reading_python
 from oncohort.analytics.exploration.result import Result
 from oncohort.analytics.storage.named_files import LONGEST_NAME
 from oncohort.dashboards import downloads, elements
@@ -27,6 +30,12 @@ def show(snapshot: Snapshot, result: Result) -> None:
 def python(program: str) -> None:
     with st.popover("Python", icon=":material/code:"):
         st.code(program, language="python", wrap_lines=True, width=640)
+
+
+def python_of(snapshot: Snapshot, read: Callable[..., Any], *arguments: Any) -> None:
+    """For a page that lays out `read(connection, *arguments)`."""
+    with st.container(horizontal=True, horizontal_alignment="right"):
+        python(reading_python(read, arguments, str(snapshot.workspace.root)))
 
 
 def _save_form(result: Result) -> None:

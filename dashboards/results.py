@@ -15,7 +15,7 @@ from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.exploration.calls import Call
 from oncohort.analytics.exploration.explorer import Exploration
-from oncohort.analytics.exploration.result import Result
+from oncohort.analytics.exploration.result import NobodyLeft, Result
 from oncohort.analytics.text.wording import counted
 from oncohort.analytics.variables.naming import shortest_form
 from oncohort.dashboards import elements, result_buttons
@@ -80,27 +80,30 @@ def show(
         chart: A name and a chart in place of the result's own.
         chart_data: What the chart's CSV file holds, if that is not the table.
         table: The table's name, by default the result's title. None leaves the table out.
-        layout: Whether the chart has the counts beside it, or the whole width.
+        layout: Whether the chart, or without one the table, has the counts beside it, or the whole width.
     """
     with control_row():
         simulated = ", simulated data" if result.is_simulated else ""
         elements.lead(result.title, f"{counted(result.n_persons, 'person')}{simulated}")
         result_buttons.show(snapshot, result)
-    top = st.container() if layout == "wide" else None
-    main, aside = st.columns([2, 1], gap="medium")
     name, figure = chart or (result.title, result.chart)
-    if figure is not None:
-        with top or main:
+    top = st.container()
+    main, aside = st.columns([2, 1], gap="medium")
+    is_table_on_top = layout == "wide" and figure is None
+    with top if is_table_on_top else aside:
+        elements.notes(result.warnings)
+    with top if layout == "wide" else main:
+        if figure is not None:
             elements.chart(name, figure, data=chart_data)
-    with main:
+    with top if is_table_on_top else main:
         under_chart = st.container()
         if table is not None:
             _table(table or result.title, result)
     with aside:
-        elements.notes(result.warnings)
         places = Places(under_chart, st.container())
         _overlaps(result.overlaps)
         _who_is_counted(result)
+    with main if is_table_on_top else aside:
         elements.caption(f"Methods. {' '.join(result.methods)}")
     return places
 
@@ -110,6 +113,8 @@ def explained(heading: str) -> Iterator[None]:
     """A choice that cannot be computed says why, and leaves the rest of the page as it is."""
     try:
         yield
+    except NobodyLeft as error:
+        elements.empty_state(heading, f"{error} Choose what these persons have, or another cohort.")
     except OncohortError as error:
         elements.empty_state(heading, str(error))
 

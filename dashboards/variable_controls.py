@@ -203,6 +203,8 @@ def _choose_cut_split(snapshot: Snapshot, label: str, cuts: list[str]) -> tuple[
         if how in CUTS:
             split = cut_as(snapshot, split, how, kept)
     second = choose_variable(snapshot, "And by", **kept("and"))
+    if second and how not in (None, _UNCUT, *CUTS):
+        raise OncohortError(f"{how} is for one variable. Choose another cut, or clear “And by”.")
     return Crossed(split, second) if second else split, how
 
 

@@ -8,16 +8,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from oncohort.analytics.charts.style import (
-    CONFIG,
-    FIT_WIDTH,
-    FONT_SIZE,
-    GREY,
-    INK,
-    NARROWEST,
-    ratio_axis,
-    title,
-)
+from oncohort.analytics.charts.style import CONFIG, FIT_WIDTH, FONT_SIZE, GREY, INK, ratio_axis, title
 from oncohort.analytics.survival import AdjustedSurvival
 from oncohort.analytics.survival.tables import hazard_ratio_table
 from oncohort.analytics.text.wording import counted, mid_sentence, plain
@@ -47,7 +38,7 @@ def forest_chart(adjusted: AdjustedSurvival) -> alt.LayerChart:
 
 
 def forest_plot(marks: pd.DataFrame, worded: pd.DataFrame, heading: alt.Title, axis: str) -> alt.LayerChart:
-    """Any rows of ratios.
+    """Any rows of ratios. In a window too narrow for them, as a phone's is, the figures are left out.
 
     Args:
         marks: `estimate`, `lower`, `upper` and `kind`. The kind 'reference' is an open square at 1, 'pooled'
@@ -78,11 +69,12 @@ def forest_plot(marks: pd.DataFrame, worded: pd.DataFrame, heading: alt.Title, a
     texts = worded.astype(str).reset_index(drop=True)
     labels, figures = texts.iloc[:, 0], texts.iloc[:, 1:]
     left = min(_width(labels) + _INDENT, _LONGEST_LABEL) + _COLUMN_GAP
+    narrow_left = f"min({left}, 0.38 * windowSize()[0])"
     for is_bold in (False, True):
         label = base.transform_filter(f"{'' if is_bold else '!'}datum.is_bold").mark_text(
-            x=-left,
+            x=alt.expr(f"is_narrow ? -{narrow_left} : -{left}"),
             dx=_INDENT if not is_bold and (rows["kind"] == "heading").any() else 0,
-            limit=_LONGEST_LABEL,
+            limit=alt.expr(f"is_narrow ? {narrow_left} - {_COLUMN_GAP} : {_LONGEST_LABEL}"),
             fontWeight="bold" if is_bold else "normal",
             **_text("left"),
         )
@@ -91,17 +83,26 @@ def forest_plot(marks: pd.DataFrame, worded: pd.DataFrame, heading: alt.Title, a
     for number, (name, end) in enumerate(zip(figures, column_ends, strict=True)):
         rows[f"column_{number}"], place = figures[name], {"x": "width", "dx": end, **_text("right")}
         head = alt.Chart(pd.DataFrame({"heading": [name]})).mark_text(y=-10, fontWeight="bold", **place)
-        layers += [base.mark_text(**place).encode(text=f"column_{number}:N"), head.encode(text="heading:N")]
+        column = [base.mark_text(**place).encode(text=f"column_{number}:N"), head.encode(text="heading:N")]
+        layers += [each.transform_filter("!is_narrow") for each in column]
+    width = left + _PLOT_WIDTH + column_ends[-1]
     return alt.LayerChart(
         rows.assign(label=labels),
         layers,
-        title=heading,
-        width=left + _PLOT_WIDTH + column_ends[-1],
+        title=_cut_if_narrow(heading),
+        width=width,
         height=_ROW_HEIGHT * len(rows),
         autosize=FIT_WIDTH,
         config=CONFIG,
-        usermeta={NARROWEST: left + _PLOT_WIDTH * 2 // 3 + column_ends[-1]},
+        params=[alt.param(name="is_narrow", expr=f"windowSize()[0] < {width}").param],
     )
+
+
+def _cut_if_narrow(heading: alt.Title) -> alt.Title:
+    """A title that is wider than the window would leave the plot no width."""
+    shortened = heading.copy()
+    shortened.limit = alt.expr("is_narrow ? 0.8 * windowSize()[0] : 0")
+    return shortened
 
 
 def _placed(marks: pd.DataFrame) -> pd.DataFrame:

@@ -22,8 +22,6 @@ INK = "currentColor"
 FONT_SIZE = 13
 #: Labels beside a plot count towards its width, so that it stays inside its container.
 FIT_WIDTH = alt.AutoSizeParams(type="fit-x", contains="padding")
-#: The key, in a chart's `usermeta`, of the least width in pixels at which it can be read.
-NARROWEST = "narrowest"
 CONFIG = alt.Config(
     axis=alt.AxisConfig(
         labelColor=INK, labelFontSize=12, titleColor=INK, titleFontSize=FONT_SIZE, titleFontWeight="normal"

@@ -1,6 +1,6 @@
 """The record of a call to an analysis, from which it can be stored, printed and run again."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -58,6 +58,22 @@ def report_python(cohort: Cohort, names: list[str], options: dict[str, Any], wor
     )
 
 
+def cohort_python(cohort: Cohort, workspace: str) -> str:
+    """A program that prints a cohort's filters, with the persons that each removed."""
+    return _program(cohort, workspace, set(), "print(cohort)")
+
+
+def reading_python(read: Callable[..., Any], arguments: Iterable[Any], workspace: str) -> str:
+    """A program that gives `read(connection, *arguments)`, as `result`."""
+    imports = {("oncohort.analytics", "connect"), (read.__module__, read.__name__)}
+    given = ", ".join(["connection", *(to_python(each, imports) for each in arguments)])
+    statements = [
+        f"connection = connect({to_python(workspace, imports)})",
+        f"result = {read.__name__}({given})",
+    ]
+    return _with_imports(imports, statements)
+
+
 def _keywords(arguments: Mapping[str, Any], imports: Imports) -> list[str]:
     return [f"{name}={to_python(value, imports)}" for name, value in arguments.items()]
 
@@ -67,11 +83,17 @@ def _program(cohort: Cohort, workspace: str | None, imports: Imports, *statement
     imports.add(("oncohort.analytics", "explore"))
     start = f"explore({to_python(workspace, imports) if workspace else ''})"
     steps = ", ".join(to_python(step, imports) for step in cohort.steps)
+    return _with_imports(
+        imports, [f"cohort = {start}.where({steps})" if steps else f"cohort = {start}", *statements]
+    )
+
+
+def _with_imports(imports: Imports, statements: list[str]) -> str:
     lines = [
         f"from {module} import {', '.join(name for _, name in names)}"
         for module, names in groupby(sorted(imports), key=lambda pair: pair[0])
     ]
-    return "\n".join([*lines, "", f"cohort = {start}{f'.where({steps})' if steps else ''}", *statements, ""])
+    return "\n".join([*lines, "", *statements, ""])
 
 
 def storable(value: Any) -> Any:

@@ -140,6 +140,8 @@ def survival(
             tables.hazard_ratio_table(adjusted),
             adjusted.warnings,
         )
+        if len(adjusted.persons) == len(analysis.persons):
+            warnings = [*warnings, *analysis.warnings]
     elif split or covariates:
         table = pd.DataFrame(columns=_HAZARD_RATIO_COLUMNS)
         warnings = ["Nobody here had the event, so there is no hazard ratio.", *warnings]

@@ -80,6 +80,7 @@ def adjust_survival(
     warnings = [
         *model.warnings,
         *follow_up_cautions(connection, analysis.cohort, records),
+        *analysis.clock.cautions(records),
         *event_cautions(records.groupby("group", observed=True)["event"].sum().to_dict()),
     ]
     for reading in [*design.terms.values(), *design.strata]:

@@ -13,11 +13,12 @@ from oncohort.analytics.cohorts.definition import PERSON_RULE
 from oncohort.analytics.cohorts.fields import FIELDS, value_label
 from oncohort.analytics.cohorts.store import unreadable_cohorts
 from oncohort.analytics.cohorts.summary import DEFAULT_CHARTS, GENES, CohortSummary, summarize_cohort
+from oncohort.analytics.exploration.calls import cohort_python
 from oncohort.analytics.reports.cohort import cohort_report
 from oncohort.analytics.reports.document import Document
 from oncohort.analytics.storage.warehouse import open_read_only
 from oncohort.analytics.text.wording import counted
-from oncohort.dashboards import controls, current_cohort, downloads, elements
+from oncohort.dashboards import controls, current_cohort, downloads, elements, result_buttons
 from oncohort.dashboards.cohort import bars, builder, saving, steps
 from oncohort.dashboards.snapshot import Snapshot
 
@@ -57,6 +58,7 @@ def render(snapshot: Snapshot) -> None:
             evaluated = cohort.evaluated(snapshot.connection)
             st.code(evaluated.sql(), language="sql", wrap_lines=True)
             downloads.offer(cohort.name or "Cohort", SQL=evaluated.sql)
+            result_buttons.python(cohort_python(cohort, str(snapshot.workspace.root)))
     elif not summary.n_persons:
         with cards if charts.open else persons:
             elements.empty_state("Nobody is in this cohort", "Remove or negate the filter that left nobody.")

@@ -25,7 +25,7 @@ from oncohort.analytics.storage.warehouse import open_read_only
 from oncohort.analytics.survival import analyze_survival
 from oncohort.analytics.text.wording import moment, plain, sentence
 from oncohort.analytics.variables import ByPrediction, choices
-from oncohort.dashboards import controls, downloads, elements
+from oncohort.dashboards import controls, downloads, elements, result_buttons
 from oncohort.dashboards.snapshot import Snapshot
 
 _FIGURE = r"[-+]?[\d,.]{1,9}%?( \(.*\)| / .*)?"
@@ -87,6 +87,7 @@ def render(snapshot: Snapshot) -> None:
     elif models["is_pinned"][model]:
         elements.notes([f"Version {current.version} is pinned, so no later one replaces it."], "info")
     _results(snapshot, results, models[models["is_trained"]])
+    result_buttons.python_of(snapshot, model_results, model, results.version)
 
 
 def _forget_version() -> None:

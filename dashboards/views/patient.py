@@ -11,7 +11,7 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.patient import Patient, load_patient, patient_names
 from oncohort.analytics.storage.bounds import BOUND_COLUMNS
 from oncohort.analytics.text.wording import counted, plain, sentence
-from oncohort.dashboards import controls, current_cohort, elements
+from oncohort.dashboards import controls, current_cohort, elements, result_buttons
 from oncohort.dashboards.elements import Badge, Captioned, Columns
 from oncohort.dashboards.snapshot import Snapshot
 
@@ -55,6 +55,7 @@ def render(snapshot: Snapshot) -> None:
         if len(dated_events(patient)):
             elements.chart(f"Timeline of {patient.patient_id}", timeline_chart(patient))
         _findings(patient)
+    result_buttons.python_of(snapshot, load_patient, name or names[0])
 
 
 def _other_records(patient: Patient) -> None:

@@ -9,7 +9,7 @@ from oncohort.analytics.models.patient.labels import RESEARCH_ONLY
 from oncohort.analytics.models.rules.results import RuleResults, rule_models, rule_results
 from oncohort.analytics.reports.rules import tables
 from oncohort.analytics.text.wording import counted, mid_sentence, moment, plain, sentence
-from oncohort.dashboards import controls, elements
+from oncohort.dashboards import controls, elements, result_buttons
 from oncohort.dashboards.results import worded_table
 from oncohort.dashboards.snapshot import Snapshot
 
@@ -32,6 +32,7 @@ def render(snapshot: Snapshot) -> None:
     views = {"Rules": _rules, "Prior and validation": _validation}
     with controls.open_tab(views, "rules_view") as view:
         view(results)
+    result_buttons.python_of(snapshot, rule_results, model)
 
 
 def _headline(results: RuleResults, study: str) -> None:
@@ -51,7 +52,7 @@ def _headline(results: RuleResults, study: str) -> None:
 
 
 def _rules(results: RuleResults) -> None:
-    worded_table("Rules", tables.rules_table(results), results.rules, n_labels=3)
+    worded_table("Rules", tables.rules_table(results), results.rules)
     elements.caption(
         tables.RULES_CAPTION if results.genes else "No gene explains the class better than chance."
     )

@@ -10,7 +10,7 @@ from oncohort.analytics.storage.changes import describe_changes
 from oncohort.analytics.storage.freshness import StudyState, added_studies, freshness_label, study_states
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.analytics.text.wording import counted, moment, plain, sentence
-from oncohort.dashboards import controls, elements
+from oncohort.dashboards import controls, elements, result_buttons
 from oncohort.dashboards.elements import Badge, Captioned, Columns
 from oncohort.dashboards.snapshot import Snapshot
 
@@ -48,6 +48,7 @@ def render(snapshot: Snapshot) -> None:
         _checks(snapshot)
     with credit:
         _credit(snapshot)
+    result_buttons.python_of(snapshot, overview.studies)
 
 
 def not_loaded(workspace: Workspace, loaded: Collection[str] = ()) -> None:

@@ -14,7 +14,7 @@ from oncohort.analytics.models.somatic.model import MODEL_NAME, STARTER_NOTICE
 from oncohort.analytics.models.somatic.results import TumorResults
 from oncohort.analytics.storage.model_versions import find_version
 from oncohort.analytics.text.wording import sentence
-from oncohort.dashboards import controls, elements
+from oncohort.dashboards import controls, elements, result_buttons
 from oncohort.dashboards.results import explained, worded_table
 from oncohort.dashboards.snapshot import Snapshot
 
@@ -62,6 +62,7 @@ def render(snapshot: Snapshot) -> None:
         views = {"Accuracy": _accuracy, "TMB": _burden, **views}
     with controls.open_tab(views, "tumors") as view:
         view(results)
+    result_buttons.python_of(snapshot, TumorResults)
 
 
 def _choose_patients(results: TumorResults) -> tuple[str, str | None]:

@@ -101,3 +101,13 @@ def test_a_time_typed_twice_and_an_old_symbol(visit, demo_workspace):
     assert downloaded(page, "rates")["months"].tolist() == [6, 6]
     assert len(page.html.select('table[aria-label="Rates"] th')) == 2
     page.reopened(gene="LKB1").shows("LKB1 is STK11")
+
+
+def test_the_python_of_the_other_pages_runs(visit, demo_workspace):
+    page = visit(demo_workspace, "Overview")
+    for title in ["Overview", "Patient", "Models", "Rules", "Tumors"]:
+        page.go_to(title)
+        program = {}
+        exec(page.app.code[-1].value, program)
+        assert program["result"] is not None, title
+        program["connection"].close()
