@@ -115,7 +115,8 @@ def test_a_purge_leaves_no_id_in_logs_links_damaged_releases_or_the_build(small_
     assert load_settings(small_copy).persons.links == [["ours:p2", "ours:p3"]]
     assert len(release_folders(small_copy)) == 1
     assert explore(small_copy.root).saved("Scores").table["score"].dropna().tolist() == [2]
-    assert current_release(small_copy).models["ours"]["versions"] == [2]
+    # The model neither learned from the study nor scored it, so its first version stays.
+    assert current_release(small_copy).models["ours"]["versions"] == [1, 2]
     written = [file for file in small_copy.root.rglob("*") if file.is_file() and file.stem != "other"]
     assert not [file for file in written if "other+1" in str(file)]
     assert [
