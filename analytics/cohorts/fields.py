@@ -107,10 +107,10 @@ def check_field(name: str) -> None:
 
 def column_types(connection: duckdb.DuckDBPyConnection) -> dict[str, Kind]:
     """The fields that this warehouse has."""
-    columns = connection.execute("from patient_records limit 0").description
+    records = connection.table("patient_records")  # Unlike a query, this runs nothing.
     return {
         name: "number" if kind.id in _NUMBERS else "yes or no" if kind.id == "boolean" else "text"
-        for name, kind, *_ in columns
+        for name, kind in zip(records.columns, records.types, strict=True)
     }
 
 

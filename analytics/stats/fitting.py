@@ -90,7 +90,7 @@ def fit_columns(
     if not is_fitted.all():
         standardized = standardized[:, is_fitted]
         likelihood = observed.likelihood(standardized)
-    maximum, variances, is_finite = _maximize(likelihood, standardized)
+    maximum, variances, is_finite = _maximize(likelihood, standardized, at_zero[is_fitted][:, is_fitted])
     notes[is_fitted] = np.where(is_finite, "", UNBOUNDED)
     notes[_confounded(at_zero, is_fitted, np.asarray(terms), interactions)] = NO_INFORMATION
     coefficients[is_fitted], errors[is_fitted] = np.array([maximum, np.sqrt(variances)]) / scale[is_fitted]
@@ -157,13 +157,15 @@ def _confounded(
     return np.flatnonzero(is_fitted)[((np.abs(weights) > 1e-6) & is_related).any(axis=1)]
 
 
-def _maximize(likelihood: Likelihood, columns: Floats) -> tuple[Floats, Floats, NDArray[np.bool_]]:
-    """Newton's method. Gives the coefficients, their variances, and which are finite."""
-    at, is_last = np.zeros(columns.shape[1]), False
+def _maximize(
+    likelihood: Likelihood, columns: Floats, at_zero: Floats
+) -> tuple[Floats, Floats, NDArray[np.bool_]]:
+    """Newton's method from zero. Gives the coefficients, their variances, and which are finite."""
+    at, information, is_last = np.zeros(columns.shape[1]), at_zero, False
     reach = np.maximum(columns.max(axis=0), -columns.min(axis=0))
     for _ in range(_MOST_STEPS):
         height, score = likelihood.log_likelihood(at), likelihood.score(at)
-        curvatures, directions = np.linalg.eigh(likelihood.information(at))
+        curvatures, directions = np.linalg.eigh(information)
         covariance = directions / np.maximum(curvatures, 1e-12) @ directions.T
         step = covariance @ score
         if is_last or (np.abs(step) * reach).max() < 1e-8:
@@ -176,6 +178,7 @@ def _maximize(likelihood: Likelihood, columns: Floats) -> tuple[Floats, Floats, 
                 break
             taken /= 2
         at = at + taken
+        information = likelihood.information(at)
     # Where the likelihood rises for ever, the next step does not shrink and the variance explodes.
     variances = np.diag(covariance)
     return at, variances, (np.abs(step) < 1e-4) & (variances < 1e4)

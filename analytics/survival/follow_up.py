@@ -92,6 +92,11 @@ class RiskSets:
         # Sum from the end, where the sets are small, so that a small sum is not a difference of large ones.
         return np.cumsum(change[::-1])[::-1][1:], failed[1:]
 
+    def totals_of_rows(self, weights: Floats) -> tuple[Floats, Floats]:
+        """The same for each row of weights."""
+        at_risk, failed = np.stack([self.totals(row) for row in weights], axis=1)
+        return at_risk, failed
+
     def accumulated(self, per_set: np.ndarray, spared: Floats | None = None) -> Floats:
         """For each person, the sum over the sets that they are in, less `spared` of that of their event."""
         running = np.append(0, np.cumsum(per_set))
@@ -123,13 +128,13 @@ class MergedSets:
             np.bincount(first + at, weights, shape[0] * shape[1]).reshape(shape).astype(float)
             for at, weights in [(sets.start, None), (sets.stop, None), (sets.stop, sets.event)]
         )
-        self._at_risk, self._failed = np.cumsum(entered - left, axis=1)[:, :-1], failed[:, 1:]
+        self._at_risk, self._failed = np.cumsum((entered - left)[:, :-1], axis=1), failed[:, 1:].copy()
         self.event = self._failed.sum(axis=1)
 
     def events(self, weights: NDArray | None = None) -> Floats:
         return self._failed.sum(axis=0) if weights is None else weights @ self._failed
 
-    def totals(self, weights: NDArray) -> tuple[Floats, Floats]:
+    def totals_of_rows(self, weights: Floats) -> tuple[Floats, Floats]:
         return weights @ self._at_risk, weights @ self._failed
 
     def accumulated(self, per_set: np.ndarray, spared: Floats) -> Floats:

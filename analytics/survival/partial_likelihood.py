@@ -21,9 +21,9 @@ class _Counted:
     def __init__(self, sets: RiskSets | MergedSets) -> None:
         self._sets, self.event = sets, sets.event
         counts = sets.events().astype(np.intp)
-        first = np.cumsum(counts) - counts
-        rank_in_tie = np.arange(counts.sum()) - np.repeat(first, counts)
-        self._ties = _Ties(counts, first, rank_in_tie / np.repeat(counts, counts))
+        set_of_event = np.repeat(np.arange(len(counts)), counts)
+        rank_in_tie = np.arange(len(set_of_event)) - (np.cumsum(counts) - counts)[set_of_event]
+        self._ties = _Ties(counts, set_of_event, rank_in_tie / counts[set_of_event])
 
     def likelihood(self, columns: Floats) -> "PartialLikelihood":
         return PartialLikelihood(self._sets, self._ties, columns)
@@ -51,9 +51,9 @@ class TimeToEvent(_Counted):
 
 
 class _Ties(NamedTuple):
-    #: By risk set: its number of events, and the position of its first among all events.
+    #: By risk set: its number of events.
     counts: NDArray[np.intp]
-    first: NDArray[np.intp]
+    set_of_event: NDArray[np.intp]
     #: By event. When d are tied, Efron's k-th sees the risk set less k/d of each of them.
     gone: Floats
 
@@ -104,15 +104,15 @@ class PartialLikelihood:
         return self._last[1]
 
     def _summed(self, coefficients: Floats) -> _Sums:
-        counts, first, gone = self.ties
+        counts, set_of_event, gone = self.ties
         risk = np.exp(np.clip(self.columns @ coefficients, -200, 200))
-        at_risk, tied = np.stack([self.sets.totals(row) for row in [risk, *(self.columns.T * risk)]], axis=1)
+        at_risk, tied = self.sets.totals_of_rows(np.vstack([risk, self.columns.T * risk]))
         # Rounding can leave less at risk than the tied themselves.
         total, of_tied = np.maximum(at_risk[0], tied[0]), tied[0]
-        left = np.repeat(total, counts) - gone * np.repeat(of_tied, counts)
+        left = total[set_of_event] - gone * of_tied[set_of_event]
         height = self._of_events @ coefficients - np.log(left).sum()
-        hazard = np.add.reduceat(np.reciprocal(left, out=left), first)
-        both_left = np.add.reduceat(np.square(left, out=left), first)
+        hazard = np.bincount(set_of_event, np.reciprocal(left, out=left))
+        both_left = np.bincount(set_of_event, np.square(left, out=left))
         # Since g is (total - t) / of_tied, the other sums follow without a further pass over the events.
         spared, one_gone = (total * hazard - counts) / of_tied, (total * both_left - hazard) / of_tied
         efron = [hazard, spared, both_left, one_gone, (total * one_gone - spared) / of_tied]

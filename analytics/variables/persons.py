@@ -7,8 +7,6 @@ from typing import Any
 import duckdb
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from oncohort.analytics.cohorts import Cohort
 from oncohort.analytics.cohorts.duplicates import unchecked_cautions
@@ -63,7 +61,7 @@ def cohort_persons(
 
     The earlier of `needs` count for more.
     """
-    records = _in_order(fetch(connection, cohort.evaluated(connection).records_sql("*")))
+    records = _in_order(connection, cohort.evaluated(connection).records_sql("*"))
     known = [*_known(connection, records, needs), records["durable_benefit"].notna()]
     return Persons(records[_is_chosen(records, known, "follow_up_months")].reset_index(drop=True), {})
 
@@ -86,7 +84,7 @@ def followed_persons(
         from ({cohort.evaluated(connection).records_sql("*")}) as records
         left join (from survival where endpoint = $1) using (study_id, patient_id)
         """
-    records = _in_order(fetch(connection, query, [endpoint]))
+    records = _in_order(connection, query, endpoint)
     is_chosen = _is_chosen(
         records, [records["months"].notna(), *_known(connection, records, needs)], "months"
     )
@@ -137,8 +135,6 @@ def kinds_among(codes: pd.Series) -> list[str]:
     return [f"{plain(str(code)).lower()} ({counted(n, 'person')})" for code, n in sizes.items()]
 
 
-def _in_order(records: pd.DataFrame) -> pd.DataFrame:
-    """Sort, so that ties break alike in every run. DuckDB and pandas both sort such rows more slowly."""
-    keys = pa.Table.from_pandas(records[RECORD_KEY], preserve_index=False)
-    order = pc.sort_indices(keys, [(name, "ascending") for name in RECORD_KEY])
-    return records.take(order.to_numpy()).reset_index(drop=True)
+def _in_order(connection: duckdb.DuckDBPyConnection, query: str, *parameters: object) -> pd.DataFrame:
+    """Sorted, so that ties break alike in every run."""
+    return fetch(connection, query, parameters, sort_by=RECORD_KEY)

@@ -98,11 +98,20 @@ class Reading:
 
 
 def fetch(
-    connection: duckdb.DuckDBPyConnection, query: str, parameters: Sequence[object] = ()
+    connection: duckdb.DuckDBPyConnection,
+    query: str,
+    parameters: Sequence[object] = (),
+    sort_by: Sequence[str] = (),
 ) -> pd.DataFrame:
-    """Run a query through Arrow, which hands text to pandas without making an object of each value."""
+    """Run a query through Arrow, which hands text to pandas without making an object of each value.
+
+    Arrow also sorts wide rows faster than DuckDB or pandas does.
+    """
     connection.abort()  # Unlike `execute`, this route refuses to start while a `fetchone` is unfinished.
-    return connection.sql(query, params=parameters).to_arrow_table().to_pandas()
+    table = connection.sql(query, params=parameters).to_arrow_table()
+    if sort_by:
+        table = table.combine_chunks().sort_by([(name, "ascending") for name in sort_by])
+    return table.to_pandas()
 
 
 def query_about(
