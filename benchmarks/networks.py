@@ -19,7 +19,7 @@ from oncohort.analytics import TreeAugmentedNB, edge_strengths
 N_NETWORKS = 500
 N_PATIENTS = 1_000_000
 #: Rows, columns, the least speed-up, and the networks that bnlearn and pgmpy learn.
-BOOTSTRAPS = [(290, 12, 20, 500, 5), (10_000, 50, 50, 10, 1)]
+BOOTSTRAPS = [(290, 12, 100, 500, 5), (10_000, 50, 50, 10, 1)]
 RSCRIPT = os.environ.get("ONCOHORT_RSCRIPT") or shutil.which("Rscript")
 NO_BNLEARN, NO_PGMPY = "bnlearn skipped: no Rscript that has it", "pgmpy skipped: not installed"
 FIRST_CALL = "from oncohort.analytics import edge_strengths; edge_strengths([[0, 0], [1, 1]])"

@@ -1,6 +1,7 @@
 """The compiled core of hill climbing. It is one file, because numba's cache watches only a function's own."""
 
 from collections.abc import Callable
+from functools import partial
 from math import lgamma, log
 from typing import Any, NamedTuple
 
@@ -13,6 +14,10 @@ from oncohort.analytics.stats.compiling import compiled
 
 #: Gains closer than this are ties, and a smaller one is no gain.
 TOLERANCE = 1e-8
+
+#: On a small table, allocating arrays and counting references to them would take most of the time.
+#: So the kernels are compiled without numba's runtime, and work in a `Scratch`.
+_kernel = partial(compiled, _nrt=False, error_model="numpy")
 
 Bits = NDArray[np.uint64]
 Integers = NDArray[np.int64]
@@ -35,6 +40,36 @@ class Problem(NamedTuple):
     max_cells: int
 
 
+class Scratch(NamedTuple):
+    """The arrays that one thread's kernels work in."""
+
+    #: By depth and state of the child, the rows that have the parents' states so far.
+    masks: Bits
+    #: Counts by state of the child: three rows for `gains` itself, and then one for each extra parent.
+    tallies: Integers
+    #: By depth, how many of that parent's states have been tried.
+    tried: Integers
+    #: Three lists of nodes for `_rescore`, and two for `has_detour`.
+    nodes: Integers
+    gains: NDArray[np.float64]
+    #: What adding or dropping each arc would gain.
+    changes: NDArray[np.float64]
+
+
+def scratch_for(problem: Problem, n_rows: int) -> Scratch:
+    n_nodes, n_states = len(problem.required), int(np.diff(problem.first_state).max())
+    # A parent that is not required has two states or more, so it at least doubles the cells.
+    depth = int(problem.required.sum(axis=0).max()) + problem.max_cells.bit_length() + 1
+    return Scratch(
+        masks=np.empty((depth, n_states, (n_rows + 63) // 64), np.uint64),
+        tallies=np.empty((n_nodes + 4, n_states), np.int64),
+        tried=np.zeros(depth, np.int64),
+        nodes=np.empty((5, n_nodes + 1), np.int64),
+        gains=np.empty(n_nodes + 1),
+        changes=np.empty((n_nodes, n_nodes)),
+    )
+
+
 def _population_count(context: Any, word: Any) -> Any:
     return types.int64(types.uint64), lambda context, builder, signature, words: builder.ctpop(words[0])
 
@@ -42,15 +77,24 @@ def _population_count(context: Any, word: Any) -> Any:
 _ones: Callable[..., int] = intrinsic(_population_count)
 
 
-@compiled
-def pack(states: NDArray[np.int32], rows: Integers, n_states: int) -> Bits:
-    """For each state, one bit for each of the rows. The state after the last collects the unknowns."""
-    bits = np.zeros((n_states + 1, (len(rows) + 63) // 64), dtype=np.uint64)
+@_kernel
+def pack(states: NDArray[np.int32], rows: Integers, bits: Bits) -> None:
+    """Give each state one bit for each of the rows. The state after the last collects the unknowns."""
+    for state in range(len(bits)):
+        for word in range(bits.shape[1]):
+            bits[state, word] = 0
     for position, row in enumerate(rows):
         word, bit = position >> 6, np.uint64(1) << np.uint64(position & 63)
         for node in range(states.shape[1]):
-            bits[states[row, node], word] |= bit
-    return bits
+            bits[np.uint32(states[row, node]), word] |= bit
+
+
+@njit(inline="always")
+def _total(counts: Integers) -> int:
+    total = 0
+    for count in counts:
+        total += count
+    return total
 
 
 @njit(inline="always")
@@ -63,23 +107,29 @@ def _fit(counts: Integers, n_log_n: NDArray[np.float64], prior: float) -> float:
     return fit + (lgamma(prior) - lgamma(prior + total) if prior else -n_log_n[total])
 
 
-@compiled
+@_kernel
 def gains(
-    bits: Bits, problem: Problem, child: int, parents: Integers, extras: Integers
-) -> NDArray[np.float64]:
-    """For each extra parent: the family's score less the child's alone, on the rows that have them all."""
+    bits: Bits, problem: Problem, scratch: Scratch, child: int, parents: Integers, extras: Integers
+) -> None:
+    """For each extra parent: the family's score less the child's alone, on the rows that have them all.
+
+    They are left in `scratch.gains`.
+    """
     first, prior, n_log_n = problem.first_state, problem.imaginary_sample_size, problem.n_log_n
     is_complete = problem.is_complete
     n_words, n_states, n_combinations = bits.shape[1], first[child + 1] - first[child], 1
     for parent in parents:
         n_combinations *= first[parent + 1] - first[parent]
-    result, margins = np.zeros(len(extras)), np.zeros((len(extras), n_states), dtype=np.int64)
-    counts, rest = np.zeros(n_states, dtype=np.int64), np.zeros(n_states, dtype=np.int64)
+    result, tallies, masks, tried = scratch.gains, scratch.tallies, scratch.masks, scratch.tried
+    counts, rest, totals, margins = tallies[0, :n_states], tallies[1], tallies[2], tallies[3:]
+    for position in range(len(extras)):
+        result[position] = 0
+        for state in range(n_states):
+            margins[position, state] = 0
 
     # A depth-first walk over the parents' states, which passes over combinations that no row has.
-    masks = np.empty((len(parents) + 1, n_states, n_words), dtype=np.uint64)
-    totals, tried = np.zeros(n_states, dtype=np.int64), np.zeros(len(parents) + 1, dtype=np.int64)
     for state in range(n_states):
+        totals[state] = 0
         for word in range(n_words):
             masks[0, state, word] = bits[first[child] + state, word]
             totals[state] += _ones(masks[0, state, word])
@@ -88,6 +138,7 @@ def gains(
         if depth == len(parents):
             for position, extra in enumerate(extras):
                 start, stop = first[extra], first[extra + 1]
+                prior_of_each = prior / (n_combinations * (stop - start)) if prior else 0.0
                 # Where a node is always known, its last state has the rest.
                 implied = stop - 1 if is_complete[extra] else -1
                 for state in range(n_states):
@@ -103,7 +154,7 @@ def gains(
                         counts[state] = count
                         rest[state] -= count
                         margins[position, state] += count
-                    result[position] += _fit(counts, n_log_n, prior / (n_combinations * (stop - start)))
+                    result[position] += _fit(counts, n_log_n, prior_of_each)
             depth -= 1
         elif first[parents[depth]] + tried[depth] == first[parents[depth] + 1]:
             tried[depth] = 0
@@ -117,21 +168,27 @@ def gains(
                     masks[depth + 1, state, word] = mask = masks[depth, state, word] & bits[given, word]
                     count += _ones(mask)
                 totals[state] = count
-            if totals.sum():
+            if _total(totals[:n_states]):
                 depth += 1
 
+    alone, log_rows = 0.0, 0.0
     for position, extra in enumerate(extras):
-        result[position] -= _fit(margins[position], n_log_n, prior)
+        # Extras that are always known leave the same rows.
+        if not (position and is_complete[extra] and is_complete[extras[position - 1]]):
+            alone = _fit(margins[position, :n_states], n_log_n, prior)
+            log_rows = log(max(_total(margins[position, :n_states]), 2))
+        result[position] -= alone
         if not prior:
             n_added = (n_states - 1) * (n_combinations * (first[extra + 1] - first[extra]) - 1)
-            result[position] -= n_added * log(max(margins[position].sum(), 2)) / 2
-    return result
+            result[position] -= n_added * log_rows / 2
 
 
-@compiled
-def has_detour(arcs: Arcs, start: int, end: int) -> bool:
-    """Whether a path of two arcs or more leads from start to end."""
-    pending, is_seen, n_pending = np.empty(len(arcs), dtype=np.int64), np.zeros(len(arcs), dtype=np.bool_), 1
+@_kernel
+def has_detour(arcs: Arcs, start: int, end: int, nodes: Integers) -> bool:
+    """Whether a path of two arcs or more leads from start to end. It overwrites two rows of `nodes`."""
+    pending, is_seen, n_pending = nodes[-2], nodes[-1], 1
+    for node in range(len(arcs)):
+        is_seen[node] = False
     pending[0], is_seen[start], is_seen[end] = start, True, True
     while n_pending:
         n_pending -= 1
@@ -145,7 +202,7 @@ def has_detour(arcs: Arcs, start: int, end: int) -> bool:
     return False
 
 
-@compiled
+@_kernel
 def _room(arcs: Arcs, problem: Problem, child: int) -> int:
     """The most states that one more parent of the child may have."""
     first, n_parents = problem.first_state, 0
@@ -157,12 +214,13 @@ def _room(arcs: Arcs, problem: Problem, child: int) -> int:
     return room if n_parents < problem.max_parents else 0
 
 
-@compiled
-def _rescore(bits: Bits, problem: Problem, arcs: Arcs, child: int, changes: NDArray[np.float64]) -> None:
+@_kernel
+def _rescore(bits: Bits, problem: Problem, scratch: Scratch, arcs: Arcs, child: int) -> None:
     """Note what adding or dropping each arc into the child would gain."""
     first, room, n_nodes = problem.first_state, _room(arcs, problem, child), len(arcs)
-    parents, others = np.empty(n_nodes, dtype=np.int64), np.empty(n_nodes, dtype=np.int64)
-    extras = np.full(n_nodes + 1, n_nodes)
+    parents, others, extras = scratch.nodes[0], scratch.nodes[1], scratch.nodes[2]
+    changes, scores = scratch.changes, scratch.gains
+    extras[0] = n_nodes
     n_parents, n_extras = 0, 1
     for node in range(n_nodes):
         changes[node, child] = -np.inf
@@ -172,23 +230,24 @@ def _rescore(bits: Bits, problem: Problem, arcs: Arcs, child: int, changes: NDAr
         elif problem.allowed[node, child] and first[node + 1] - first[node] <= room:
             extras[n_extras] = node
             n_extras += 1
-    scores = gains(bits, problem, child, parents[:n_parents], extras[:n_extras])
+    gains(bits, problem, scratch, child, parents[:n_parents], extras[:n_extras])
+    current = scores[0]
     for position in range(1, n_extras):
-        changes[extras[position], child] = scores[position] - scores[0]
+        changes[extras[position], child] = scores[position] - current
     for dropped in range(n_parents):
         if not problem.required[parents[dropped], child]:
             for kept in range(n_parents - 1):
                 others[kept] = parents[kept + (kept >= dropped)]
-            without = gains(bits, problem, child, others[: n_parents - 1], extras[:1])[0]
-            changes[parents[dropped], child] = without - scores[0]
+            gains(bits, problem, scratch, child, others[: n_parents - 1], extras[:1])
+            changes[parents[dropped], child] = scores[0] - current
 
 
-@compiled
-def climb(bits: Bits, problem: Problem, arcs: Arcs, order: Integers) -> None:
+@_kernel
+def climb(bits: Bits, problem: Problem, scratch: Scratch, arcs: Arcs, order: Integers) -> None:
     """Add, drop or reverse the arc that gains most, until none gains. Ties go to nodes early in the order."""
-    changes = np.empty(arcs.shape)
+    changes, nodes = scratch.changes, scratch.nodes
     for child in order:
-        _rescore(bits, problem, arcs, child, changes)
+        _rescore(bits, problem, scratch, arcs, child)
     while True:
         best, tail, head, is_reversal = TOLERANCE, -1, -1, False
         for parent in order:
@@ -198,21 +257,37 @@ def climb(bits: Bits, problem: Problem, arcs: Arcs, order: Integers) -> None:
                     if gain > best:
                         best, tail, head, is_reversal = gain + TOLERANCE, parent, child, False
                     gain += changes[child, parent]
-                    if gain > best and not has_detour(arcs, parent, child):
+                    if gain > best and not has_detour(arcs, parent, child, nodes):
                         best, tail, head, is_reversal = gain + TOLERANCE, parent, child, True
-                elif gain > best and not arcs[child, parent] and not has_detour(arcs, child, parent):
+                elif gain > best and not arcs[child, parent] and not has_detour(arcs, child, parent, nodes):
                     best, tail, head, is_reversal = gain + TOLERANCE, parent, child, False
         if tail < 0:
             return
         arcs[tail, head] = not arcs[tail, head]
-        _rescore(bits, problem, arcs, head, changes)
+        _rescore(bits, problem, scratch, arcs, head)
         if is_reversal:
             arcs[head, tail] = True
-            _rescore(bits, problem, arcs, tail, changes)
+            _rescore(bits, problem, scratch, arcs, tail)
 
 
-@compiled
-def wander(problem: Problem, arcs: Arcs, steps: Integers) -> None:
+@_kernel
+def climb_resamples(
+    states: NDArray[np.int32],
+    bits: Bits,
+    problem: Problem,
+    scratch: Scratch,
+    resamples: Integers,
+    orders: Integers,
+    networks: Arcs,
+) -> None:
+    """Climb from each of the networks, on its resample of the rows and with its order of the nodes."""
+    for at in range(len(networks)):
+        pack(states, resamples[at], bits)
+        climb(bits, problem, scratch, networks[at], orders[at])
+
+
+@_kernel
+def wander(problem: Problem, arcs: Arcs, steps: Integers, nodes: Integers) -> None:
     """Melançon's chain, uniform over acyclic graphs: drop each step's arc, or add it if it may be."""
     for step in range(len(steps)):
         parent, child = steps[step, 0], steps[step, 1]
@@ -222,4 +297,4 @@ def wander(problem: Problem, arcs: Arcs, steps: Integers) -> None:
             fits = problem.first_state[parent + 1] - problem.first_state[parent] <= _room(
                 arcs, problem, child
             )
-            arcs[parent, child] = fits and not has_detour(arcs, child, parent)
+            arcs[parent, child] = fits and not has_detour(arcs, child, parent, nodes)

@@ -55,9 +55,9 @@ class Search:
         allowed = np.outer(varies, varies) & ~np.eye(len(names), dtype=bool)
         for arc in must_not:
             allowed[arc] = False
-        arcs = np.zeros_like(allowed)
+        arcs, nodes = np.zeros_like(allowed), np.empty((2, len(names)), np.int64)
         for parent, child in must:
-            if arcs[child, parent] or kernels.has_detour(arcs, child, parent):
+            if arcs[child, parent] or kernels.has_detour(arcs, child, parent, nodes):
                 raise cycle_error(names[parent], names[child])
             arcs[parent, child] = True
             family = n_states[[child, *np.flatnonzero(arcs[:, child])]].tolist()
@@ -74,15 +74,20 @@ class Search:
             imaginary_sample_size=float(imaginary_sample_size) if score == "bdeu" else 0.0,
             required=arcs,
             allowed=allowed,
-            max_parents=max_parents,
+            max_parents=int(max_parents),
             max_cells=MAX_CELLS,
         )
         states = np.where(codes == UNKNOWN, first_state[-1], codes + first_state[:-1])
         return cls(names, np.ascontiguousarray(states, dtype=np.int32), problem)
 
-    def bits(self, rows: kernels.Integers | None = None) -> kernels.Bits:
-        chosen = np.arange(len(self.states)) if rows is None else rows
-        return kernels.pack(self.states, chosen, self.problem.first_state[-1])
+    def bits(self) -> kernels.Bits:
+        n_rows = len(self.states)
+        bits = np.empty((self.problem.first_state[-1] + 1, (n_rows + 63) // 64), np.uint64)
+        kernels.pack(self.states, np.arange(n_rows), bits)
+        return bits
+
+    def scratch(self) -> kernels.Scratch:
+        return kernels.scratch_for(self.problem, len(self.states))
 
 
 def hill_climb(
@@ -106,7 +111,7 @@ def hill_climb(
     """
     search = Search.prepare(frame, score, imaginary_sample_size, required, forbidden, max_parents)
     arcs = search.problem.required.copy()
-    kernels.climb(search.bits(), search.problem, arcs, np.arange(len(arcs)))
+    kernels.climb(search.bits(), search.problem, search.scratch(), arcs, np.arange(len(arcs)))
     return [(search.names[parent], search.names[child]) for parent, child in np.argwhere(arcs)]
 
 
@@ -114,13 +119,14 @@ def network_score(frame: Any, arcs: Edges, score: str = "bic", *, imaginary_samp
     """The score that `hill_climb` maximises, of any network. As in bnlearn, higher is better."""
     search = Search.prepare(frame, score, imaginary_sample_size, arcs, (), None)
     bits, problem, total = search.bits(), search.problem, 0.0
-    no_extra = np.array([len(search.names)])
+    scratch, no_extra = search.scratch(), np.array([len(search.names)])
     for child in range(len(search.names)):
         counts = np.bitwise_count(bits[problem.first_state[child] : problem.first_state[child + 1]]).sum(
             axis=1
         )
         total += _score_alone(counts.astype(float), problem.imaginary_sample_size)
-        total += kernels.gains(bits, problem, child, np.flatnonzero(problem.required[:, child]), no_extra)[0]
+        kernels.gains(bits, problem, scratch, child, np.flatnonzero(problem.required[:, child]), no_extra)
+        total += scratch.gains[0]
     return float(total)
 
 

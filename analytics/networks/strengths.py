@@ -18,6 +18,7 @@ NETWORKS_PER_CHUNK = 25
 STEPS_BETWEEN_STARTS = 50
 #: The chain first takes this many steps, times the square of the number of nodes.
 BURN_IN_STEPS = 6
+_CELLS_AT_ONCE = 250_000
 
 
 def edge_strengths(
@@ -60,28 +61,30 @@ def edge_strengths(
 
 def _bootstrap(search: Search, n_networks: int, random: np.random.Generator) -> NDArray[np.int32]:
     n_arcs, n_rows = np.zeros(search.problem.required.shape, dtype=np.int32), len(search.states)
-    for _ in range(n_networks):
-        bits = search.bits(random.integers(n_rows, size=n_rows))
-        n_arcs += _climbed(search, bits, search.problem.required, random)
+    # On a small table, a call into the kernels for each network would take longer than the search.
+    at_once, bits, scratch = max(1, _CELLS_AT_ONCE // (n_rows + n_arcs.size)), search.bits(), search.scratch()
+    for done in range(0, n_networks, at_once):
+        size = min(at_once, n_networks - done)
+        resamples, orders = np.empty((size, n_rows), np.int64), np.tile(np.arange(len(n_arcs)), (size, 1))
+        for resample, order in zip(resamples, orders, strict=True):
+            resample[:] = random.integers(n_rows, size=n_rows)
+            # An arc often ties with its reverse. A random order keeps the order of the columns from deciding.
+            random.shuffle(order)
+        networks = np.tile(search.problem.required, (size, 1, 1))
+        kernels.climb_resamples(search.states, bits, search.problem, scratch, resamples, orders, networks)
+        n_arcs += networks.sum(axis=0, dtype=np.int32)
     return n_arcs
 
 
 def _random_starts(search: Search, n_networks: int, random: np.random.Generator) -> NDArray[np.int32]:
     bits, start, n_nodes = search.bits(), search.problem.required.copy(), len(search.names)
-    n_arcs = np.zeros(start.shape, dtype=np.int32)
+    n_arcs, scratch = np.zeros(start.shape, dtype=np.int32), search.scratch()
     for n_steps in [BURN_IN_STEPS * n_nodes**2, *[STEPS_BETWEEN_STARTS] * (n_networks - 1)]:
-        kernels.wander(search.problem, start, random.integers(n_nodes, size=(n_steps, 2)))
-        n_arcs += _climbed(search, bits, start, random)
+        kernels.wander(search.problem, start, random.integers(n_nodes, size=(n_steps, 2)), scratch.nodes)
+        arcs = start.copy()
+        kernels.climb(bits, search.problem, scratch, arcs, random.permutation(n_nodes))
+        n_arcs += arcs
     return n_arcs
-
-
-def _climbed(
-    search: Search, bits: kernels.Bits, start: kernels.Arcs, random: np.random.Generator
-) -> kernels.Arcs:
-    arcs = start.copy()
-    # An arc often ties with its reverse. A random order keeps the order of the columns from deciding.
-    kernels.climb(bits, search.problem, arcs, random.permutation(len(arcs)))
-    return arcs
 
 
 _METHODS = {"bootstrap": _bootstrap, "random_starts": _random_starts}

@@ -116,7 +116,7 @@ def test_random_starts_are_uniform_over_the_25_acyclic_graphs_of_three_nodes(fra
     problem = Search.prepare(frame.iloc[:, :3], "bic", 1, (), (), None).problem
     arcs, seen = problem.required.copy(), []
     for steps in np.random.default_rng(0).integers(3, size=(10_000, 50, 2)):
-        kernels.wander(problem, arcs, steps)
+        kernels.wander(problem, arcs, steps, np.empty((2, len(arcs)), np.int64))
         seen.append(arcs.tobytes())
     assert pd.Series(seen).value_counts().tolist() == pytest.approx([400] * 25, rel=0.2)
 
