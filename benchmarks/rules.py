@@ -40,7 +40,7 @@ def run(folder: Path) -> Iterator[Result]:
     yield Result(
         f"10-fold cross-validation and the final fit, {len(X)} x {N_GENES:,}",
         seconds(validate_and_fit, repeats=3),
-        2.8,
+        1.4,
         f"scikit-learn's decision tree: {seconds(one_tree):.1f} s; the authors' program, not run here: 56 s",
     )
     one_by_one = 8 * 50 * seconds(lambda: MODEL.fit(X, y))

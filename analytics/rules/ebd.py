@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
+from oncohort.analytics.rules.screen import open_gaps
 from oncohort.analytics.stats import Floats
 from oncohort.analytics.stats.compiling import compiled
 
@@ -35,8 +36,12 @@ def optimal_cuts(
     for start in range(0, len(values), step):
         rows = slice(start, start + step)
         order = np.argsort(values[rows], axis=1)
+        if exactly_one:
+            is_open = np.ones(order.shape, np.bool_)
+        else:
+            is_open = open_gaps(values[rows], order, labels, n_classes, rate)
         found, scores[rows] = _cut_all(
-            values[rows], order, labels, n_classes, rate, log_factorial, exactly_one
+            values[rows], order, is_open, labels, n_classes, rate, log_factorial, exactly_one
         )
         cuts = widened(cuts, found.shape[1])
         cuts[rows] = widened(found, cuts.shape[1])
@@ -61,6 +66,7 @@ def bin_numbers(values: Floats, cuts: Floats) -> NDArray[np.int32]:
 def _cut_all(
     values: Floats,
     order: NDArray[np.intp],
+    is_open: NDArray[np.bool_],
     labels: NDArray[np.intp],
     n_classes: int,
     rate: float,
@@ -68,16 +74,20 @@ def _cut_all(
     exactly_one: bool,
 ) -> tuple[Floats, Floats]:
     n_features, n_samples = values.shape
-    cuts, scores, most_cuts = np.full(values.shape, np.inf), np.zeros(n_features), 0
-    distinct, odds, best = np.empty(n_samples), np.zeros(n_samples + 1), np.zeros(n_samples + 1)
-    # below[c, k] counts class c among the k lowest distinct values; the last row counts every class.
+    # A row for each rank of cut, since memory costs time only where it is touched.
+    cuts, scores, most_cuts = np.empty((n_samples, n_features)).T, np.zeros(n_features), 0
+    n_found = np.zeros(n_features, np.intp)
+    # Open gaps divide the values into runs, each with its least and greatest.
+    least, greatest = np.empty(n_samples), np.empty(n_samples)
+    odds, best = np.zeros(n_samples + 1), np.zeros(n_samples + 1)
+    # below[c, k] counts class c in the k lowest runs; the last row counts every class.
     below = np.zeros((n_classes + 1, n_samples + 1), np.uint32)
     for feature in range(n_features):
-        n = _tally(values[feature], order[feature], labels, distinct, below)
+        n = _tally(values[feature], order[feature], is_open[feature], labels, least, greatest, below)
         for gap in range(1, n):
-            share = (distinct[gap] - distinct[gap - 1]) / (distinct[n - 1] - distinct[0])
+            share = (least[gap] - greatest[gap - 1]) / (greatest[n - 1] - least[0])
             odds[gap] = np.log(np.expm1(rate * share))
-        odds[n] = -rate if n > 1 else 0.0
+        odds[n] = -rate if n and greatest[n - 1] > least[0] else 0.0
         _fill_best(best, odds, below, log_factorial, n, exactly_one)
         scores[feature] = best[n]
 
@@ -85,33 +95,44 @@ def _cut_all(
         while end > 1 and not (exactly_one and n_cuts):
             start = _last_start(best, odds, below, log_factorial, end)
             if start:
-                middle = (distinct[start - 1] + distinct[start]) / 2
-                cuts[feature, n_cuts] = middle if middle > distinct[start - 1] else distinct[start]
+                middle = (greatest[start - 1] + least[start]) / 2
+                cuts[feature, n_cuts] = middle if middle > greatest[start - 1] else least[start]
                 n_cuts += 1
             end = start
         for at in range(n_cuts // 2):
             mirror = n_cuts - 1 - at
             cuts[feature, at], cuts[feature, mirror] = cuts[feature, mirror], cuts[feature, at]
-        most_cuts = max(most_cuts, n_cuts)
+        n_found[feature], most_cuts = n_cuts, max(most_cuts, n_cuts)
+    for feature in range(n_features):
+        cuts[feature, n_found[feature] : most_cuts] = np.inf
     return cuts[:, :most_cuts], scores
 
 
 @compiled
 def _tally(
-    values: Floats, order: NDArray[np.intp], labels: NDArray[np.intp], distinct: Floats, below: Counts
+    values: Floats,
+    order: NDArray[np.intp],
+    is_open: NDArray[np.bool_],
+    labels: NDArray[np.intp],
+    least: Floats,
+    greatest: Floats,
+    below: Counts,
 ) -> int:
-    """Fill `distinct` and `below`, and give the number of distinct values. Missing ones sort last."""
+    """Fill `least`, `greatest` and `below`, and give the number of runs. Missing values sort last."""
     n = 0
-    for sample in order:
-        if np.isnan(values[sample]):
+    for rank in range(len(order)):
+        sample = np.uint64(order[rank])
+        value = values[sample]
+        if np.isnan(value):
             break
-        if n == 0 or values[sample] > distinct[n - 1]:
-            distinct[n] = values[sample]
+        if n == 0 or (is_open[rank] and value > greatest[n - 1]):
+            least[n] = value
             n += 1
             for row in range(len(below)):
                 below[row, n] = below[row, n - 1]
-        below[labels[sample], n] += 1
-        below[-1, n] += 1
+        greatest[n - 1] = value
+        below[np.uint64(labels[sample]), n] += 1
+        below[-1, n] = rank + 1
     return n
 
 
@@ -119,10 +140,9 @@ def _tally(
 def _fill_best(
     best: Floats, odds: Floats, below: Counts, log_factorial: Floats, n: int, exactly_one: bool
 ) -> None:
-    """best[k] is the best score of the k lowest distinct values, with a cut above them.
+    """best[k] is the best score of the k lowest runs, with a cut above them.
 
-    All the time goes here. Two classes get a loop of their own, with unsigned positions, which the
-    compiler turns into vector instructions.
+    Where the screen does not apply, all the time goes here. Two classes get a faster loop of their own.
     """
     for end in range(1, n + 1):
         highest = -np.inf

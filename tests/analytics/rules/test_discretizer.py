@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from sklearn.utils.estimator_checks import check_estimator
 
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.rules import BayesianRuleClassifier, EBDiscretizer
+from oncohort.analytics.rules import BayesianRuleClassifier, EBDiscretizer, ebd
 from oncohort.analytics.rules.ebd import optimal_cuts
+from oncohort.analytics.rules.screen import open_gaps
 
 
 def score_of(cuts, values, labels, n_classes):
@@ -45,6 +46,26 @@ def test_cuts_are_the_best_of_all_possible(n_classes, rows, copies, exactly_one)
     assert len(cuts) in sizes
     assert score == pytest.approx(best)
     assert score_of(list(cuts), *known) == pytest.approx(best)
+
+
+@pytest.mark.parametrize(
+    ("n_samples", "n_classes", "rate"), [(31, 2, 0.5), (120, 2, 0.5), (90, 2, 20.0), (900, 2, 0.5)]
+)
+def test_the_screen_closes_most_gaps_and_changes_no_cut(n_samples, n_classes, rate, monkeypatch):
+    random = np.random.default_rng(0)
+    labels = np.arange(n_samples) % n_classes
+    values = random.normal(size=(60, n_samples)) + np.outer(np.linspace(0, 6, 60), labels)
+    values[::3] = values[::3].round(1)
+    values[1::4][random.random(values[1::4].shape) < 0.2] = np.nan
+    # Even gaps between alternating blocks give many optima that tie.
+    values[0] = np.argsort(np.argsort(np.arange(n_samples) // (7 * n_classes) * n_classes + labels))
+    cuts, scores = optimal_cuts(values, labels, n_classes, rate)
+    assert open_gaps(values, np.argsort(values), labels, n_classes, rate)[2::12].mean() < 0.15
+
+    monkeypatch.setattr(ebd, "open_gaps", lambda values, *_: np.ones(values.shape, bool))
+    unscreened_cuts, unscreened_scores = optimal_cuts(values, labels, n_classes, rate)
+    np.testing.assert_array_equal(cuts, unscreened_cuts)
+    np.testing.assert_allclose(scores, unscreened_scores, atol=1e-10)
 
 
 def test_transform_keeps_gaps_sends_a_value_on_a_cut_up_and_drops_what_has_no_cut():
