@@ -80,7 +80,8 @@ def structure(out: Writer, results: ModelResults) -> None:
         if len((strengths := tables.edge_strengths(results)).shown):
             out.paragraph(
                 "An edge's strength is the share of 500 general networks, found by hill climbing, that "
-                f"have it in either direction. Over {STRONG} is strong."
+                f"have it in either direction. Over {STRONG} is strong. No pair that is left out is "
+                "stronger than one that is listed."
             )
             out.figures(strengths, "Edge strengths")
     else:

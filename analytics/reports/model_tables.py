@@ -150,11 +150,16 @@ def coefficients(results: ModelResults) -> Table:
 
 
 def edge_strengths(results: ModelResults) -> Table:
-    """The model's edges between features, and every pair that most general networks join."""
-    rows = results.rows("model_edge_strengths").sort_values("bootstrap", ascending=False, kind="stable")
-    is_strong = rows[["bootstrap", "random_starts"]].max(axis="columns") >= LEAST_STRENGTH
+    """The model's edges between features, every pair that most networks join, and any stronger than one."""
+    rows = results.rows("model_edge_strengths")
+    rows = rows.sort_values(["bootstrap", "random_starts"], ascending=False, kind="stable")
+    strengths = rows[["bootstrap", "random_starts"]]
     is_learned = (results.kind == "network") | ~rows[["a", "b"]].isin([results.outcome]).any(axis="columns")
-    rows = rows[is_strong | (rows["is_in_model"] & is_learned)]
+    is_shown = (strengths.max(axis="columns") >= LEAST_STRENGTH) | (rows["is_in_model"] & is_learned)
+    # A pair that joins for one strength can be the weakest by the other, and so bring in more.
+    while (is_stronger := (strengths > strengths[is_shown].min()).any(axis="columns") & ~is_shown).any():
+        is_shown |= is_stronger
+    rows = rows[is_shown]
     shown = pd.DataFrame(
         {
             "Edge": [

@@ -16,7 +16,7 @@ from oncohort.analytics.rules.inputs import Samples, read_samples
 from oncohort.analytics.rules.knowledge import Names, known_names
 from oncohort.analytics.rules.validation import Experiment, Fold
 from oncohort.analytics.stats.checks import EstimatorError, require_count, require_number
-from oncohort.analytics.stats.multiclass import grouped_auc, multiclass_auc
+from oncohort.analytics.stats.multiclass import grouped_auc
 
 PAPER_PRIOR_WEIGHTS = (0, 1, 2, 4, 6, 8, 10, 20)
 NESTED = "Rules, strength by nested cross-validation"
@@ -25,11 +25,11 @@ _AUC_COLUMNS = ["auc", "lower", "upper", "mean_fold_auc"]
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """What `sweep_prior` found. An AUC is that of a repeat's held-out samples, averaged over the repeats.
+    """What `sweep_prior` found. An AUC compares held-out samples within each fold, and averages the folds.
 
     Attributes:
-        strengths: By `prior_weight`: `auc`, `lower`, `upper`, the paper's `mean_fold_auc`, `prior_frequency`,
-            `edit_distance` (NaN with no truth) and `mean_parents`.
+        strengths: By `prior_weight`: `auc`, `lower`, `upper`, `prior_frequency`, `edit_distance` (NaN with
+            no truth) and `mean_parents`. `mean_fold_auc` is another name for `auc`.
         genes: The `frequency` with which the folds' models hold each `gene`, at each `prior_weight`.
         methods: The same AUC columns by `method`, for the nested choice and the comparators.
         best_prior_weight: With `nested`, the strength that its procedure picks on all the samples.
@@ -87,7 +87,8 @@ def sweep_prior(
         for fold_of in deals
         for number in range(n_folds)
     )
-    results = _Results(samples, patients, folds, n_folds, X.index if isinstance(X, pd.DataFrame) else None)
+    index = X.index if isinstance(X, pd.DataFrame) else None
+    results = _Results(samples, patients, folds, np.array(deals), index)
     # The prior is about its expected features or, if it has none, about the unwanted ones.
     prior = set(known_names("expected", model.expected, positions)) or set(
         known_names("unwanted", model.unwanted, positions)
@@ -127,28 +128,24 @@ class _Results:
     patients: NDArray[np.intp]
     #: The folds of the first repeat, then those of the second, and so on.
     folds: list[Fold]
-    n_folds: int
+    #: Each sample's fold, by repeat.
+    deals: NDArray[np.intp]
     index: "pd.Index[Any] | None"
 
     def gather(self, by_fold: list[NDArray[np.float64]]) -> NDArray[np.float64]:
         """The folds' scores in one array, whose axes are repeat, sample and class."""
-        scores = np.empty((len(self.folds) // self.n_folds, len(self.patients), len(self.samples.classes)))
+        scores = np.empty((*self.deals.shape, len(self.samples.classes)))
+        n_folds = len(self.folds) // len(self.deals)
         for at, fold in enumerate(self.folds):
-            scores[at // self.n_folds, fold.rows] = by_fold[at]
+            scores[at // n_folds, fold.rows] = by_fold[at]
         return scores
 
     def models(self, at: int) -> list[set[str]]:
         return [set(fold.parents[at]) for fold in self.folds]
 
     def aucs(self, scores: NDArray[np.float64]) -> dict[str, float]:
-        labels = self.samples.labels
-        by_fold = pd.Series(
-            multiclass_auc(labels[fold.rows], scores[at // self.n_folds, fold.rows])
-            for at, fold in enumerate(self.folds)
-        )
-        return dict(
-            zip(_AUC_COLUMNS, [*grouped_auc(labels, scores, self.patients), by_fold.mean()], strict=True)
-        )
+        auc, lower, upper = grouped_auc(self.samples.labels, scores, self.patients, self.deals)
+        return dict(zip(_AUC_COLUMNS, [auc, lower, upper, auc], strict=True))
 
     def mean(self, scores: NDArray[np.float64]) -> pd.DataFrame:
         return pd.DataFrame(scores.mean(axis=0), self.index, self.samples.classes)

@@ -60,7 +60,7 @@ class Experiment:
         return fold
 
     def pick_strength(self, samples: Samples, groups: NDArray[np.intp]) -> int:
-        """The position of the strength with the best cross-validated AUC; of equals, the weakest."""
+        """The position of the strength with the best mean AUC of the folds; of equals, the weakest."""
         n_folds = min(INNER_FOLDS, *patients_per_class(samples, groups))
         if n_folds < 2:
             return 0
@@ -69,4 +69,5 @@ class Experiment:
         for number in range(n_folds):
             fold = self.run_fold(samples, groups, fold_of == number)
             held_out[:, fold.rows] = fold.probabilities
-        return int(np.argmax([round(multiclass_auc(samples.labels, scores), 9) for scores in held_out]))
+        aucs = [multiclass_auc(samples.labels, scores, fold_of) for scores in held_out]
+        return int(np.argmax(np.round(aucs, 9)))

@@ -23,7 +23,16 @@ def render(snapshot: Snapshot) -> None:
             'expression and, if you like, `expected = ["EGFR"]`. Then run `oncohort refresh`.',
         )
         return
-    model = st.selectbox("Model", list(models.index), width=360, **controls.kept("rules"))
+
+    def reset_strength() -> None:
+        """Another model opens at its own strength."""
+        if models.at[chosen := st.session_state["rules"], "is_trained"]:
+            strength = snapshot.remembered(rule_results, chosen).summary["prior_weight"]
+            st.session_state["strength"] = f"{strength:g}"
+
+    model = st.selectbox(
+        "Model", list(models.index), width=360, on_change=reset_strength, **controls.kept("rules")
+    )
     if not models.at[model, "is_trained"]:
         elements.empty_state(f"{model} is not trained", f"It was {models.at[model, 'detail']}.")
         return
@@ -52,7 +61,7 @@ def _headline(results: RuleResults, study: str) -> None:
 
 
 def _rules(results: RuleResults) -> None:
-    worded_table("Rules", tables.rules_table(results), results.rules)
+    worded_table("Rules", tables.rules_table(results.rules), results.rules)
     elements.caption(
         tables.RULES_CAPTION if results.genes else "No gene explains the class better than chance."
     )
@@ -66,10 +75,7 @@ def _rules(results: RuleResults) -> None:
 
 def _validation(results: RuleResults) -> None:
     summary, sweep = results.summary, results.sweep
-    scheme = f"{results.size}, in {results.scheme}. Cuts and genes are learned inside each fold."
-    if summary["is_nested"]:
-        scheme += " The strength is picked by cross-validation, and the AUC above repeats that in each fold."
-    elements.caption(scheme)
+    elements.caption(f"{results.size}, in {results.scheme}. Cuts and genes are learned inside each fold.")
     if len(sweep) > 1:
         measures = [measure for measure in MEASURES if sweep[measure].notna().any()]
         for measure, column in zip(measures, st.columns(len(measures)), strict=True):
@@ -78,6 +84,7 @@ def _validation(results: RuleResults) -> None:
             )
             with column:
                 elements.chart(MEASURES[measure], chart, data=sweep)
+        elements.caption(results.why_this_strength)
         worded_table("Sweep", tables.sweep_table(sweep), sweep)
 
     left, right = st.columns(2)
@@ -86,7 +93,9 @@ def _validation(results: RuleResults) -> None:
         strengths = list(sweep["prior_weight"])
         strength = summary["prior_weight"]
         if len(strengths) > 1:
-            strength = st.select_slider("At strength", strengths, strength, "{:g}".format)
+            by_label = {f"{each:g}": each for each in strengths}
+            kept = controls.kept("strength")
+            strength = by_label[st.select_slider("At strength", list(by_label), f"{strength:g}", **kept)]
         if strength in set(results.frequencies["prior_weight"]):
             elements.chart("Genes chosen", frequency_chart(results, strength), data=results.frequencies)
         else:

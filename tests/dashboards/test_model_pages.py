@@ -86,6 +86,11 @@ def test_rules_their_genes_and_the_sweep(visit, demo_workspace):
     for text in ["Models that hold a prior gene", "Models that hold each gene", "Simulated data"]:
         assert text in drawn
     page.has_row("Classifiers", "Random forest")
+    page.shows("The dashed line marks the strength in use")
+    in_use = page.control("At strength").value
+    other = "20" if in_use == "0" else "0"
+    assert page.reopened(strength=other).control("At strength").value == other
+    assert page.reopened(strength="strong").control("At strength").value == in_use
 
 
 def test_every_view_of_the_tumors(visit, demo_workspace):

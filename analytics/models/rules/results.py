@@ -15,6 +15,10 @@ _SUMMARY = """
     inner join model_metrics using (model, version)
     where model = ? and metric = 'auc'
 """
+_POOLED = (
+    "This version pooled the folds' predictions, which tends to understate the AUC of rules. "
+    "A refresh trains one that compares within folds, unless this one is pinned."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +55,34 @@ class RuleResults:
 
     @property
     def notes(self) -> list[str]:
-        return str(self.summary["notes"] or "").splitlines()
+        notes = str(self.summary["notes"] or "").splitlines()
+        return [*notes, _POOLED] if self.pools_folds else notes
+
+    @property
+    def pools_folds(self) -> bool:
+        """Whether this version is from before AUCs were taken within folds."""
+        return bool((self.sweep["auc"] - self.sweep["mean_fold_auc"]).abs().max() > 1e-9)
+
+    @property
+    def why_this_strength(self) -> str:
+        """Where the strength in use comes from, and why it is not the sweep's peak if it is not."""
+        aucs, in_use = self.sweep.set_index("prior_weight")["auc"], self.summary["prior_weight"]
+        if self.summary["is_nested"]:
+            reason = (
+                "It was picked on separate folds, as the weakest with the best AUC there. The model's AUC "
+                "repeats that choice inside each fold, because a peak read off this sweep flatters itself."
+            )
+        elif self.summary["is_discovery"]:
+            reason = (
+                "In discovery it is `prior_weight`, or else the largest of the sweep: choosing by AUC would "
+                "let the known markers back in."
+            )
+        else:
+            reason = "It is set by `prior_weight` in oncohort.toml. Without that, cross-validation picks one."
+        peak = ""
+        if aucs.max() > aucs[in_use] + 1e-9:
+            peak = f" (AUC {aucs[in_use]:.3f}), not the peak at {aucs.idxmax():g} ({aucs.max():.3f})"
+        return f"The dashed line marks the strength in use, {in_use:g}{peak}. {reason}"
 
     def named(self, side: str) -> list[str]:
         """The `expected` or `unwanted` genes."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 RIZVI, HELLMANN = "nsclc_pd1_msk_2018", "nsclc_mskcc_2018"
 N_RECORDS, N_PATIENTS = 315, 290
 FREQUENT_GENES = ("TP53", "KRAS", "TTN", "KMT2C", "SMARCA4", "STK11", "KEAP1")
+VARIANT_CLASSES = ("deletion", "in-frame deletion", "frameshift deletion", "splice variant", "missense")
 
 AGE, MALE, SMOKER, SQUAMOUS, BENEFIT = "Under 65", "Male", "Smoker", "Squamous", "Benefit"
 #: The label of each clinical feature, by the name that the patient models have for it.

@@ -44,6 +44,12 @@ def _describe_patients(document: Document, patients: Patients) -> None:
         "to be one person's are never on both sides of a split. The paper's own table of patients may differ "
         "from this one, so a gap between its figures and ours is a doubt, not a refutation."
     )
+    document.paragraph(
+        f"The paper's variant classes differ from ours. It lists {', '.join(paper.VARIANT_CLASSES)}. Here a "
+        "gene is mutated by any call that changes its protein, which adds nonsense mutations, insertions and "
+        "lost start or stop codons, and not by a loss of copies. Genes that are often truncated, such as "
+        "STK11, KEAP1 and TP53, may therefore be mutated in more patients here."
+    )
     genes = list(dict.fromkeys(gene for named in NAMED_GENES.values() for gene in named))
     flags = patients.benefit.to_frame().join(patients.features(genes))
     by_study = flags.groupby(patients.records["study_id"]).agg(_share).T

@@ -7,7 +7,13 @@ from oncohort.analytics.charts.rules import frequency_chart, sweep_chart, values
 from oncohort.analytics.models.rules.results import RuleResults, rule_models, rule_results
 from oncohort.analytics.reports.document import Document
 from oncohort.analytics.reports.rules import tables
-from oncohort.analytics.reports.rules.simulation import N_SAMPLES, N_VARIABLES, simulated_sweep
+from oncohort.analytics.reports.rules.simulation import (
+    N_SAMPLES,
+    N_VARIABLES,
+    simulated_rules,
+    simulated_sweep,
+)
+from oncohort.analytics.text.wording import with_interval
 
 PAPERS_STUDY = "GSE19804"
 
@@ -34,17 +40,28 @@ def _simulation(document: Document) -> None:
     document.paragraph(
         f"A new table is drawn to the paper's design: {N_SAMPLES} samples of {N_VARIABLES:,} binary "
         "variables, with a class that follows one of them nine times in ten. The prior expects that one and "
-        "penalises the rest. It is another draw than the paper's, so the figures agree only within chance."
+        "penalises the rest. It is another draw than the paper's, so the figures agree only within chance. "
+        "As in the paper, an AUC is the mean of the folds' own."
     )
     figures = [
         ("Weakest strength at which every model is the true one", "6", _weakest(sweep, "edit_distance", 0)),
-        ("AUC at strength 10, mean of folds", "0.92", _mean_of_folds(sweep, 10)),
+        ("AUC with no prior", "lower, and noisy", _mean_of_folds(sweep, 0)),
+        ("AUC at strength 10", "0.92", _mean_of_folds(sweep, 10)),
     ]
     document.table(_beside_the_paper(figures), "The paper's Figure 3")
     for measure in ("edit_distance", "auc"):
         chart = sweep_chart(sweep, measure, f"n = {N_SAMPLES}, 5 repeats of 10 folds", is_simulated=True)
         band = " The band is a 95% interval." if measure == "auc" else ""
         document.chart(chart, f"By the strength of the prior.{band}")
+    rules = simulated_rules(10)
+    totals = {"Pos": rules["n_of_class"], "Neg": N_SAMPLES - rules["n_of_class"]}
+    document.table(
+        tables.rules_table(rules).assign(**totals), "As the paper's Figure 4: the rules at strength 10"
+    )
+    document.paragraph(
+        "For and Against are the paper's TP and FP. Pos and Neg count all samples in and outside the rule's "
+        "class. The paper's model also holds R1000 alone, and the true probability of both rules is 0.9."
+    )
 
 
 def _model(document: Document, results: RuleResults) -> None:
@@ -63,8 +80,9 @@ def _model(document: Document, results: RuleResults) -> None:
             chart = sweep_chart(
                 sweep, measure, results.scheme, summary["is_simulated"], summary["prior_weight"]
             )
-            document.chart(chart, "The dashed line marks the strength of the rules below.")
-    document.table(tables.rules_table(results), f"The rules at strength {summary['prior_weight']:g}")
+            document.chart(chart, "By the strength of the prior.")
+        document.paragraph(results.why_this_strength)
+    document.table(tables.rules_table(results.rules), f"The rules at strength {summary['prior_weight']:g}")
     document.paragraph(tables.RULES_CAPTION)
     for gene in results.genes:
         document.chart(values_chart(results, gene), f"{gene} in the training samples.")
@@ -83,7 +101,7 @@ def _lung_figures(document: Document, results: RuleResults) -> None:
     figures = [
         ("Samples and genes", "120 and 16,382", size),
         ("Weakest strength at which every model holds EGFR", "8", always_egfr),
-        ("AUC at strength 8, mean of folds", "0.935", _mean_of_folds(results.sweep, 8)),
+        ("AUC at strength 8", "0.935", _mean_of_folds(results.sweep, 8)),
         ("Strength of the final rules", "8", f"{strength:g}"),
         ("Their genes", "EFNA4, KLRG2, EGFR, C2CD6", ", ".join(results.genes)),
         ("Samples for and against the first rule", "38 and 0", support),
@@ -114,6 +132,8 @@ def _weakest(sweep: pd.DataFrame, measure: str, goal: float) -> str:
 
 def _mean_of_folds(sweep: pd.DataFrame, strength: float) -> str:
     for row in sweep[sweep["prior_weight"] == strength].to_dict("records"):
-        pooled = f"{row['auc']:.2f}, {row['lower']:.2f} to {row['upper']:.2f}"
-        return f"{row['mean_fold_auc']:.3f} (pooled {pooled})"
+        if row["auc"] != row["mean_fold_auc"]:
+            # A stored version that pooled its folds has no interval for their mean.
+            return f"{row['mean_fold_auc']:.3f}"
+        return with_interval(row["auc"], row["lower"], row["upper"])
     return "not in the sweep"

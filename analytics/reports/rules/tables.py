@@ -13,8 +13,7 @@ RULES_CAPTION = (
 )
 
 
-def rules_table(results: RuleResults) -> pd.DataFrame:
-    rules = results.rules
+def rules_table(rules: pd.DataFrame) -> pd.DataFrame:
     n = rules["n_supporting"] + rules["n_contradicting"]
     return pd.DataFrame(
         {
@@ -55,10 +54,11 @@ def comparison_table(results: RuleResults) -> pd.DataFrame:
 
 
 def _aucs(rows: pd.DataFrame) -> dict[str, Iterable[str]]:
-    return {
-        "AUC (95% CI)": _intervals(rows["auc"], rows),
-        "Mean of folds": rows["mean_fold_auc"].map("{:.3f}".format, na_action="ignore"),
-    }
+    columns: dict[str, Iterable[str]] = {"AUC (95% CI)": _intervals(rows["auc"], rows)}
+    # They differ only in a stored version that pooled its folds.
+    if not rows["mean_fold_auc"].equals(rows["auc"]):
+        columns["Mean of folds"] = rows["mean_fold_auc"].map("{:.3f}".format, na_action="ignore")
+    return columns
 
 
 def _intervals(values: Iterable[float], rows: pd.DataFrame) -> list[str]:

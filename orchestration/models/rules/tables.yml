@@ -154,7 +154,7 @@ tables:
         description: The strength.
       - name: auc
         data_type: double
-        description: The AUC of a repeat's held-out samples, averaged over the repeats.
+        description: The mean of the folds' own AUCs. In a version trained by 0.1.0, the AUC of the pooled folds.
       - name: lower
         data_type: double
         description: The lower end of its 95% interval, which allows for several samples of a patient.
@@ -163,7 +163,7 @@ tables:
         description: The upper end of that interval.
       - name: mean_fold_auc
         data_type: double
-        description: The mean of the folds' own AUCs.
+        description: The mean of the folds' own AUCs, in every version.
       - name: prior_frequency
         data_type: double
         description: The share of the folds' models that hold an expected gene or, with none, an unwanted one.
@@ -211,7 +211,7 @@ tables:
         description: A comparator, or the rules with their strength picked inside each fold.
       - name: auc
         data_type: double
-        description: The AUC of a repeat's held-out samples, averaged over the repeats.
+        description: The mean of the folds' own AUCs. In a version trained by 0.1.0, the AUC of the pooled folds.
       - name: lower
         data_type: double
         description: The lower end of its 95% interval, which allows for several samples of a patient.
@@ -220,7 +220,7 @@ tables:
         description: The upper end of that interval.
       - name: mean_fold_auc
         data_type: double
-        description: The mean of the folds' own AUCs.
+        description: The mean of the folds' own AUCs, in every version.
 
   - name: rule_predictions
     description: One row per current rule model, sample and class. For research, not for treating patients.

@@ -25,6 +25,7 @@ def test_the_demo_fills_every_table_and_figure_and_is_called_simulated(demo_work
     assert len(page("table")) == 10
     assert ["Simulated data" in figure.text for figure in page("figure")] == [True] * 6
     assert "0.823" in page.text
+    assert "The paper's variant classes differ from ours" in page.text
     assert not any("nan" in cell.text.split() for cell in page("td"))
 
 

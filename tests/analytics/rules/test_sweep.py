@@ -3,13 +3,14 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import norm
 from sklearn.metrics import roc_auc_score
 
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.rules import BayesianRuleClassifier, sweep_prior
 from oncohort.analytics.rules.folds import deal_folds
 from oncohort.analytics.rules.inputs import read_samples
-from oncohort.analytics.stats.multiclass import grouped_auc
+from oncohort.analytics.stats.multiclass import grouped_auc, multiclass_auc
 
 
 def table(n=60, n_genes=200, shift=0.0, n_classes=2):
@@ -87,3 +88,39 @@ def test_copies_of_a_sample_do_not_narrow_the_interval():
     copies = np.repeat(np.arange(90), 4)
     assert grouped_auc(y[copies], scores[None, copies], copies) == pytest.approx(once, abs=0.02)
     assert grouped_auc(y, np.eye(3)[None, y], np.arange(90))[1] < 0.97
+
+
+def test_the_true_model_is_not_marked_down_for_its_ties():
+    """Each fold's model gives two probabilities, which differ a little from those of the other folds."""
+    random = np.random.default_rng(0)
+    marker = np.arange(100) % 2
+    y = np.where(np.arange(100) < 10, 1 - marker, marker)
+    X = pd.DataFrame(random.integers(2, size=(100, 200))).add_prefix("G").assign(G0=marker)
+    model = BayesianRuleClassifier(["G0"], X.columns[1:], cuts={name: [0.5] for name in X})
+    sweep = sweep_prior(model, X, y, prior_weights=[0, 20], n_repeats=2, truth=["G0"])
+    true_model = sweep.strengths.iloc[1]
+    assert true_model["edit_distance"] == 0
+    assert true_model["auc"] == true_model["mean_fold_auc"] == pytest.approx(roc_auc_score(y, marker))
+    assert true_model["lower"] < 0.9 < true_model["upper"]
+    assert roc_auc_score(y, sweep.held_out[20][1]) < 0.87
+
+
+def test_samples_are_compared_only_with_those_of_their_fold():
+    y, folds = np.tile([0, 0, 1, 1], 2), np.repeat([0, 1], 4)
+    shifted = np.array([0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8])
+    scores = np.column_stack([1 - shifted, shifted])
+    assert (multiclass_auc(y, scores), multiclass_auc(y, scores, folds)) == (0.75, 1)
+    # A fold with one class has no pair to compare.
+    assert multiclass_auc(y, scores, np.array([0, 2, 0, 0, 1, 1, 1, 1])) == 1
+
+
+@pytest.mark.parametrize("per_class", [1, 6])
+def test_the_interval_within_small_folds_covers_the_truth(per_class):
+    random, y = np.random.default_rng(0), np.tile([0, 1], 5 * per_class)
+    patients, n_covered = np.arange(len(y)), 0
+    for _ in range(100):
+        score = random.normal(size=len(y)) + y
+        scores, folds = np.column_stack([-score, score])[None], patients[None] // (2 * per_class)
+        _, lower, upper = grouped_auc(y, scores, patients, folds)
+        n_covered += lower < norm.cdf(0.5**0.5) < upper
+    assert n_covered >= 90
