@@ -13,6 +13,8 @@ from oncohort.dashboards import controls, elements, result_buttons
 from oncohort.dashboards.results import worded_table
 from oncohort.dashboards.snapshot import Snapshot
 
+_IS_NEW_MODEL = "rules_is_new_model"
+
 
 def render(snapshot: Snapshot) -> None:
     models = rule_models(snapshot.connection)
@@ -23,25 +25,25 @@ def render(snapshot: Snapshot) -> None:
             'expression and, if you like, `expected = ["EGFR"]`. Then run `oncohort refresh`.',
         )
         return
-
-    def reset_strength() -> None:
-        """Another model opens at its own strength."""
-        if models.at[chosen := st.session_state["rules"], "is_trained"]:
-            strength = snapshot.remembered(rule_results, chosen).summary["prior_weight"]
-            st.session_state["strength"] = f"{strength:g}"
-
     model = st.selectbox(
-        "Model", list(models.index), width=360, on_change=reset_strength, **controls.kept("rules")
+        "Model", list(models.index), width=360, on_change=_note_new_model, **controls.kept("rules")
     )
     if not models.at[model, "is_trained"]:
         elements.empty_state(f"{model} is not trained", f"It was {models.at[model, 'detail']}.")
         return
     results = snapshot.remembered(rule_results, model)
+    if st.session_state.pop(_IS_NEW_MODEL, False):
+        st.session_state["strength"] = f"{results.summary['prior_weight']:g}"
     _headline(results, snapshot.study_label(results.summary["study_id"]))
     views = {"Rules": _rules, "Prior and validation": _validation}
     with controls.open_tab(views, "rules_view") as view:
         view(results)
     result_buttons.python_of(snapshot, rule_results, model)
+
+
+def _note_new_model() -> None:
+    """Another model opens at its own strength, which a callback has no open connection to read."""
+    st.session_state[_IS_NEW_MODEL] = True
 
 
 def _headline(results: RuleResults, study: str) -> None:
