@@ -71,7 +71,9 @@ def test_a_query_goes_where_a_gene_does_and_lives_in_the_link(visit, demo_worksp
 
 
 def test_a_score_splits_survival(visit, demo_workspace):
-    page = visit(demo_workspace, "Survival", split="Gene-set score", needed="30")
+    page = visit(
+        demo_workspace, "Survival", split="Gene-set score", needed="30", endpoint="Progression-free survival"
+    )
     assert "by interferon-gamma score" in page.drawn()
     page.choose("Scored by", "Rank in the sample")
     assert "by interferon-gamma rank score" in page.drawn()
