@@ -55,7 +55,7 @@ DEATH_LOG_HAZARD = {
 
 #: Shift in log2 expression of the genes that mark an inflamed tumor.
 INFLAMMATION = {"baseline": 0.0, "pdl1_fraction": 2.5, "STK11": -1.0}
-INFLAMMATION_GENES = ("CD274", "CXCL9", "GZMA", "IFNG", "PDCD1")
+INFLAMMATION_GENES = ("CD274", "CXCL9", "GZMA", "IFNG", "STAT1")
 
 BENEFIT_MONTHS = 6.0
 
