@@ -66,4 +66,5 @@ def printed_baseline(worded: pd.DataFrame) -> tuple[pd.DataFrame, str]:
         rows.append({"Characteristic": f"{_INDENT}{level}", **cells})
     tests = "".join(f" {test}: {'; '.join(names)}." for test, names in by_test.items())
     table = pd.DataFrame(rows, columns=worded.columns.drop(["Level", "Test"], errors="ignore")).fillna("")
+    table = table.rename(columns=lambda heading: heading.replace(" (n = ", "\n(n = "))
     return table, f"Median (first to third quartile), or n (% of those with a value).{tests}"

@@ -88,8 +88,11 @@ class Result(Shown):
         for warning in self.warnings:
             document.warning(warning)
         self._add_figures_and_tables(document)
-        if notes := [note for note in self._notes() if note.removeprefix("Warning: ") not in self.warnings]:
+        if notes := self._footnotes():
             document.note(" ".join(notes))
+
+    def _footnotes(self) -> list[str]:
+        return [note for note in self._notes() if note.removeprefix("Warning: ") not in self.warnings]
 
     def _add_figures_and_tables(self, document: "Document") -> None:
         if self.chart is not None:

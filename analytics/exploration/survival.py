@@ -89,6 +89,10 @@ class SurvivalResult(Result):
             document.chart(forest_chart(self.adjusted), self._full_heading())
         document.table(self._rows(), f"Hazard ratios. {self._full_heading()}", self.table)
 
+    def _footnotes(self) -> list[str]:
+        """In a report the medians have a table."""
+        return [note for note in super()._footnotes() if not note.startswith("Median months")]
+
     def _notes(self) -> Iterator[str]:
         if self.adjusted and self.analysis.split:
             medians = tables.median_table(self.analysis).to_numpy()

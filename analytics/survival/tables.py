@@ -21,9 +21,14 @@ def follow_up_sentence(analysis: SurvivalAnalysis) -> str:
 
 
 def pairwise_sentence(analysis: SurvivalAnalysis) -> str:
+    tests = analysis.pairwise_log_rank
+    short = analysis.split.short_names if analysis.split else {}
+    named = tests.assign(
+        **{side: [short.get(name, name) for name in tests[side]] for side in ("group", "reference")}
+    )
     pairs = [
         f"{row['group']} against {row['reference']}, {p_value(row['p_value'])} (q {small_p(row['q_value'])})"
-        for row in analysis.pairwise_log_rank.to_dict("records")
+        for row in named.to_dict("records")
     ]
     return f"Pairwise log-rank tests: {'; '.join(pairs)}."
 

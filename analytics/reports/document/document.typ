@@ -7,12 +7,11 @@
 #show heading: set block(above: 1.6em, below: 0.9em)
 #show raw: set text(size: 7.5pt)
 
-// Lets a word that is wider than any column break, where it would run into the next.
-#show regex("\S{40,}"): word => word.text.clusters().join(sym.zws)
-
 #let ruled(part) = {
   block(sticky: true, above: 1.6em, below: 0.7em, text(size: 9pt, weight: "bold", part.caption))
   set text(size: part.font_size * 1pt)
+  // Lets a word that is wider than any column break, where it would run into the next.
+  show regex("\S{40,}"): word => word.text.clusters().join(sym.zws)
   table(
     columns: part.widths.map(width => width * 1pt),
     inset: (x: content.padding * 1pt, y: 3.2pt),
@@ -35,7 +34,8 @@
   } else if part.kind == "note" {
     block(above: 0.8em, text(size: 8pt, part.text))
   } else if part.kind == "warning" {
-    block(width: 100%, inset: 6pt, spacing: 0.7em, fill: rgb("#fcf3e0"), text(size: 9pt, part.text))
+    set text(size: 9pt)
+    block(width: 100%, inset: 6pt, spacing: 0.7em, sticky: true, fill: rgb("#fcf3e0"), part.text)
   } else if part.kind == "code" {
     raw(part.text, block: true)
   } else if part.kind == "items" {

@@ -15,7 +15,7 @@ PADDING = 4
 #: A chart's pixel on the page, unless that is too large. Its 13-pixel text then has 9 points.
 _PIXEL = 0.7
 #: The font sizes and line lengths to try, in order.
-_FITS = ((9, TEXT_WIDTH), (8, TEXT_WIDTH), (7, TEXT_WIDTH), (8, SIDEWAYS_WIDTH), (7, SIDEWAYS_WIDTH))
+_FITS = [(size, line) for line in (TEXT_WIDTH, SIDEWAYS_WIDTH) for size in (9, 8, 7)]
 #: In ems. A longer word or figure is broken, so that no column is wider than the page.
 _LONGEST_UNBROKEN = 24
 #: In ems. A column of text is at least this wide, so that it does not have a word on each line.

@@ -62,6 +62,7 @@ def _set_styles(styles: Any) -> None:
         spacing = style.paragraph_format
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1
     styles["Warning"].element.pPr.insert(0, _element("shd", val="clear", fill="FCF3E0"))
+    styles["Warning"].paragraph_format.keep_with_next = True
 
 
 def _set_page(section: Any, is_sideways: bool) -> None:
