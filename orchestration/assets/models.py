@@ -89,7 +89,7 @@ def _somatic_scores(settings: Settings) -> dg.AssetsDefinition:
         key=SOMATIC_SCORES,
         deps=[dg.AssetKey([LANDING, "tumor_samples"]), *([model_key(_CALLER)] if has_caller else [])],
         group_name="somatic_models",
-        code_version="2",
+        code_version="3",
         metadata={BY_STUDY: True},
     )
     def somatic_scores(context: dg.AssetExecutionContext, graph: GraphResource) -> dg.MaterializeResult[None]:
