@@ -8,14 +8,14 @@ from oncohort.analytics.survival import Entry
 from oncohort.analytics.survival.clock import MONTHS_PER_UNIT
 from oncohort.analytics.survival.moments import moment_names
 from oncohort.analytics.text.wording import sentence
-from oncohort.dashboards import variable_controls
 from oncohort.dashboards.controls import kept
+from oncohort.dashboards.offers import offer
 from oncohort.dashboards.snapshot import Snapshot
 
 
 def choose_clock(snapshot: Snapshot) -> dict[str, Any]:
     """The arguments `start`, `entry` and `landmark` of an analysis."""
-    attributes = variable_controls.offer(snapshot).numeric_attributes
+    attributes = offer(snapshot).numeric_attributes
     moments = {sentence(name): name for name in snapshot.remembered(moment_names)}
     entries = {f"At {name}": name for name in moments.values()}
     with st.popover("Start, landmark and entry", icon=":material/schedule:"):

@@ -130,7 +130,7 @@ def worded_table(name: str, rows: pd.DataFrame, data: pd.DataFrame | None = None
 
 
 def _holds_figures(cells: pd.Series) -> bool:
-    texts = cells.dropna().astype("str")
+    texts = cells.dropna().map(lambda cell: getattr(cell, "main", cell)).astype("str")
     return bool(texts[texts != ""].str.match(r"[-+<≤≥~ ]*\d|not |reference|past ").mean() > 0.5)
 
 

@@ -2,46 +2,31 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
-import duckdb
 import streamlit as st
 
 from oncohort.analytics.cohorts import saved_cohorts
-from oncohort.analytics.cohorts.choices import models
-from oncohort.analytics.cohorts.fields import column_types
-from oncohort.analytics.cohorts.oql.names import pathway_queries
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.text.wording import plain, sentence
+from oncohort.analytics.text.wording import sentence
 from oncohort.analytics.variables import (
     ByAttribute,
     ByCohorts,
     ByExpression,
-    ByField,
-    ByGene,
     ByPrediction,
-    ByScore,
-    BySignature,
     Crossed,
-    Logged,
-    choices,
 )
 from oncohort.analytics.variables.combined import OVERLAPS
-from oncohort.analytics.variables.fields import FIELDS
 from oncohort.analytics.variables.grouping import MAX_GROUPS, QUANTILE_NAMES
 from oncohort.analytics.variables.naming import resolve
-from oncohort.analytics.variables.samples import BySample, filled_sample_columns
-from oncohort.analytics.variables.scores.names import fitted_signatures, scored_sets
 from oncohort.analytics.variables.variable import Variable
 from oncohort.dashboards import made_variables
 from oncohort.dashboards.controls import kept
 from oncohort.dashboards.gene_controls import choose_gene
+from oncohort.dashboards.offers import listed, offer
 from oncohort.dashboards.score_controls import SCORE, SIGNATURE, choose_score, choose_signature
 from oncohort.dashboards.snapshot import Snapshot
 
-#: A list of every kind of variable has only the most often mutated genes.
-MOST_LISTED_GENES = 1000
 NOTHING, _COHORTS, _TYPED, _MADE = "Nothing", "Saved cohorts", "A typed name or filter", "A new variable"
 _GIVEN, _PERCENTILE, _UNCUT = "A given value", "A percentile", "Not cut"
 _EQUAL_GROUPS = {sentence(name): n for n, name in QUANTILE_NAMES.items()}
@@ -51,83 +36,6 @@ _TYPING = (
     "Choose, or type a field, a gene, `attribute:NAME`, `expression:GENE`, `score:GENE_SET`, "
     "`signature:SBS4`, a comparison such as `age_years >= 65`, or a query such as `KRAS: G12C`."
 )
-
-
-@dataclass(frozen=True)
-class Offer:
-    """What a release has to choose from."""
-
-    genes: list[str]
-    #: A query for each pathway.
-    pathways: list[str]
-    #: By label, those of patients and of samples.
-    fields: dict[str, Variable]
-    #: The attribute behind each label, here and in the next.
-    attributes: dict[str, str]
-    numeric_attributes: dict[str, str]
-    numeric_fields: set[str]
-    expressed_genes: list[str]
-    gene_sets: list[str]
-    signatures: list[str]
-    models: list[str]
-
-    @property
-    def genes_and_pathways(self) -> list[str]:
-        return self.genes + self.pathways
-
-    def is_number(self, variable: Variable | None) -> bool:
-        if isinstance(variable, ByField):
-            field = FIELDS.get(variable.column) if variable.coarse else None
-            return variable.column in self.numeric_fields and not (field and field.to_groups)
-        if isinstance(variable, ByAttribute):
-            return variable.attribute in self.numeric_attributes.values()
-        return isinstance(variable, Logged | ByExpression | ByScore | BySignature)
-
-    def variables(self) -> dict[str, Variable]:
-        """Every variable by its label, for a single list of all kinds."""
-        return {
-            **self.fields,
-            **{f"{gene} mutation": ByGene(gene) for gene in self.genes[:MOST_LISTED_GENES]},
-            **{f"score:{name}": ByScore((name,)) for name in self.gene_sets[:MOST_LISTED_GENES]},
-            **{f"signature:{name}": BySignature(name) for name in self.signatures},
-            **{f"Prediction of {model}": ByPrediction(model) for model in self.models},
-            **{f"{label}, as recorded": ByAttribute(name) for label, name in self.attributes.items()},
-        }
-
-
-def _by_field(column: str) -> ByField:
-    """In its coarse groups, if it has any."""
-    return ByField(column, coarse=column in FIELDS and FIELDS[column].to_groups is not None)
-
-
-def listed(snapshot: Snapshot) -> dict[str, Variable]:
-    """Every variable by its label, starting with those that the visitor made."""
-    made = made_variables.get()
-    return made | offer(snapshot).variables() | made
-
-
-def offer(snapshot: Snapshot) -> Offer:
-    return snapshot.remembered(_offer)
-
-
-def _offer(connection: duckdb.DuckDBPyConnection) -> Offer:
-    """The choices come from the whole release, so that they outlast a change of cohort."""
-    attributes = choices.attributes(connection)
-    return Offer(
-        genes=choices.genes(connection),
-        pathways=pathway_queries(connection),
-        fields={
-            **{label: _by_field(column) for column, label in choices.fields(connection).items()},
-            **{plain(column): BySample(column) for column in filled_sample_columns(connection)},
-        },
-        attributes={label: name for name, (label, _) in attributes.items()},
-        numeric_attributes={label: name for name, (label, is_number) in attributes.items() if is_number},
-        numeric_fields={name for name, kind in column_types(connection).items() if kind == "number"},
-        expressed_genes=choices.expressed_genes(connection),
-        gene_sets=scored_sets(connection),
-        signatures=fitted_signatures(connection),
-        models=sorted(models(connection)),
-    )
 
 
 def _choose_split(snapshot: Snapshot, label: str) -> Variable | None:

@@ -9,6 +9,7 @@ from oncohort.analytics.variables.scores.mutational import MIN_CALLS
 from oncohort.dashboards import current_cohort, elements, results, variable_controls, variable_maker
 from oncohort.dashboards.controls import kept, open_tab
 from oncohort.dashboards.gene_controls import choose_gene, choose_genes
+from oncohort.dashboards.offers import offer
 from oncohort.dashboards.score_controls import choose_scoring
 from oncohort.dashboards.snapshot import Snapshot
 
@@ -19,7 +20,7 @@ def render(snapshot: Snapshot) -> None:
     cohort = current_cohort.header(snapshot)
     if cohort is None:
         return
-    found = variable_controls.offer(snapshot)
+    found = offer(snapshot)
     views = {"Oncoprint": _oncoprint, "Co-occurrence": _pairs, "Protein": _protein} if found.genes else {}
     if found.signatures:
         views["Mutational signatures"] = _signatures
@@ -35,7 +36,7 @@ def render(snapshot: Snapshot) -> None:
 
 
 def _choose_genes(snapshot: Snapshot, default: str) -> list[str]:
-    options = variable_controls.offer(snapshot).genes_and_pathways
+    options = offer(snapshot).genes_and_pathways
     return choose_genes(options, placeholder=default, max_selections=MAX_CHOSEN_GENES, **kept("genes"))
 
 
@@ -74,7 +75,7 @@ def _pairs(snapshot: Snapshot, cohort: Cohort) -> None:
 
 
 def _protein(snapshot: Snapshot, cohort: Cohort) -> None:
-    gene = choose_gene(variable_controls.offer(snapshot).genes, width=320, **kept("gene"))
+    gene = choose_gene(offer(snapshot).genes, width=320, **kept("gene"))
     result = results.compute(snapshot, cohort, Exploration.lollipop, gene=gene)
     results.show(snapshot, result, table="Protein changes", layout="wide")
 

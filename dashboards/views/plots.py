@@ -8,6 +8,7 @@ from oncohort.analytics.variables import ByExpression
 from oncohort.dashboards import current_cohort, elements, results, variable_controls, variable_maker
 from oncohort.dashboards.controls import kept
 from oncohort.dashboards.gene_controls import choose_genes
+from oncohort.dashboards.offers import listed, offer
 from oncohort.dashboards.snapshot import Snapshot
 
 _KINDS = {
@@ -31,14 +32,14 @@ def render(snapshot: Snapshot) -> None:
             x = variable_controls.choose_term(snapshot, "Across")
             variable_maker.popover(snapshot, cohort)
         with results.control_row():
-            first = [label for label in _FIRST if label in variable_controls.listed(snapshot)][:1]
+            first = [label for label in _FIRST if label in listed(snapshot)][:1]
             y = variable_controls.choose_variables(
                 snapshot, "Show", "y", first, max_selections=MAX_HEATMAP_ROWS
             )
             kind = _KINDS[st.selectbox("Drawn as", list(_KINDS), width=180, **kept("kind"))]
             log = _SCALES[st.selectbox("Scale", list(_SCALES), width=180, **kept("scale"))]
             paired = variable_controls.choose_pairing()
-        if kind == "heatmap" and (measured := variable_controls.offer(snapshot).expressed_genes):
+        if kind == "heatmap" and (measured := offer(snapshot).expressed_genes):
             genes = choose_genes(
                 measured, placeholder="Their expression, in place of “Show”", **kept("heatmap")
             )

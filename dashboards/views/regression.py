@@ -13,6 +13,7 @@ from oncohort.analytics.variables.fields import FIELDS
 from oncohort.dashboards import current_cohort, elements, results, variable_controls, variable_maker
 from oncohort.dashboards.clock_controls import choose_clock
 from oncohort.dashboards.controls import kept, open_tab
+from oncohort.dashboards.offers import listed
 from oncohort.dashboards.snapshot import Snapshot
 
 _USUAL_OUTCOMES = [FIELDS[column].label for column in ("objective_response", "durable_benefit")]
@@ -47,7 +48,7 @@ def render(snapshot: Snapshot) -> None:
 
 def _choose_outcome(snapshot: Snapshot, cohort: Cohort) -> tuple[dict[str, Any], bool]:
     endpoints = {plain(name): name for name in snapshot.remembered(choices.endpoints, cohort)}
-    variables = variable_controls.listed(snapshot)
+    variables = listed(snapshot)
     usual = [label for label in _USUAL_OUTCOMES if label in variables]
     label = st.selectbox(
         "Outcome",

@@ -36,7 +36,7 @@ def render(snapshot: Snapshot) -> None:
 
 def _report(snapshot: Snapshot, cohort: Cohort, saved: dict[str, SavedAnalysis]) -> None:
     own = [name for name, each in saved.items() if each.call.cohort.steps == cohort.steps]
-    with st.container(border=True):
+    with st.container(border=True, key="oc-report"):
         names = st.multiselect(
             "Analyses, in order",
             list(saved),

@@ -66,6 +66,15 @@ def test_a_plot_suits_its_variables_or_is_of_the_chosen_kind(visit, demo_workspa
     page.shows("Durable benefit is not a number")
 
 
+def test_tumors_are_paired_with_their_normal_tissue(visit, demo_workspace):
+    cohort = "~" + to_token(Cohort([Field("study_id", "GSE0")]))
+    choices = {"split": "Clinical field", "field": "Sample class", "samples": "Pairs of samples"}
+    page = visit(demo_workspace, "Comparison", cohort=cohort, compare="Expression", **choices)
+    page.shows("Paired expression by sample class", 'by="sample_class", paired=True')
+    page = visit(demo_workspace, "Plots", cohort=cohort, kind="Heatmap", heatmap="EGFR, KRAS", **choices)
+    page.has_row("Plotted", "EGFR", "< 0.001")
+
+
 def test_four_curves_have_pairwise_tests_and_the_follow_up(visit, demo_workspace):
     page = visit(demo_workspace, "Survival", limit="24", **{"and": "KEAP1 mutation"})
     page.shows("Median follow-up in months", 'figure={"max_months": 24}')
