@@ -45,7 +45,7 @@ def calibration_chart(results: ModelResults) -> alt.LayerChart:
     ]
     note = f"{counted(results.n_patients, 'person')}; bars are 95% intervals"
     heading = title("Calibration", note, is_simulated=results.is_simulated)
-    return alt.LayerChart(layer=layers, title=heading, config=CONFIG, width=440, height=460)
+    return alt.LayerChart(layer=layers, title=heading, config=CONFIG, width=440, height=540)
 
 
 def survival_calibration_chart(results: ModelResults) -> alt.LayerChart:
@@ -71,7 +71,7 @@ def survival_calibration_chart(results: ModelResults) -> alt.LayerChart:
     ]
     note = f"{counted(results.n_patients, 'person')}, cross-validated; bars are 95% intervals"
     heading = title("Calibration", note, is_simulated=results.is_simulated)
-    return alt.LayerChart(layer=layers, title=heading, config=CONFIG, width=440, height=460)
+    return alt.LayerChart(layer=layers, title=heading, config=CONFIG, width=440, height=540)
 
 
 def decision_chart(results: ModelResults) -> alt.Chart:

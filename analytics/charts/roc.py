@@ -74,7 +74,7 @@ def _curves(
         ),
     )
     return alt.LayerChart(
-        layer=[diagonal(x, y, _RATES), curves], title=heading, config=CONFIG, width=440, height=460
+        layer=[diagonal(x, y, _RATES), curves], title=heading, config=CONFIG, width=440, height=540
     )
 
 
