@@ -19,11 +19,11 @@
 
 {# Whether a number that may be only a bound is at least a limit; null if the bound allows both. #}
 {% macro is_at_least(number, bound, limit) -%}
-    case
+    (case
         when {{ number }} > {{ limit }} or {{ number }} = {{ limit }} and {{ bound }} is distinct from '<'
             then if({{ bound }} like '<%', null, true)
         when {{ number }} is not null then if({{ bound }} like '>%', null, false)
-    end
+    end)
 {%- endmacro %}
 
 {# The date of a day that counts from the epoch of spreadsheets, as those of `int_date_readings` do. #}
