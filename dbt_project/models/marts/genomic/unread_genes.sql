@@ -19,7 +19,7 @@ samples as (
 
 -- The symbols that a spreadsheet turns into dates, and their successors.
 date_genes as (
-    select prefix || number as gene
+    select prefixes.prefix || numbers.number as gene
     from unnest(['SEPT', 'SEPTIN', 'MARCH', 'MARCHF']) as prefixes (prefix)
     cross join range(1, 15) as numbers (number)
     union all
