@@ -166,8 +166,14 @@ def choose_pairing() -> bool | None:
 
 def choose_gene_sets(snapshot: Snapshot) -> list[str]:
     options = offer(snapshot).gene_sets
-    widget = {"placeholder": "Every set", "accept_new_options": True, "select_all": False} | kept("gene_sets")
-    return st.multiselect("Gene sets", options, **widget)
+    return st.multiselect(
+        "Gene sets",
+        options,
+        placeholder="Every set",
+        accept_new_options=True,
+        select_all=False,
+        **kept("gene_sets"),
+    )
 
 
 def numbers(label: str, default: str, **widget: Any) -> list[float]:

@@ -23,7 +23,7 @@ def swimmer(scope: Scope, by: VariableLike | None, start: str | None, most: int)
         draw=partial(swimmer_chart, courses, most),
         methods=sentences(
             f"Each person's lines of treatment and outcomes are shown from {courses.start.describe()}.",
-            courses.split and courses.split.method,
+            courses.split.method if courses.split else None,
         ),
         n_persons=len(courses.persons),
         is_simulated=courses.is_simulated,

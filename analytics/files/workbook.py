@@ -63,7 +63,7 @@ def _cell(sheet: Any, value: Any) -> Any:
             return None
         case float() if math.isfinite(value):
             return value
-        case int() | Decimal() if abs(value) < LARGEST_WHOLE_NUMBER:
+        case int() | Decimal() if -LARGEST_WHOLE_NUMBER < value < LARGEST_WHOLE_NUMBER:
             return value
         case date() if value.year >= _FIRST_YEAR and not (isinstance(value, datetime) and value.tzinfo):
             return value

@@ -125,7 +125,7 @@ def read_answers(
         found = query_about(connection, records, _for_release(connection, query))
         for name, cells in columns.items():
             cells[found["position"], found["track"]] = found[name]
-    return Answers(**columns)  # type: ignore[arg-type]
+    return Answers(**columns)
 
 
 def altered_matrix(

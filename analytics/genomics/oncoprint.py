@@ -186,7 +186,7 @@ def _partial_cautions(rows: list[Row], answers: Answers) -> Iterator[str]:
     }
     for fate, cells in fates.items():
         if cells.any():
-            names = some_of(row.track.label for row, has in zip(rows, cells.any(axis=0), strict=True) if has)
+            names = some_of(rows[at].track.label for at in np.flatnonzero(cells.any(axis=0)))
             reasons = "; ".join(REASONS[GAPS[gap]] for gap in np.unique(answers.gap[cells]))
             persons = counted(int(cells.any(axis=1).sum()), "person")
             yield f"Profiled for only part of {names}: {persons} ({reasons}). {fate}."

@@ -94,9 +94,9 @@ class ProfileLikelihood:
         return self._last[1]
 
     def _by_stratum(self, values: Floats) -> Floats:
-        return (
-            values.sum(keepdims=True) if len(self.n_events) == 1 else np.bincount(self.stratum, values) * 1.0
-        )
+        if len(self.n_events) == 1:
+            return values.sum(keepdims=True)
+        return np.asarray(np.bincount(self.stratum, values), float)
 
 
 @dataclass(frozen=True, eq=False)

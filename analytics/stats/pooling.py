@@ -41,7 +41,7 @@ def heterogeneity(estimates: Floats, variances: Floats, *, by_moments: bool = Fa
     typical_variance = degrees / (weights.sum() - weights @ weights / weights.sum())
     tau_squared = max(q / degrees - 1, 0) * typical_variance if by_moments else _reml(estimates, variances)
     i_squared = tau_squared / (tau_squared + typical_variance)
-    return Heterogeneity(float(tau_squared), float(i_squared), ChiSquare.of(q, degrees))
+    return Heterogeneity(float(tau_squared), float(i_squared), ChiSquare.of(float(q), degrees))
 
 
 def _reml(estimates: Floats, variances: Floats) -> float:

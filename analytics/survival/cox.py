@@ -110,7 +110,7 @@ def _proportional_hazards(
         block = variance[np.ix_(is_tested, is_tested)]
         if not is_tested.any() or np.linalg.eigvalsh(block).min() < 1e-9:
             return None
-        return ChiSquare.of(score[is_tested] @ np.linalg.solve(block, score[is_tested]), len(block))
+        return ChiSquare.of(float(score[is_tested] @ np.linalg.solve(block, score[is_tested])), len(block))
 
     by_term = {str(term): test(is_finite & (terms == term)) for term in terms}
     return {term: found for term, found in by_term.items() if found}, test(is_finite)

@@ -70,7 +70,7 @@ class RiskSets:
         """Those of some of the persons, without sorting again."""
         sets, stop, event = object.__new__(RiskSets), self.stop[positions], self.event[positions]
         has_event = np.bincount(stop, event, minlength=len(self) + 1) > 0
-        renumbered = np.cumsum(has_event)
+        renumbered = np.cumsum(has_event, dtype=np.intp)
         sets.event, sets.months = event, self.months[has_event[1:]]
         sets.start, sets.stop = renumbered[self.start[positions]], renumbered[stop]
         return sets

@@ -128,14 +128,14 @@ def _persons(snapshot: Snapshot, cohort: Cohort, n_persons: int) -> None:
     names = members["study_id"] + ":" + members["patient_id"]
     rows.insert(0, "Page", [f"patient?{urlencode(address | {'patient': name})}" for name in names])
 
-    def members() -> pd.DataFrame:
+    def everyone() -> pd.DataFrame:
         with open_read_only(snapshot.release.warehouse_file) as connection:
             return cohort.members(connection)
 
     link = st.column_config.LinkColumn(display_text="Open")
     with st.container(gap=None):
         st.dataframe(rows, hide_index=True, placeholder="", height=600, column_config={"Page": link})
-        downloads.offer_table(cohort.name or "Persons", members)
+        downloads.offer_table(cohort.name or "Persons", everyone)
     first = f"The first {MOST_LISTED:,} are listed. " if n_persons > MOST_LISTED else ""
     elements.caption(f"{first}The CSV file has every person and every curated field.")
 

@@ -26,7 +26,7 @@ def analysis_ids(workspace: Workspace) -> list[str]:
 def read_analyses(workspace: Workspace) -> dict[str, AnalysisInput]:
     saved, problems = analysis_files(workspace).read()
     unread = {file: UnreadAnalysis(f"({file.name})", problem) for file, problem in problems.items()}
-    return {_id_of(file): analysis for file, analysis in [*saved.items(), *unread.items()]}
+    return {_id_of(file): analysis for file, analysis in (saved | unread).items()}
 
 
 def fingerprint_of(analysis: AnalysisInput) -> str:

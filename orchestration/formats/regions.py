@@ -37,7 +37,7 @@ def read_segments(
     file: Path, names: list[str], build: str | None, landing: Landing | None = None
 ) -> pd.DataFrame:
     """The segments of a CNVkit, GATK or SEG file, counted from 1. `names` picks one of several samples."""
-    lines = (
+    lines: Iterable[str] = (
         stream_lines(file, str(file)) if file.suffix == ".gz" else read_text(file).splitlines(keepends=True)
     )
     sam_header, lines = _without_sam_header(lines)
@@ -78,7 +78,8 @@ def read_segments(
 
 def _without_sam_header(lines: Iterable[str]) -> tuple[list[str], Iterable[str]]:
     """GATK starts its tables with a line for every contig of the reference: thousands, for hg38."""
-    header, remaining = [], iter(lines)
+    header: list[str] = []
+    remaining = iter(lines)
     for line in remaining:
         if not line.lstrip('"').startswith("@"):
             return header, chain([line], remaining)

@@ -84,7 +84,7 @@ def paths(workspace: Workspace, **options: Path | None) -> dict[str, Any]:
 
 
 def pairs(options: list[str] | None, form: str, at_last: bool = False) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for option in options or []:
         left, equals, right = option.rpartition("=") if at_last else option.partition("=")
         if not equals:

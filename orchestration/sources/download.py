@@ -122,8 +122,7 @@ class Downloader:
 
     def has(self, url: str, target: Path) -> bool:
         """Whether `target` is an undamaged download of `url`, however old."""
-        record = read_cache(_record_file(target))
-        return target.exists() and record.get("url") == url and record.get("sha256") == checksum(target)
+        return read_cache(_record_file(target)).get("url") == url and is_as_downloaded(target)
 
     def probe(self, url: str) -> None:
         """Raise unless the address starts to answer, without retries and without reading the body."""
@@ -165,10 +164,6 @@ class Downloader:
         except TransientError as error:
             kind = ForbiddenError if isinstance(error, ForbiddenError) else DownloadError
             raise kind(f"{error}. Gave up after {self._network.retries} retries.") from None
-
-
-def _record_file(target: Path) -> Path:
-    return target.with_name(f"{target.name}.json")
 
 
 def is_as_downloaded(target: Path) -> bool:

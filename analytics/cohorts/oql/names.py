@@ -48,7 +48,7 @@ def genes_of(connection: duckdb.DuckDBPyConnection, tracks: Sequence[Track]) -> 
         (-1, 0, Line(term.partner, ()))
         for track in tracks
         for term in track.terms
-        if isinstance(term, Fusion) and term.partner not in (None, Fusion.ANY_GENE, Fusion.NO_GENE)
+        if isinstance(term, Fusion) and term.partner and term.partner not in (Fusion.ANY_GENE, Fusion.NO_GENE)
     ]
     genes: list[list[str]] = [[] for _ in tracks]
     for at, _, name, gene in connection.execute(f"{members_sql(lines + partners)} order by all").fetchall():

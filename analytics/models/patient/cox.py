@@ -100,7 +100,7 @@ class Cox(LinearLearner):
         """A row per patient and a column per month, and the same for both ends of the 95% band."""
         rows = _rows(self.types, features)
         scores, _ = self.inputs.expect(self.encoding.matrix(features) - self.shifts[rows])
-        cells = np.ix_(rows, months)
+        cells = np.ix_(rows, np.asarray(months))
         hazard = self.baselines.hazard[cells] * np.exp(scores @ self.weights)[:, np.newaxis]
         of_effects = ((scores @ self.covariance) * scores).sum(axis=1, keepdims=True)
         spread = np.exp(Z_95 * (self.baselines.variance[cells] + of_effects) ** 0.5)

@@ -125,8 +125,8 @@ def _named(connection: duckdb.DuckDBPyConnection, known: list[GeneSet], text: st
     matches = [each for each in known if key in (name_key(each.name), name_key(each.collection + each.name))]
     matches = [each for each in matches if text == f"{each.collection}/{each.name}"] or matches
     if len({each.genes for each in matches}) > 1:
-        names = " or ".join(f"'{each.collection}/{each.name}'" for each in matches)
-        raise OncohortError(f"Several gene sets are named '{text}'. Write {names}.")
+        choices = " or ".join(f"'{each.collection}/{each.name}'" for each in matches)
+        raise OncohortError(f"Several gene sets are named '{text}'. Write {choices}.")
     if matches:
         return matches[0]
     # Without brackets every word must be a gene, or 'MYC targets' would be scored as MYC.

@@ -14,7 +14,9 @@ select
     tumor_allele_1,
     nullif(tumor_allele_2, 'NA') as tumor_allele_2,
     {{ known('protein_change') }} as protein_change,
-    {% for column in ['coding_change', 'exon', 'sift', 'polyphen', 'context', 'hotspot_flag', 'driver_flag'] %}
+    {% for column in [
+        'coding_change', 'exon', 'sift', 'polyphen', 'context', 'hotspot_flag', 'driver_flag'
+    ] %}
         {{ known(column) }} as {{ column }},
     {% endfor %}
     {{ known('mutation_status') }} as mutation_status,

@@ -99,7 +99,7 @@ class PatientTrainer(Trainer[PatientModel]):
 
     def _warn_of_unknown_genes(self) -> None:
         own = set(self._spec.genes) - set(PatientModel.built_in.get(self.name, {}).get("features", []))
-        own -= set(filter(is_query, own))
+        own = {gene for gene in own if not is_query(gene)}
         known = self.connection.execute("select gene from genes").df()["gene"] if own else []
         for gene in sorted(own - set(known)):
             hint = did_you_mean(gene, [row["gene"] for row in seed("common_genes")]) or did_you_mean(

@@ -87,7 +87,7 @@ class SeriesMatrix:
 
     def _channel(self, channel: str) -> dict[str, Channel]:
         sources = dict(zip(self.sample_ids, self._first(f"!sample_source_name_{channel}"), strict=False))
-        pairs = defaultdict(list)
+        pairs: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
         for cells in self._header[f"!sample_characteristics_{channel}"]:
             for sample, cell in zip(self.sample_ids, cells, strict=False):
                 pairs[sample] += [(key, value) for key, value in _pairs(cell) if value]
