@@ -28,6 +28,8 @@ from oncohort.dashboards.snapshot import Snapshot
 
 #: A list of every kind of variable has only the most often mutated genes.
 MOST_LISTED_GENES = 1000
+#: Their coarse groups merge values, so they are also offered as they are.
+_MERGED_FIELDS = ["histology", "smoking", "ecog", "line_of_therapy"]
 
 
 @dataclass(frozen=True)
@@ -89,12 +91,14 @@ def offer(snapshot: Snapshot) -> Offer:
 
 def _offer(connection: duckdb.DuckDBPyConnection) -> Offer:
     """The choices come from the whole release, so that they outlast a change of cohort."""
-    attributes = choices.attributes(connection)
+    attributes, fields = choices.attributes(connection), choices.fields(connection)
+    detailed = [column for column in _MERGED_FIELDS if column in fields]
     return Offer(
         genes=choices.genes(connection),
         pathways=pathway_queries(connection),
         fields={
-            **{label: _by_field(column) for column, label in choices.fields(connection).items()},
+            **{label: _by_field(column) for column, label in fields.items()},
+            **{f"{FIELDS[name].label}, in detail": ByField(name, coarse=False) for name in detailed},
             **{plain(column): BySample(column) for column in filled_sample_columns(connection)},
         },
         attributes={label: name for name, (label, _) in attributes.items()},

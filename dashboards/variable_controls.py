@@ -1,6 +1,6 @@
 """Choosing what to split persons by, or to adjust for. The choices stay in the address bar."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,7 +10,6 @@ from oncohort.analytics.cohorts import saved_cohorts
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.text.wording import sentence
 from oncohort.analytics.variables import (
-    ByAttribute,
     ByCohorts,
     ByExpression,
     ByPrediction,
@@ -71,25 +70,29 @@ def _choose_split(snapshot: Snapshot, label: str) -> Variable | None:
     if kind == "Gene":
         split = resolve(snapshot.connection, choose_gene(found.genes_and_pathways, **kept("gene")))
     elif kind == "Clinical field":
-        split = found.fields[st.selectbox("Field", list(found.fields), **kept("field"))]
+        split = _named(snapshot, found.fields, _one_of("Field", found.fields, "field"))
     elif kind == _TYPED:
         text = st.text_input("Name or filter", "age_years >= 65", max_chars=2000, help=_TYPING, **kept("by"))
         split = resolve(snapshot.connection, text)
     elif kind == _MADE:
-        split = made[st.selectbox("Variable", list(made), **kept("made"))]
+        split = _named(snapshot, made, _one_of("Variable", made, "made"))
     elif kind == "Expression":
-        split = ByExpression(st.selectbox("Expressed gene", found.expressed_genes, **kept("expressed")))
+        split = ByExpression(_one_of("Expressed gene", found.expressed_genes, "expressed"))
     elif kind == SCORE:
         split = choose_score(found.gene_sets, kept)
     elif kind == SIGNATURE:
         split = choose_signature(found.signatures, kept)
     elif kind == "Predicted benefit":
-        split = ByPrediction(st.selectbox("Model", found.models, **kept("model")))
+        split = ByPrediction(_one_of("Model", found.models, "model"))
     else:
-        split = ByAttribute(
-            found.attributes[st.selectbox("Attribute", list(found.attributes), **kept("attribute"))]
-        )
+        name = _one_of("Attribute", found.attributes, "attribute")
+        split = resolve(snapshot.connection, f"attribute:{found.attributes.get(name, name)}")
     return split
+
+
+def _one_of(label: str, options: Iterable[str], key: str) -> str:
+    """It takes any text, as a link's unknown name would otherwise give the first option in silence."""
+    return str(st.selectbox(label, list(options), accept_new_options=True, **kept(key)))
 
 
 def choose_groups(snapshot: Snapshot, more_cuts: Sequence[str] = ()) -> tuple[Variable | None, str | None]:

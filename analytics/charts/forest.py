@@ -69,7 +69,7 @@ def forest_plot(marks: pd.DataFrame, worded: pd.DataFrame, heading: alt.Title, a
     texts = worded.astype(str).reset_index(drop=True)
     labels, figures = texts.iloc[:, 0], texts.iloc[:, 1:]
     left = min(_width(labels) + _INDENT, _LONGEST_LABEL) + _COLUMN_GAP
-    narrow_left = f"min({left}, 0.38 * windowSize()[0])"
+    narrow_left = f"min({left}, 0.38 * window_width)"
     for is_bold in (False, True):
         label = base.transform_filter(f"{'' if is_bold else '!'}datum.is_bold").mark_text(
             x=alt.expr(f"is_narrow ? -{narrow_left} : -{left}"),
@@ -94,14 +94,18 @@ def forest_plot(marks: pd.DataFrame, worded: pd.DataFrame, heading: alt.Title, a
         height=_ROW_HEIGHT * len(rows),
         autosize=FIT_WIDTH,
         config=CONFIG,
-        params=[alt.param(name="is_narrow", expr=f"windowSize()[0] < {width}").param],
+        params=[
+            # Naming `width` makes Vega measure the window again when the chart is resized.
+            alt.param(name="window_width", expr="isValid(width) && windowSize()[0] || MAX_VALUE").param,
+            alt.param(name="is_narrow", expr=f"window_width < {width}").param,
+        ],
     )
 
 
 def _cut_if_narrow(heading: alt.Title) -> alt.Title:
     """A title that is wider than the window would leave the plot no width."""
     shortened = heading.copy()
-    shortened.limit = alt.expr("is_narrow ? 0.8 * windowSize()[0] : 0")
+    shortened.limit = alt.expr("is_narrow ? 0.8 * window_width : 0")
     return shortened
 
 

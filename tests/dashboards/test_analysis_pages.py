@@ -110,6 +110,7 @@ def test_a_time_typed_twice_and_an_old_symbol(visit, demo_workspace):
     assert downloaded(page, "rates")["months"].tolist() == [6, 6]
     assert len(page.html.select('table[aria-label="Rates"] th')) == 2
     page.reopened(gene="LKB1").shows("LKB1 is STK11")
+    page.reopened(split="Clinical field", field="Shoe size").shows("no field or gene named 'Shoe size'")
 
 
 def test_the_python_of_the_other_pages_runs(visit, demo_workspace):
