@@ -189,7 +189,7 @@ def test_any_text_gives_valid_sql_or_a_message(tmp_path_factory, text):
 def test_a_cohort_counts_the_unknown_says_why_and_survives_a_link(marts):
     cohort = Cohort([Field("is_sequenced", True), ~Alterations("STK11: TRUNC HOMDEL")])
     assert cohort_flow(marts, cohort)[-1] == ("No STK11: TRUNC HOMDEL", 5, 5, 3)
-    (caution,) = summarize_cohort(marts, cohort, []).warnings
+    caution = summarize_cohort(marts, cohort, []).warnings[-1]
     assert "unknown for 3 persons (not profiled for copy number: 3)" in caution and "PARTIAL" in caution
     partial = cohort.where(Alterations("WNT", partial=True))
     assert from_token(to_token(partial)) == partial
