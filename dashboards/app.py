@@ -9,7 +9,7 @@ from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.storage.freshness import failed_refresh
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.analytics.text.wording import moment
-from oncohort.dashboards import current_cohort, elements, made_variables
+from oncohort.dashboards import controls, current_cohort, elements, made_variables
 from oncohort.dashboards.snapshot import Snapshot, open_snapshot
 from oncohort.dashboards.views import (
     changes,
@@ -85,7 +85,8 @@ def _page(title: str, icon: str, render: Callable[[Snapshot], None]) -> st.Page:
                 if snapshot.studies.empty and title not in _SHOWN_WITHOUT_STUDIES:
                     elements.no_studies()
                 else:
-                    render(snapshot)
+                    with controls.link_checked():
+                        render(snapshot)
                 release = snapshot.release
                 elements.footer(f"Release {release.release_id}, published {moment(release.published_at)}")
         except OncohortError as error:

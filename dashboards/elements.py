@@ -19,6 +19,8 @@ from oncohort.dashboards import downloads
 Tone = Literal["good", "warning", "info"]
 #: A table's cells, by heading. A cell is text, a whole number, a `Badge`, a `Captioned` or missing.
 Columns = Mapping[str, Iterable[object]]
+#: A table or a grid with more rows scrolls, and says so.
+_TABLE_ROWS, _GRID_ROWS = 20, 10
 
 
 class Badge(NamedTuple):
@@ -110,6 +112,8 @@ def grid(name: str, rows: pd.DataFrame, *, data: pd.DataFrame | None = None, **o
     """A long table that scrolls and sorts. Its CSV holds `data`, by default the rows that are shown."""
     with st.container(gap=None):
         st.dataframe(rows, hide_index=True, placeholder="", **options)
+        if len(rows) > _GRID_ROWS:
+            st.html(f'<p class="oc-quiet oc-rows">{len(rows):,} rows.</p>')
         downloads.offer_table(name, lambda: rows if data is None else data)
 
 
@@ -134,10 +138,12 @@ def table(
         )
 
     body = "".join(row("td", values) for values in rows)
+    is_long = len(rows) > _TABLE_ROWS
+    more = f'<p class="oc-quiet oc-rows">{len(rows):,} rows. Scroll the table for the rest.</p>'
     with st.container(gap=None):
         st.html(
-            f'<div class="oc-table"><table aria-label="{escape(name)}">'
-            f"<thead>{row('th', columns)}</thead><tbody>{body}</tbody></table></div>"
+            f'<div class="oc-table{" oc-long" * is_long}"><table aria-label="{escape(name)}">'
+            f"<thead>{row('th', columns)}</thead><tbody>{body}</tbody></table></div>{more * is_long}"
         )
         downloads.offer_table(
             name,

@@ -115,6 +115,11 @@ class Cohort(Checked):
         query = self.evaluated(connection)._matching_sql("count(distinct person_id)")
         return int(connection.execute(query).fetchall()[0][0])
 
+    def _count_by_study(self, connection: duckdb.DuckDBPyConnection) -> list[tuple[str, int]]:
+        """Largest first. A person counts in each study whose record meets the steps."""
+        query = self._matching_sql("study_id, count(distinct person_id) as n")
+        return connection.execute(f"{query}\ngroup by study_id order by n desc, study_id").fetchall()
+
     def _matching_sql(self, columns: str) -> str:
         tests = [
             f"-- {' '.join(step.describe().split())}\n{'and ' * bool(at)}{step.condition()}"

@@ -91,7 +91,12 @@ def summarize_cohort(
         )
         by_study = connection.execute(query).fetchall()
         n_persons = sum(n for _, n, _ in by_study)
-        distributions = (_distribution(connection, name, n_persons) for name in names)
+        distributions = (
+            _of_studies(connection, cohort, n_persons)
+            if name == "study_id"
+            else _distribution(connection, name, n_persons)
+            for name in names
+        )
         return CohortSummary(
             n_persons,
             {study_id: n for study_id, n, _ in by_study},
@@ -101,6 +106,17 @@ def summarize_cohort(
         )
     finally:
         connection.execute("drop table cohort_persons")
+
+
+def _of_studies(connection: duckdb.DuckDBPyConnection, cohort: Cohort, n_persons: int) -> Distribution:
+    """Each bar holds the persons that a filter on its study keeps."""
+    counts, labels = cohort._count_by_study(connection), studies(connection)["label"]
+    bars = [Bar(labels.get(study) or study, n, n_persons, Field("study_id", (study,))) for study, n in counts]
+    notes = [
+        f"The {MOST_BARS} largest of {len(bars):,} studies." if len(bars) > MOST_BARS else "",
+        "A person in several studies counts in each." if sum(n for _, n in counts) > n_persons else "",
+    ]
+    return Distribution(FIELDS["study_id"].label, bars[:MOST_BARS], " ".join(filter(None, notes)))
 
 
 def _distribution(connection: duckdb.DuckDBPyConnection, name: str, n_persons: int) -> Distribution:
@@ -131,10 +147,7 @@ def _of_field(connection: duckdb.DuckDBPyConnection, name: str) -> tuple[str, li
         bars = sorted((bar._replace(n_known=n_known) for bar in bars), key=lambda bar: int(bar.label))
     elif column.order:
         bars.sort(key=lambda bar: [*column.order, bar.label].index(bar.label))
-    names = studies(connection)["label"] if name == "study_id" else {}
-    return column.label, [
-        bar._replace(label=names.get(bar.label) or value_label(name, bar.label)) for bar in bars
-    ]
+    return column.label, [bar._replace(label=value_label(name, bar.label)) for bar in bars]
 
 
 def _of_attribute(connection: duckdb.DuckDBPyConnection, name: str) -> tuple[str, list[Bar]]:

@@ -21,6 +21,7 @@ _NAMES = {
     "nos": "Not otherwise specified",
     "nsclc": "Non-small cell lung cancer",
     "pdl1": "PD-L1",
+    "sclc": "Small cell lung cancer",
     "table": "Own table",
     "tcga": "TCGA",
 }

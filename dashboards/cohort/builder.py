@@ -1,7 +1,6 @@
 """The form that adds a filter. Each kind's inputs give a filter, or None until they are filled in."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial, reduce
 from operator import and_, or_
 from typing import Any
@@ -16,6 +15,7 @@ from oncohort.analytics.cohorts import (
     Field,
     Filter,
     Gene,
+    Ids,
     Prediction,
     Treatment,
     Within,
@@ -28,11 +28,12 @@ from oncohort.analytics.cohorts.limits import COMPARISONS
 from oncohort.analytics.cohorts.oql.names import current_symbol_hint, pathway_queries, stands_for_query
 from oncohort.analytics.cohorts.pasting import match_ids
 from oncohort.analytics.errors import OncohortError
-from oncohort.analytics.text.wording import counted, sentence, some_of
+from oncohort.analytics.text.wording import counted, sentence
 from oncohort.analytics.variables.naming import resolve_filter
 from oncohort.analytics.variables.scores.names import fitted_signatures, scored_sets
 from oncohort.analytics.variables.variable import Variable
 from oncohort.dashboards import current_cohort, elements
+from oncohort.dashboards.cohort import unmatched
 from oncohort.dashboards.gene_controls import choose_genes
 from oncohort.dashboards.score_controls import SCORE, SIGNATURE, choose_score, choose_signature
 from oncohort.dashboards.snapshot import Snapshot
@@ -58,29 +59,30 @@ def show(snapshot: Snapshot, cohort: Cohort) -> None:
     except OncohortError as error:
         elements.notes([str(error)])
         new = None
-    ways: dict[str, tuple[Filter, ...] | None] = dict.fromkeys(["Keep these", "Leave out", "Or these"])
-    if new:
-        ways |= {"Keep these": (*cohort.steps, new), "Leave out": (*cohort.steps, ~new)}
-        ways["Or these"] = (*cohort.steps[:-1], cohort.steps[-1] | new) if cohort.steps else None
-    with st.container(horizontal=True, gap="xsmall"):
-        for label, steps in ways.items():
-            st.button(
-                label,
-                type="primary" if label == "Keep these" else "secondary",
-                disabled=steps is None,
-                width="stretch",
-                on_click=_add,
-                args=[cohort, steps],
-            )
+    # Never disabled for want of a filter, and with no callback: the click itself may bring the typed value.
+    with st.container(horizontal=True, gap="xsmall", key="oc-once-add"):
+        keep = st.button("Keep these", type="primary", width="stretch")
+        leave_out = st.button("Leave out", width="stretch")
+        widen = st.button("Or these", width="stretch", disabled=not cohort.steps)
     elements.caption("Leaving out keeps those known not to match. “Or these” widens the last filter.")
+    if not (keep or leave_out or widen):
+        return
+    if new is None:
+        elements.notes(["There is no filter to add yet. Fill it in above."], "info")
+    elif widen:
+        _add(cohort.steps[:-1], cohort.steps[-1] | new)
+    else:
+        _add(cohort.steps, new if keep else ~new)
 
 
-def _add(cohort: Cohort, steps: tuple[Filter, ...]) -> None:
+def _add(steps: tuple[Filter, ...], last: Filter) -> None:
     try:
-        current_cohort.change(replace(cohort, steps=steps))
+        current_cohort.change(Cohort((*steps, last)))
     except OncohortError as error:
-        st.toast(str(error))
+        elements.notes([str(error)])
+        return
     st.session_state["n_filters_added"] = st.session_state.get("n_filters_added", 0) + 1
+    st.rerun()
 
 
 def _key(*names: str) -> str:
@@ -210,10 +212,10 @@ def _pasted(snapshot: Snapshot) -> Filter | None:
     if not text.strip():
         return None
     ids, unknown = snapshot.remembered(match_ids, text)
-    elements.caption(f"{counted(len(ids.ids), 'patient record')} found.")
-    if unknown:
-        elements.notes([f"{counted(len(unknown), 'ID')} matched nobody: {some_of(unknown, 10)}"])
-    return ids if ids.ids else None
+    elements.caption(f"{len(ids.ids):,} of {counted(len(ids.ids) + len(unknown), 'ID')} matched.")
+    unmatched.show(unknown)
+    # The filter keeps the misses, so that every page and report can tell of them.
+    return Ids((*ids.ids, *unknown)) if ids.ids else None
 
 
 def _limits(name: str) -> dict[str, Any]:

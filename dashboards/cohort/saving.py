@@ -21,9 +21,10 @@ def buttons(workspace: Workspace, cohort: Cohort) -> None:
 
 @st.dialog("Save this cohort")
 def _save_dialog(workspace: Workspace, cohort: Cohort) -> None:
+    original = current_cohort.original()
     with st.form("save", border=False):
-        name = st.text_input("Name", cohort.name, max_chars=LONGEST_NAME)
-        description = st.text_input("Description (optional)", cohort.description)
+        name = st.text_input("Name", original.name, max_chars=LONGEST_NAME)
+        description = st.text_input("Description (optional)", original.description)
         overwrite = st.checkbox("Replace a saved cohort of this name")
         if not st.form_submit_button("Save cohort", type="primary"):
             return

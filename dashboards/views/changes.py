@@ -56,10 +56,10 @@ def _chosen_releases(snapshot: Snapshot) -> tuple[str | None, str | None]:
         return None, None
     before, after = results.control_row().columns(2)
     # Not by its ID, so that an open page moves on with a refresh.
-    chosen = after.selectbox("To", [_CURRENT, *ids[1:-1]], **controls.kept("to_release"))
+    chosen = after.selectbox("Later release", [_CURRENT, *ids[1:-1]], **controls.kept("to_release"))
     later = None if chosen == _CURRENT else chosen
     earlier = [name for name in ids if name < (later or current)]
-    return before.selectbox("From", earlier, **controls.kept("from_release")), later
+    return before.selectbox("Earlier release", earlier, **controls.kept("from_release")), later
 
 
 def _compare(

@@ -8,7 +8,7 @@ import duckdb
 import pandas as pd
 import streamlit as st
 
-from oncohort.analytics.cohorts import Cohort, Filter, choices, cohort_flow
+from oncohort.analytics.cohorts import Cohort, Filter, choices
 from oncohort.analytics.cohorts.definition import PERSON_RULE
 from oncohort.analytics.cohorts.fields import FIELDS, value_label
 from oncohort.analytics.cohorts.store import unreadable_cohorts
@@ -19,15 +19,18 @@ from oncohort.analytics.reports.document import Document
 from oncohort.analytics.storage.warehouse import open_read_only
 from oncohort.analytics.text.wording import counted
 from oncohort.dashboards import controls, current_cohort, downloads, elements, result_buttons
-from oncohort.dashboards.cohort import bars, builder, saving, steps
+from oncohort.dashboards.cohort import bars, builder, double_clicks, saving, steps, unmatched
 from oncohort.dashboards.snapshot import Snapshot
 
 MOST_LISTED = 2000
+#: Each row's link holds the cohort, so one with a long address lists fewer rows.
+_MOST_LINK_CHARACTERS = 4_000_000
 _LISTED = ["cancer_type", "histology", "sex", "age_years", "smoking", "tmb_per_mb", "durable_benefit"]
 
 
 def render(snapshot: Snapshot) -> None:
     st.html(Path(bars.__file__).with_name("style.css"))
+    double_clicks.count_once()
     box, words, actions = st.columns([30, 41, 29], vertical_alignment="bottom")
     with box:
         cohort = current_cohort.choose(snapshot)
@@ -47,11 +50,12 @@ def render(snapshot: Snapshot) -> None:
         _headline(cohort, summary)
     with filters:
         with st.container(border=True):
-            steps.show(cohort, snapshot.remembered(cohort_flow, cohort), summary.is_simulated)
+            steps.show(snapshot, cohort, summary.is_simulated)
         with st.container(border=True):
             builder.show(snapshot, cohort)
     with cautions:
         elements.notes([*unreadable_cohorts(snapshot.workspace), *summary.warnings])
+        unmatched.of_cohort(snapshot, cohort)
     if sql.open:
         with sql:
             elements.caption(f"{PERSON_RULE} This query gives those records, in any DuckDB client.")
@@ -74,11 +78,9 @@ def render(snapshot: Snapshot) -> None:
 
 
 def _report_button(snapshot: Snapshot, cohort: Cohort) -> None:
-    named = cohort if current_cohort.saved_name() else Cohort(cohort.steps)
-
     def report() -> Document:
         with open_read_only(snapshot.release.warehouse_file) as connection:
-            return cohort_report(connection, named)
+            return cohort_report(connection, cohort)
 
     with st.popover("Report", icon=":material/description:"):
         downloads.offer_document("Cohort report", report)
@@ -88,7 +90,7 @@ def _headline(cohort: Cohort, summary: CohortSummary) -> None:
     notes = [
         f"from {counted(len(summary.n_by_study), 'study', 'studies')}",
         "simulated data" if summary.is_simulated else "",
-        cohort.description if current_cohort.saved_name() else "",
+        cohort.description,
     ]
     elements.lead(counted(summary.n_persons, "person"), " · ".join(filter(None, notes)))
 
@@ -116,7 +118,8 @@ def _toggle(snapshot: Snapshot, clicked: Filter) -> None:
 
 
 def _persons(snapshot: Snapshot, cohort: Cohort, n_persons: int) -> None:
-    members = snapshot.remembered(_first_members, cohort)
+    n_listed = min(MOST_LISTED, _MOST_LINK_CHARACTERS // (len(current_cohort.address()) + 1))
+    members = snapshot.remembered(_first_members, cohort).head(n_listed)
     rows = pd.DataFrame({"Patient": members["patient_id"], "Study": members["study_id"]})
     for name in _LISTED:
         texts = members[name].astype("string").str.lower() if name == "durable_benefit" else members[name]
@@ -124,7 +127,7 @@ def _persons(snapshot: Snapshot, cohort: Cohort, n_persons: int) -> None:
         rows[FIELDS[name].label] = (
             texts.round(1) if is_number else [None if pd.isna(v) else value_label(name, v) for v in texts]
         )
-    address = {current_cohort.PARAMETER: current_cohort.saved_name() or ""}
+    address = {current_cohort.PARAMETER: current_cohort.address()}
     names = members["study_id"] + ":" + members["patient_id"]
     rows.insert(0, "Page", [f"patient?{urlencode(address | {'patient': name})}" for name in names])
 
@@ -136,7 +139,7 @@ def _persons(snapshot: Snapshot, cohort: Cohort, n_persons: int) -> None:
     with st.container(gap=None):
         st.dataframe(rows, hide_index=True, placeholder="", height=600, column_config={"Page": link})
         downloads.offer_table(cohort.name or "Persons", everyone)
-    first = f"The first {MOST_LISTED:,} are listed. " if n_persons > MOST_LISTED else ""
+    first = f"The first {n_listed:,} are listed. " if n_persons > n_listed else ""
     elements.caption(f"{first}The CSV file has every person and every curated field.")
 
 

@@ -1,6 +1,7 @@
 """An editor for read-only SQL, beside the tables that it can query."""
 
 from functools import lru_cache
+from uuid import UUID, uuid4
 
 import pandas as pd
 import streamlit as st
@@ -36,8 +37,12 @@ def render(snapshot: Snapshot) -> None:
         with cohort_box:
             cohort = current_cohort.choose(snapshot)
         query = _editor(next(iter(examples.values())))
+        if not query.strip():
+            elements.empty_state("No query", "Type one, or choose a worked example.")
+            return
+        saved = tuple(saved_cohorts(snapshot.workspace).values())
         with st.spinner("Running"):
-            answer = _answer(snapshot, query, cohort, tuple(saved_cohorts(snapshot.workspace).values()))
+            answer = _answer(snapshot, query, cohort, saved, st.session_state.setdefault("attempt", uuid4()))
         if isinstance(answer, str):
             elements.problem(answer)
         else:
@@ -46,7 +51,7 @@ def render(snapshot: Snapshot) -> None:
 
 def _editor(first_query: str) -> str:
     """The query that was last run. The address holds that one, and not what is still being typed."""
-    query = controls.held_in_address("query") or first_query
+    query = controls.held_in_address("query") or ("" if st.session_state.get("ran_empty") else first_query)
     key = f"oc-editor-{hash(query)}"
     with st.form("editor", border=False):
         st.text_area("Query", query, height=230, key=key)
@@ -55,13 +60,19 @@ def _editor(first_query: str) -> str:
                 "Run",
                 type="primary",
                 icon=":material/play_arrow:",
-                on_click=lambda: st.session_state.update(query=st.session_state[key]),
+                on_click=_run,
+                args=[key],
             )
             elements.caption(
                 f"DuckDB's SQL, read-only, for up to {SECONDS} seconds. Ctrl+Enter runs it. "
                 "The view `current_cohort` has a row for each person of the cohort."
             )
     return query
+
+
+def _run(editor: str) -> None:
+    query = st.session_state[editor]
+    st.session_state.update(query=query, ran_empty=not query, attempt=uuid4())
 
 
 def _copy_example(examples: dict[str, str]) -> None:
@@ -81,8 +92,10 @@ def _tables(snapshot: Snapshot) -> None:
 
 
 @lru_cache(maxsize=2)
-def _answer(snapshot: Snapshot, query: str, cohort: Cohort, saved: tuple[Cohort, ...]) -> Answer | str:
-    """The answer or the error. Both are cached, so that browsing tables does not rerun a slow query."""
+def _answer(
+    snapshot: Snapshot, query: str, cohort: Cohort, saved: tuple[Cohort, ...], attempt: UUID
+) -> Answer | str:
+    """The answer or the error, kept until the next Run, so that browsing tables reruns no slow query."""
     try:
         return run_guarded(snapshot.workspace, snapshot.release, query, cohort)
     except OncohortError as error:

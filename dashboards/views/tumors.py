@@ -33,8 +33,8 @@ _SAMPLE_COLUMNS = {
     "n_uncertain": "Uncertain",
     "naive_tmb_per_mb": "Naive TMB",
     "corrected_tmb_per_mb": "Corrected TMB",
-    "corrected_tmb_lower": "From",
-    "corrected_tmb_upper": "To",
+    "corrected_tmb_lower": "Corrected TMB, lower",
+    "corrected_tmb_upper": "Corrected TMB, upper",
     "matched_tmb_per_mb": "Matched TMB",
 }
 
@@ -148,7 +148,7 @@ def _calls(snapshot: Snapshot, results: TumorResults) -> None:
         )
         return
     names = [_name(call) for _, call in calls.iterrows()]
-    call = calls.iloc[[right.selectbox("Call", range(len(calls)), format_func=names.__getitem__)]]
+    call = calls.iloc[[names.index(right.selectbox("Call", names, **controls.kept("call")))]]
     stored = find_version(snapshot.workspace, MODEL_NAME, release=snapshot.release)
     left, right = st.columns(2)
     with left:

@@ -121,3 +121,50 @@ def test_markup_in_a_clinical_value_shows_as_text_in_charts(dashboard, tmp_path,
         else:
             expect(dashboard.charts).to_contain_text(MARKUP[:17])
         expect(rendered).to_have_count(0)
+
+
+def test_one_gesture_makes_one_change_to_the_filters(dashboard, demo_workspace):
+    three = Cohort([Field("sex", "female"), Field("age_years", at_least=40), Field("nlr", below=9)])
+    steps = dashboard.main.locator(".oc-step")
+    dashboard.open(demo_workspace, "Cohort", cohort=f"~{to_token(three)}")
+    expect(dashboard.page.locator("body.oc-clickable")).to_be_attached()
+    dashboard.main.get_by_role("button", name="Remove").first.hover()
+    # A double click whose second half comes after the redraw.
+    for click_count in [1, 2]:
+        dashboard.page.mouse.down(click_count=click_count)
+        dashboard.page.mouse.up(click_count=click_count)
+        expect(steps).to_have_count(3)
+
+    dashboard.choose("Filter on", "Study or clinical field")
+    dashboard.choose("Field", "TMB (mutations per Mb)")
+    for limit in ["7", "11"]:
+        dashboard.page.get_by_label("Lower limit", exact=True).fill(limit)
+        dashboard.press("Keep these")
+        expect(steps.last).to_contain_text(re.compile(rf"TMB.*: \D*{limit}\b"))
+        expect(dashboard.page.get_by_label("Lower limit", exact=True)).to_be_empty()
+    expect(steps).to_have_count(5)
+
+
+def test_a_links_cohort_survives_a_change_of_page_before_it_has_drawn(dashboard, demo_workspace):
+    held = []
+    dashboard.page.route("**/TextArea*.js", lambda route: held.append(route))
+    dashboard.open(demo_workspace, "Overview", cohort="STK11 or KEAP1")
+    dashboard.go_to("Cohort")
+    assert held
+    for route in held:
+        route.continue_()
+    dashboard.page.unroute("**/TextArea*.js")
+    expect(dashboard.page).to_have_url(re.compile(r"/cohort\?cohort=STK11"))
+    dashboard.follow(f"{dashboard.page.url}&show=Nothing", "Cohort")
+    expect(dashboard.page.get_by_role("combobox", name="Cohort", exact=True)).to_have_value("STK11 or KEAP1")
+    dashboard.shows("“show=Nothing”")
+
+
+def test_back_leaves_the_first_filter(dashboard, demo_workspace):
+    dashboard.open(demo_workspace, "Cohort")
+    expect(dashboard.page.locator("body.oc-clickable")).to_be_attached()
+    dashboard.bar("Sex", "Female").dblclick()
+    dashboard.shows("Sex: female")
+    dashboard.page.go_back()
+    expect(dashboard.main).not_to_contain_text("Sex: female")
+    expect(dashboard.page).not_to_have_url(re.compile("cohort="))

@@ -1,10 +1,12 @@
 """Building, saving and following cohorts, and the pages about their patients and SQL."""
 
 import csv
+from unittest.mock import patch
 
 from oncohort.analytics import connect
 from oncohort.analytics.cohorts import Cohort, Field, Gene, Ids, Within, load_cohort, saved_cohorts
 from oncohort.analytics.cohorts.encoding import from_token, to_token
+from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.variables import ByField
 from tests.dashboards import job
 from tests.dashboards.workspaces import altered
@@ -60,13 +62,13 @@ def test_pasted_ids_make_a_cohort_of_one_that_is_saved_and_deleted(visit, demo_w
     page.shows("There is no saved cohort 'no such cohort'")
     page.choose("Filter on", "Pasted IDs")
     page.type("Patient or sample IDs", "mel001\nstranger")
-    page.shows("1 ID matched nobody: stranger")
+    page.shows("1 of 2 IDs matched")
     page.press("Keep these")
     shows_cohort(page, Ids("MEL001"))
     page.press("Save")
     page.press("Save cohort", Name="One")
     assert page.control("Cohort").value == "One"
-    assert load_cohort("One").steps == (Ids("simulated_melanoma:MEL001"),)
+    assert load_cohort("One").steps == (Ids(["simulated_melanoma:MEL001", "stranger"]),)
 
     page.go_to("Patient")
     page.shows("MEL001", "Simulated melanoma", "Overall survival", "No model has scored")
@@ -76,6 +78,51 @@ def test_pasted_ids_make_a_cohort_of_one_that_is_saved_and_deleted(visit, demo_w
     box = page.control("Cohort")
     assert box.options[box.index] == "Unsaved cohort"
     assert "One" not in saved_cohorts()
+
+
+def test_every_misspelt_id_can_be_downloaded_before_and_after_the_filter_is_added(visit, demo_workspace):
+    misspelt = [f"MLE{n:03}" for n in range(1, 13)]
+    page = visit(demo_workspace, "Cohort")
+    page.choose("Filter on", "Pasted IDs")
+    pasted = ["Patient ID", *(f"SIM-{n:07}" for n in range(1, 19)), *misspelt]
+    page.type("Patient or sample IDs", "\n".join(pasted))
+    page.shows("18 of 30 IDs matched")
+    assert page.download("unmatched_ids", "CSV").split() == ["ID", *misspelt]
+    page.press("Keep these")
+    page = page.reopened()
+    page.shows("18 persons", "In a list of 30 IDs", "12 listed IDs matched nobody")
+    assert page.download("unmatched_ids", "CSV").split() == ["ID", *misspelt]
+
+
+def test_a_studys_bar_gives_a_cohort_of_its_size_and_name(visit, demo_workspace):
+    page = visit(demo_workspace, "Cohort")
+    for bar in page.html.select('section[aria-label="Study"] button')[:2]:
+        clicked = page.reopened(cohort="~" + bar["data-filter"])
+        clicked.shows(f"{bar.b.text} persons", f"Study: {bar.span.text}")
+
+
+def test_an_edited_cohort_loses_the_saved_name_and_goes_along_to_a_patient(visit, demo_workspace):
+    page = visit(demo_workspace, "Cohort", cohort="STK11 or KEAP1", show="Persons")
+    assert page.download("stk11_or_keap1", "CSV")
+    next(button for button in page.app.button if button.label == "Negate").click()
+    page.run()
+    assert page.download("persons", "CSV")
+    link = page.app.dataframe[0].value["Page"][0]
+    assert f"cohort={page.app.query_params['cohort']}&" in link
+    page.press("Save")
+    assert page.control("Name").value == "STK11 or KEAP1"
+
+
+def test_run_tries_again_after_a_failure_and_an_empty_box_asks_for_a_query(visit, demo_workspace):
+    with patch("oncohort.dashboards.views.sql.run_guarded", side_effect=OncohortError("Too slow")) as run:
+        page = visit(demo_workspace, "SQL", query="select 1")
+        page.choose("Table", "samples")
+        assert run.call_count == 1
+        page.press("Run")
+        assert run.call_count == 2
+        page.press("Run", Query="")
+        page.shows("No query")
+        assert (run.call_count, page.control("Query").value) == (2, "")
 
 
 def test_an_analysts_job_on_the_real_studies(visit, real_workspace):

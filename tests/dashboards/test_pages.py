@@ -80,3 +80,21 @@ def test_the_changes_of_a_first_release(visit, demo_workspace):
     page.shows("is the first", "Simulated data")
     page.has_row("PFS by STK11", "STK11: Mutated", " to ")
     page.has_row("Patients", "simulated_lung_panel", "340 added")
+
+
+def test_a_link_with_a_choice_that_is_not_on_offer_says_so(visit, demo_workspace):
+    page = visit(demo_workspace, "Survival", endpoint="Happiness", survival="Cocks model", landmark="0")
+    page.shows("“endpoint=Happiness”", "“survival=Cocks model”")
+    assert "landmark=" not in page.text
+    assert "This link" not in page.reopened(endpoint="Overall survival", strata="true").text
+
+
+def test_a_long_table_says_how_many_rows_it_has(visit, demo_workspace):
+    page = visit(demo_workspace, "SQL", query=" ")
+    page.shows(f"{len(page.html.select('tbody tr'))} rows. Scroll")
+
+
+def test_a_tumors_call_is_in_the_address(visit, demo_workspace):
+    page = visit(demo_workspace, "Tumors", tumors="Calls")
+    second = page.control("Call").options[1]
+    assert page.reopened(call=second).control("Call").value == second

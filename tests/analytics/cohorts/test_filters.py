@@ -101,9 +101,21 @@ def test_a_name_that_the_release_lacks_is_told(tiny):
     assert "'KRSA'" in gene and "nobody" in ids and "biases survival" in outcome
 
 
-@pytest.mark.parametrize("text", ["A1\r\nf 1\r\n\r\nzz\r\n", '"a1", "F 1";zz', "one:a zz\tf 1"])
+@pytest.mark.parametrize(
+    "text", ["Sample ID\r\nA1\r\nf 1\r\n\r\nzz\r\n", '"a1", "F 1";zz;A1', "PATIENT_ID\none:a1 zz\tf 1"]
+)
 def test_pasted_ids(tiny, text):
-    assert match_ids(tiny, text) == (Ids(["one:a", "two:a"]), ["zz"])
+    ids, unknown = match_ids(tiny, text)
+    assert ([name.lower() for name in ids.ids], unknown) == (["one:a1", "two:f 1"], ["zz"])
+
+
+def test_a_studys_bar_holds_the_persons_that_its_filter_keeps(tiny):
+    summary = summarize_cohort(tiny, Cohort(), ["study_id"])
+    (studies,) = summary.distributions
+    assert sum(bar.n_persons for bar in studies.bars) > summary.n_persons
+    assert [bar.n_persons for bar in studies.bars] == [
+        Cohort([bar.filter]).count(tiny) for bar in studies.bars
+    ]
 
 
 def test_an_id_of_two_persons_is_refused(tiny):
