@@ -30,11 +30,17 @@ class Badge(NamedTuple):
     tone: Tone
 
 
+class WithCode(NamedTuple):
+    """Our own words in a table's cell, with code between backticks."""
+
+    text: str
+
+
 class Captioned(NamedTuple):
     """A table's cell with a quieter second line."""
 
     main: str | Badge
-    caption: str | None
+    caption: str | WithCode | None
 
 
 def caption(text: str) -> None:
@@ -154,7 +160,7 @@ def table(
 
 def _plain_cell(value: object) -> object:
     match value:
-        case Badge(text, _):
+        case Badge(text, _) | WithCode(text):
             return text
         case Captioned(main, below):
             return f"{_plain_cell(main)} ({below})" if _plain_cell(below) else _plain_cell(main)
@@ -167,6 +173,8 @@ def _cell(value: object) -> str:
             return f'<span class="oc-badge oc-{tone}">{escape(text)}</span>'
         case Captioned(main, below):
             return f'{_cell(main)}<div class="oc-quiet">{_cell(below)}</div>'
+        case WithCode(text):
+            return _with_code(text)
         case str():
             return escape(value)
         case int() | float() if pd.notna(value):

@@ -82,7 +82,7 @@ def _band(found: ProteinMutations, base: alt.Chart, last: int, most: int) -> lis
         .mark_rect(cornerRadius=3)
         .encode(
             alt.Color("name:N", scale=scale, legend=legend),
-            tooltip=tooltips(name="Domain", residue=("From", ",d"), protein_end=("To", ",d")),
+            tooltip=tooltips(name="Domain", residue=("Start", ",d"), protein_end=("End", ",d")),
         )
     )
     room = (domains["protein_end"] - domains["residue"]) / last * _WIDTH

@@ -25,7 +25,7 @@ _NAMES = {
     "table": "Own table",
     "tcga": "TCGA",
 }
-_ACRONYMS = {"id", "os", "pfs", "tmb"}
+_ACRONYMS = {"cns", "id", "nos", "os", "pfs", "tmb"}
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 

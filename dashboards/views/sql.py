@@ -12,7 +12,7 @@ from oncohort.analytics.querying import catalog
 from oncohort.analytics.querying.guarded import SECONDS, Answer, run_guarded
 from oncohort.analytics.text.wording import counted
 from oncohort.dashboards import controls, current_cohort, downloads, elements
-from oncohort.dashboards.elements import Captioned
+from oncohort.dashboards.elements import Captioned, WithCode
 from oncohort.dashboards.snapshot import Snapshot
 
 MOST_SHOWN = 5000
@@ -87,7 +87,7 @@ def _tables(snapshot: Snapshot) -> None:
     )
     comment, columns = tables[name]
     elements.caption(comment)
-    cells = [Captioned(column, meaning) for column, _, meaning in columns]
+    cells = [Captioned(column, WithCode(meaning)) for column, _, meaning in columns]
     elements.table(f"Columns of {name}", {"Column": cells, "Type": [kind for _, kind, _ in columns]})
 
 

@@ -89,9 +89,11 @@ def test_a_link_with_a_choice_that_is_not_on_offer_says_so(visit, demo_workspace
     assert "This link" not in page.reopened(endpoint="Overall survival", strata="true").text
 
 
-def test_a_long_table_says_how_many_rows_it_has(visit, demo_workspace):
+def test_a_long_table_counts_its_rows_and_comments_show_no_backticks(visit, demo_workspace):
     page = visit(demo_workspace, "SQL", query=" ")
     page.shows(f"{len(page.html.select('tbody tr'))} rows. Scroll")
+    page.choose("Table", "expression")
+    assert "`" not in page.text and page.html.find("code", string="expression_scales")
 
 
 def test_a_tumors_call_is_in_the_address(visit, demo_workspace):
