@@ -106,9 +106,9 @@ def test_an_edited_cohort_loses_the_saved_name_and_goes_along_to_a_patient(visit
     assert page.download("stk11_or_keap1", "CSV")
     next(button for button in page.app.button if button.label == "Negate").click()
     page.run()
-    assert page.download("persons", "CSV")
-    link = page.app.dataframe[0].value["Page"][0]
-    assert f"cohort={page.app.query_params['cohort']}&" in link
+    edited = page.reopened(show="Persons")
+    assert edited.download("persons", "CSV")
+    assert f"cohort={page.app.query_params['cohort']}&" in edited.app.dataframe[0].value["Page"][0]
     page.press("Save")
     assert page.control("Name").value == "STK11 or KEAP1"
 
