@@ -104,7 +104,7 @@ def test_a_studys_bar_gives_a_cohort_of_its_size_and_name(visit, demo_workspace)
 def test_an_edited_cohort_loses_the_saved_name_and_goes_along_to_a_patient(visit, demo_workspace):
     page = visit(demo_workspace, "Cohort", cohort="STK11 or KEAP1", show="Persons")
     assert page.download("stk11_or_keap1", "CSV")
-    next(button for button in page.app.button if button.label == "Negate").click()
+    next(button for button in page.app.button if button.label == "Remove").click()
     page.run()
     edited = page.reopened(show="Persons")
     assert edited.download("persons", "CSV")
