@@ -17,6 +17,8 @@ from oncohort.analytics.cohorts.oql.names import current_symbol_hint
 from oncohort.analytics.errors import did_you_mean
 from oncohort.analytics.text.wording import counted, mid_sentence, some_of
 
+_UNMATCHED = "matched nobody"
+
 
 def cohort_cautions(connection: duckdb.DuckDBPyConnection, cohort: Cohort, persons: str) -> Iterator[str]:
     """`persons` names a table with the cohort's record of each person."""
@@ -91,10 +93,16 @@ def unknown_ids(connection: duckdb.DuckDBPyConnection, ids: Ids) -> list[str]:
     return [name for (name,) in connection.execute(query).fetchall()]
 
 
+def without_listed_ids(warning: str) -> str:
+    """For a report, which names nobody: a misspelt ID still points to a patient."""
+    count, found, _ = warning.partition(f" {_UNMATCHED}: ")
+    return f"{count} {_UNMATCHED}." if found else warning
+
+
 def _absent(connection: duckdb.DuckDBPyConnection, found: Filter) -> str | None:
     match found:
         case Ids() if unknown := unknown_ids(connection, found):
-            return f"{counted(len(unknown), 'listed ID')} matched nobody: {some_of(unknown)}."
+            return f"{counted(len(unknown), 'listed ID')} {_UNMATCHED}: {some_of(unknown)}."
         case Gene(gene=name, alteration="mutation"):
             noun, rows = "call or panel with the gene", "genes where gene"
         case Expression(gene=name):

@@ -12,6 +12,7 @@ from oncohort.analytics import overview
 from oncohort.analytics.charts import oncoprint_chart, survival_chart
 from oncohort.analytics.charts.cohort import flow_chart
 from oncohort.analytics.cohorts import Cohort, cohort_flow
+from oncohort.analytics.cohorts.cautions import without_listed_ids
 from oncohort.analytics.cohorts.definition import PERSON_RULE
 from oncohort.analytics.cohorts.summary import GENES, CohortSummary, summarize_cohort
 from oncohort.analytics.comparison import baseline_table, form_groups
@@ -63,7 +64,7 @@ def cohort_report(
     report.paragraph(f"{size}{f', in release {release.release_id}' if release else ''}. {cohort.description}")
     if summary.is_simulated:
         report.warning("Simulated data: these patients are invented.")
-    for warning in [*summary.warnings, *warnings]:
+    for warning in map(without_listed_ids, [*summary.warnings, *warnings]):
         report.warning(warning)
     report.heading("Who is in the cohort")
     flow = flow_chart(cohort_flow(connection, cohort), is_simulated=summary.is_simulated)
@@ -111,7 +112,7 @@ def _overview(
 def _survival(report: Document, connection: duckdb.DuckDBPyConnection, cohort: Cohort, endpoint: str) -> None:
     analysis = analyze_survival(connection, endpoint, cohort=cohort)
     report.heading(plain(endpoint))
-    for warning in analysis.warnings:
+    for warning in map(without_listed_ids, analysis.warnings):
         report.warning(warning)
     if analysis.curves:
         left_out = "".join(f" {reason}: {n:,}." for reason, n in analysis.exclusions.items())

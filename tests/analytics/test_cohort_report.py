@@ -28,7 +28,8 @@ def test_the_report_is_one_file_with_its_methods_and_release(demo_workspace, tmp
 
 def test_a_report_of_one_person_or_none_names_nobody(demo_workspace):
     with connect(demo_workspace.root) as connection:
-        one = cohort_report(connection, Cohort([Ids("MEL001")], "a <b>bold</b> name")).html()
+        one = cohort_report(connection, Cohort([Ids(["MEL001", "MEL001x"])], "a <b>bold</b> name")).html()
         none = cohort_report(connection, Cohort([Field("nlr", below=0)])).html()
     assert "1 person from 1 study" in one and "<b>" not in one and not re.search("(?i)MEL001", one)
+    assert "1 listed ID matched nobody." in one
     assert "0 persons" in none and "Methods" in none
