@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from oncohort.analytics.cohorts.cautions import without_listed_ids
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.exploration.calls import Call
 from oncohort.analytics.exploration.store import SavedAnalysis, save_analysis
@@ -86,7 +87,7 @@ class Result(Shown):
     def add_to(self, document: "Document") -> None:
         """Its warnings, figures, tables and notes, for a report."""
         for warning in self.warnings:
-            document.warning(warning)
+            document.warning(without_listed_ids(warning))
         self._add_figures_and_tables(document)
         if notes := self._footnotes():
             document.note(" ".join(notes))

@@ -112,7 +112,7 @@ def _overview(
 def _survival(report: Document, connection: duckdb.DuckDBPyConnection, cohort: Cohort, endpoint: str) -> None:
     analysis = analyze_survival(connection, endpoint, cohort=cohort)
     report.heading(plain(endpoint))
-    for warning in map(without_listed_ids, analysis.warnings):
+    for warning in analysis.warnings:
         report.warning(warning)
     if analysis.curves:
         left_out = "".join(f" {reason}: {n:,}." for reason, n in analysis.exclusions.items())

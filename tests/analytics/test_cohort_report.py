@@ -2,7 +2,7 @@ import re
 
 from bs4 import BeautifulSoup
 
-from oncohort.analytics import connect
+from oncohort.analytics import connect, explore
 from oncohort.analytics.cohorts import Cohort, Field, Ids, load_cohort
 from oncohort.analytics.reports.cohort import cohort_report
 from oncohort.analytics.storage.releases import current_release
@@ -32,4 +32,7 @@ def test_a_report_of_one_person_or_none_names_nobody(demo_workspace):
         none = cohort_report(connection, Cohort([Field("nlr", below=0)])).html()
     assert "1 person from 1 study" in one and "<b>" not in one and not re.search("(?i)MEL001", one)
     assert "1 listed ID matched nobody." in one
+    listed = explore(demo_workspace.root, Cohort([Ids(["MEL001", "MEL002", "MEL001x"])]))
+    table = listed.report([listed.table1()]).html()
+    assert "1 listed ID matched nobody." in table and "MEL001x" not in table
     assert "0 persons" in none and "Methods" in none
