@@ -34,8 +34,12 @@ def python(program: str) -> None:
 
 def python_of(snapshot: Snapshot, read: Callable[..., Any], *arguments: Any) -> None:
     """For a page that lays out `read(connection, *arguments)`."""
+    python_of_page(reading_python(read, arguments, str(snapshot.workspace.root)))
+
+
+def python_of_page(program: str) -> None:
     with st.container(horizontal=True, horizontal_alignment="right"):
-        python(reading_python(read, arguments, str(snapshot.workspace.root)))
+        python(program)
 
 
 def _save_form(result: Result) -> None:

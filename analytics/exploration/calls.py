@@ -1,6 +1,6 @@
 """The record of a call to an analysis, from which it can be stored, printed and run again."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -63,15 +63,18 @@ def cohort_python(cohort: Cohort, workspace: str) -> str:
     return _program(cohort, workspace, set(), "print(cohort)")
 
 
-def reading_python(read: Callable[..., Any], arguments: Iterable[Any], workspace: str) -> str:
+def reading_python(read: Callable[..., Any], arguments: Sequence[Any], workspace: str) -> str:
     """A program that gives `read(connection, *arguments)`, as `result`."""
     imports = {("oncohort.analytics", "connect"), (read.__module__, read.__name__)}
-    given = ", ".join(["connection", *(to_python(each, imports) for each in arguments)])
-    statements = [
-        f"connection = connect({to_python(workspace, imports)})",
-        f"result = {read.__name__}({given})",
-    ]
-    return _with_imports(imports, statements)
+    given = ", ".join(["connection", *["{}"] * len(arguments)])
+    template = f"connection = connect({{}})\nresult = {read.__name__}({given})"
+    return python_program(imports, template, workspace, *arguments)
+
+
+def python_program(imports: Imports, template: str, *values: Any) -> str:
+    """A program of the template's lines, with each value written as Python in place of a `{}`."""
+    written = [to_python(value, imports) for value in values]
+    return _with_imports(imports, [template.format(*written)])
 
 
 def _keywords(arguments: Mapping[str, Any], imports: Imports) -> list[str]:

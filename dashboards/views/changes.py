@@ -9,11 +9,12 @@ import streamlit as st
 from oncohort.analytics.changes import worded
 from oncohort.analytics.changes.difference import Difference, compare_releases
 from oncohort.analytics.changes.values import MOST_LISTED
+from oncohort.analytics.exploration.calls import python_program
 from oncohort.analytics.exploration.store import saved_analyses
 from oncohort.analytics.storage.releases import find_release, kept_releases
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.analytics.text.wording import some_of
-from oncohort.dashboards import controls, elements, results
+from oncohort.dashboards import controls, elements, result_buttons, results
 from oncohort.dashboards.snapshot import Snapshot
 
 _CURRENT = "The current release"
@@ -44,6 +45,20 @@ def render(snapshot: Snapshot) -> None:
             elements.grid("Each patient's changes", found.patients)
     _section("Fields", worded.fields_table(found), "No patient of both releases has a new value.")
     _section("Predictions", worded.predictions_table(found), "No prediction moved.")
+    result_buttons.python_of_page(_python(snapshot.workspace, before, after))
+
+
+def _python(workspace: Workspace, before: str | None, after: str | None) -> str:
+    earlier = "find_release(workspace, {})" if before else "{}"
+    return python_program(
+        {(each.__module__, each.__name__) for each in (Workspace, compare_releases, find_release)},
+        "workspace = Workspace.locate({})\n"
+        f"before = {earlier}\n"
+        "result = compare_releases(before, find_release(workspace, {}))",
+        str(workspace.root),
+        before,
+        after,
+    )
 
 
 def _chosen_releases(snapshot: Snapshot) -> tuple[str | None, str | None]:

@@ -9,6 +9,7 @@ import streamlit as st
 from oncohort.analytics.charts.contributions import contributions_chart
 from oncohort.analytics.charts.predicted_curve import predicted_curve_chart
 from oncohort.analytics.cohorts.oql.parser import merged
+from oncohort.analytics.exploration.calls import python_program
 from oncohort.analytics.models.patient.built_in import PRIOR_RATES
 from oncohort.analytics.models.patient.explanation import FUSED_GENES, explain, input_notes
 from oncohort.analytics.models.patient.features import feature
@@ -18,7 +19,7 @@ from oncohort.analytics.models.patient.specs import ATTRIBUTE, is_query, outcome
 from oncohort.analytics.models.patient.trained import TrainedModel
 from oncohort.analytics.storage.model_versions import find_version
 from oncohort.analytics.text.wording import plain, with_interval
-from oncohort.dashboards import controls, elements
+from oncohort.dashboards import controls, elements, result_buttons
 from oncohort.dashboards.snapshot import Snapshot
 
 _KEY = "finding_"
@@ -69,6 +70,18 @@ def render(snapshot: Snapshot) -> None:
             elements.empty_state("No estimate", "Correct the finding, or leave it empty.")
         else:
             _estimate(snapshot, model, pd.DataFrame([findings]))
+            result_buttons.python_of_page(_python(snapshot, model, findings))
+
+
+def _python(snapshot: Snapshot, model: TrainedModel, findings: dict[str, Any]) -> str:
+    return python_program(
+        {("oncohort.analytics", "load_model"), ("pandas", "DataFrame")},
+        "model = load_model({}, {}, workspace={})\nresult = model.predict(DataFrame([{}]))",
+        model.name,
+        None if model.is_from_priors else model.info.version,
+        str(snapshot.workspace.root),
+        {field: value for field, value in findings.items() if value is not None},
+    )
 
 
 def _form(model: TrainedModel) -> dict[str, Any]:

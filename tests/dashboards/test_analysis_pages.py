@@ -115,9 +115,10 @@ def test_a_time_typed_twice_and_an_old_symbol(visit, demo_workspace):
 
 def test_the_python_of_the_other_pages_runs(visit, demo_workspace):
     page = visit(demo_workspace, "Overview")
-    for title in ["Overview", "Patient", "Models", "Rules", "Tumors"]:
+    for title in ["Overview", "Patient", "Models", "Rules", "Tumors", "Estimator", "Changes"]:
         page.go_to(title)
         program = {}
         exec(page.app.code[-1].value, program)
         assert program["result"] is not None, title
-        program["connection"].close()
+        if "connection" in program:
+            program["connection"].close()
