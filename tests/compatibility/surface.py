@@ -79,7 +79,7 @@ def _members(prefix, kind):
         names |= {field.name for field in dataclasses.fields(kind)}
     members = {name: getattr(kind, name, None) for name in sorted(names) if not INTERNAL.fullmatch(name)}
     return {
-        f"{prefix}.{name}": _signature(member) if inspect.isroutine(member) else []
+        f"{prefix}.{name}": _signature(member) if inspect.isroutine(member) and callable(member) else []
         for name, member in members.items()
     }
 

@@ -22,7 +22,10 @@ from tests.support.cli import environment, succeed
 #: These tell of the build, and not of the patients. A model whose method is corrected is trained anew.
 MAY_CHANGE = re.compile(r"data_issues|model_.*|predictions|rules|rule_.*")
 #: In a table with a row per measure, those added since the first release are left out.
-RELEASED_ROWS = {"somatic_metrics": "metric != 'npv' and method != 'starter'"}
+RELEASED_ROWS = {
+    "field_sources": "field != 'os_end'",
+    "somatic_metrics": "metric != 'npv' and method != 'starter'",
+}
 
 
 @dataclass

@@ -1,7 +1,5 @@
 """Progression-free survival by predicted group."""
 
-from dataclasses import dataclass
-
 import duckdb
 import pandas as pd
 
@@ -12,20 +10,9 @@ from oncohort.analytics.reports.immunotherapy.patients import Patients
 from oncohort.analytics.reports.immunotherapy.trials import Trial
 from oncohort.analytics.survival import SurvivalAnalysis, analyze_survival
 from oncohort.analytics.text.wording import p_value
-from oncohort.analytics.variables.reading import Reading
-from oncohort.analytics.variables.variable import Variable
+from oncohort.analytics.variables.variable import as_variable
 
 _GROUPS = ["Benefit less likely", "Benefit more likely"]
-
-
-@dataclass(frozen=True, eq=False)
-class _ByExcess(Variable):
-    #: By person, their probability less the rate of benefit.
-    excess: "pd.Series[float]"
-
-    def read(self, connection: duckdb.DuckDBPyConnection, records: pd.DataFrame) -> Reading:
-        groups = pd.cut(records["person_id"].map(self.excess), [-1, 0, 1], labels=_GROUPS)
-        return Reading("Predicted group", groups)
 
 
 def describe_survival(
@@ -43,7 +30,8 @@ def describe_survival(
 
     def analyze(trial: Trial, role: str) -> SurvivalAnalysis:
         excess = trial.excess(role)
-        split = _ByExcess(excess.set_axis(patients.records["person_id"].iloc[excess.index]))
+        excess = excess.set_axis(patients.records["person_id"].iloc[excess.index])
+        split = as_variable(pd.cut(excess, [-1, 0, 1], labels=_GROUPS).rename("Predicted group"))
         return analyze_survival(
             connection, "PFS", cohort=Cohort((Field("study_id", tuple(patients.studies)),)), split=split
         )

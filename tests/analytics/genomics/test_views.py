@@ -22,7 +22,7 @@ def connection():
 def test_persons_are_sorted_by_gene_and_not_profiled_is_not_wild_type(connection):
     connection.execute(
         """
-        insert into mutations values ('a', 'a-3', 'TP53', true, 'R196*', 'Nonsense_Mutation');
+        insert into mutations values ('a', 'a-3', 'TP53', 'TP53', true, 'R196*', 'Nonsense_Mutation');
         insert into copy_number values ('a', 'a-3', 'KRAS', 2), ('a', 'a-1', 'KRAS', 1);
         insert into structural_variants values ('a', 'a-1', 'EML4', 'TP53');
         """
@@ -68,7 +68,7 @@ def test_unusable_genes_are_refused(connection, genes, cause):
 
 def test_changes_are_placed_at_their_first_residue_and_a_person_counts_once_there(connection):
     changes = ["G12D", "E746_A750del", "Gly13Cys", "X307_splice", "*394Lext*9", "c.88+1G>T", None]
-    insert = "insert into mutations values ('a', 'a-0', 'KRAS', true, ?, 'Splice_Site')"
+    insert = "insert into mutations values ('a', 'a-0', 'KRAS', 'KRAS', true, ?, 'Splice_Site')"
     found = protein_mutations(connection.executemany(insert, [[change] for change in changes]), "kras")
     assert found.residues[["residue", "n_persons"]].values.tolist() == [
         [12, 2],

@@ -46,7 +46,7 @@ def fit(which):
     with pytest.MonkeyPatch.context() as patch:
         if name == "tabnet":
             pytest.importorskip("pytorch_tabnet", reason="needs the tabnet extra")
-            patch.setattr("oncohort.analytics.models.somatic.tabnet._EPOCHS", 8)
+            patch.setattr("oncohort.analytics.models.somatic.tabnet._EPOCHS", 20)
         return somatic.class_of(name).fit(somatic.Training(drawn(1)), drawn(0))
 
 

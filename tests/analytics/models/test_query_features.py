@@ -28,14 +28,13 @@ def trained(kind):
     spec, random = ModelSpec(kind=kind, features=QUERIES), np.random.default_rng(0)
     features = pd.DataFrame(random.integers(2, size=(80, 3)), columns=QUERIES, dtype="float32")
     learner = fit_learner(spec, Sample(features, features[QUERIES[0]].to_numpy() == 0, np.array(["a"] * 80)))
-    return TrainedModel(spec, learner, SimpleNamespace(name="own", n_positive=40, n_patients=80))
+    return TrainedModel(spec, learner, SimpleNamespace(name="own", n_positive=40, n_patients=80), 0.5)
 
 
 def test_a_query_is_a_flag_that_is_unknown_where_it_was_not_profiled(tmp_path_factory):
     marts = altered_marts(tmp_path_factory.getbasetemp())
-    spec = PatientModel(kind="logistic", outcome="durable_benefit", features=QUERIES).spec()
     records = patient_records(marts, QUERIES)
-    features = read_features(marts, records.drop(columns=QUERIES), QUERIES, spec)
+    features = read_features(marts, records.drop(columns=QUERIES), QUERIES)
     flags = features["STK11: DRIVER"].groupby(records["patient_id"]).first()
     assert ["".join(flags.index[flags == side]) for side in (1, 0)] == ["bc", "adefpxy"]
     pd.testing.assert_frame_equal(trained("logistic").features(records), features)

@@ -129,7 +129,7 @@ TreeAugmentedNB().fit([[0], [1]], [0, 1]).credible_interval([[1]])
 assert "numba" not in sys.modules
 import numpy
 from oncohort.analytics.networks.kernels import has_detour
-assert has_detour(numpy.eye(3, k=1, dtype=bool), 0, 2)
+assert has_detour(numpy.eye(3, k=1, dtype=bool), 0, 2, numpy.zeros((2, 3), numpy.int64))
 assert has_detour.stats.cache_path is None
 """
     nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
