@@ -95,13 +95,14 @@ def export(
     from oncohort.analytics.models.patient.network import Network
     from oncohort.analytics.models.patient.trained import load_model
 
+    file = OutputFile(output, make_folder=True)
     choose_ending(output, [".bif"], default=".bif")
     model = load_model(name, version)
     if not isinstance(model.learner, Network):
         raise OncohortError(
             f"Only a Bayesian network can be written as BIF, and {name} is a {model.spec.kind} model."
         )
-    OutputFile(output, make_folder=True).write(model.learner.classifier.to_bif().encode())
+    file.write(model.learner.classifier.to_bif().encode())
 
 
 @models.command()

@@ -71,7 +71,7 @@ def test_pasted_ids_make_a_cohort_of_one_that_is_saved_and_deleted(visit, demo_w
     assert load_cohort("One").steps == (Ids(["simulated_melanoma:MEL001", "stranger"]),)
 
     page.go_to("Patient")
-    page.shows("MEL001", "Simulated melanoma", "Overall survival", "No model has scored")
+    page.shows("MEL001", "Simulated melanoma", "Overall survival", "ici_survival")
     page.go_to("Cohort")
     page.press("Delete")
     page.press("Delete cohort")
