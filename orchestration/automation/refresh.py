@@ -57,14 +57,19 @@ def _sources_to_check(workspace: Workspace, settings: Settings) -> list[str]:
 
 def _run_graph(workspace: Workspace, settings: Settings, due: list[str]) -> None:
     # Dagster takes seconds to load, so it is loaded only when there is something to run.
+    from dagster import DagsterExecutionInterruptedError
+
     from oncohort.orchestration.assets.history import open_history
     from oncohort.orchestration.assets.sources import source_keys
     from oncohort.orchestration.definitions import open_graph
 
     with open_history(workspace) as instance, open_graph(workspace, settings, instance) as graph:
-        graph.materialize([source_keys(settings)[study_id] for study_id in due])
-        if _should_build(graph.inputs):
-            graph.materialize(graph.stale(graph.specs))
+        try:
+            graph.materialize([source_keys(settings)[study_id] for study_id in due])
+            if _should_build(graph.inputs):
+                graph.materialize(graph.stale(graph.specs))
+        except DagsterExecutionInterruptedError:
+            raise KeyboardInterrupt from None
 
 
 def _should_build(inputs: Inputs) -> bool:

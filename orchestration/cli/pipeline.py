@@ -1,11 +1,15 @@
 """Commands that run the pipeline or tell how it went: demo, refresh and status."""
 
+import os
 from typing import Annotated
 
 import typer
 
 from oncohort.analytics.storage.workspace import Workspace
 from oncohort.orchestration.cli import servers
+
+#: The exit status that shells give to Ctrl-C.
+_INTERRUPTED = 130
 
 
 def demo(
@@ -24,8 +28,14 @@ def refresh() -> None:
     """Load what has changed, curate it, train the models, and publish a release."""
     from oncohort.orchestration.automation.refresh import refresh as run
     from oncohort.orchestration.cli.reports import print_refresh
+    from oncohort.orchestration.runtime.console import complain
 
-    refreshed = run(Workspace.locate())
+    try:
+        refreshed = run(Workspace.locate())
+    except KeyboardInterrupt:
+        complain("The refresh was stopped. The last release stays, and the next refresh goes on from here.")
+        # dbt's threads may still be inside DuckDB, which would abort an ordinary exit.
+        os._exit(_INTERRUPTED)
     print_refresh(refreshed)
     if refreshed.failures:
         raise typer.Exit(1)

@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from oncohort.analytics.cohorts.oql import parser
+
 CLINICAL_FEATURES = ("age_under_65", "sex", "ever_smoked", "squamous")
 #: The genes that Hozumi and Shimizu chose from the literature.
 EVIDENCE_GENES = ("KRAS", "STK11", "TP53", "EGFR", "ALK", "ROS1")
@@ -35,7 +37,7 @@ def is_gene(feature: str) -> bool:
 
 def is_query(feature: str) -> bool:
     """As are `STK11: DRIVER` and `WNT pathway`."""
-    return is_gene(feature) and bool(re.search(r'[:;\["]| pathway$', feature, re.IGNORECASE))
+    return is_gene(feature) and parser.is_query(feature)
 
 
 class ModelSpec(BaseModel):

@@ -1,6 +1,7 @@
 """Whatever befalls a refresh, the last release still answers and the next refresh recovers."""
 
 import resource
+import signal
 import subprocess
 import sys
 import time
@@ -85,7 +86,7 @@ def test_killed_at_each_stage_then_out_of_disk_then_twice_at_once_with_readers_h
     assert_equals_a_build_from_nothing(workspace)
 
 
-def test_an_edit_that_is_undone_after_a_killed_build_leaves_nothing_behind(workspace):
+def test_an_edit_that_is_undone_after_a_stopped_build_leaves_nothing_behind(workspace):
     log = workspace.scratch / "dbt" / "dbt.log"
     log.unlink()
     write_table(workspace, 50)
@@ -95,7 +96,9 @@ def test_an_edit_that_is_undone_after_a_killed_build_leaves_nothing_behind(works
         ):
             assert refresh.poll() is None, refresh.stderr.read()
             time.sleep(0.01)
-        refresh.kill()
+        refresh.send_signal(signal.SIGTERM)
+        said = refresh.stderr.read()
+    assert refresh.returncode == 130 and b"was stopped" in said and b"Traceback" not in said, said
     write_table(workspace, 40)
     edit(workspace.root / "other.csv", "61", "71")
     succeed(workspace, "refresh")
