@@ -8,11 +8,12 @@ from oncohort.analytics.cohorts.profiling import assay_covers
 
 #: What keeps a sample from being known as unaltered. Of several, the first is given.
 GAPS = ("name", "mutation", "germline", "promoter", "copy_number", "fusion", "expression", "panel", "unread")
-#: The marts that a query can read.
+#: The marts that any query can read, and those that only one with `EXP` reads.
 TABLES = (
-    *("alterations", "copy_number", "expression", "expression_scales", "gene_names", "gene_sets"),
+    *("alterations", "copy_number", "gene_names", "gene_sets"),
     *("panel_genes", "patient_records", "profiled_samples", "unread_genes"),
 )
+EXPRESSION_TABLES = ("expression", "expression_scales")
 _GAP = {name: number for number, name in enumerate(GAPS)}
 
 # Samples with the same `assay` were profiled for the same things, so coverage is worked out once for them.

@@ -118,8 +118,11 @@ class PatientModel(ModelSettings, ModelSpec):
         if self.cohort or self.where:
             # A cohort's filters can read any mart.
             return [mart["name"] for mart in mart_docs()]
-        # The stored version, which scores new patients, can have a query that today's settings lack.
         tables = [*status.TABLES, "study_overlaps", "gene_status", "genes"]
+        terms = [term for query in filter(is_query, self.features) for term in parser.merged(query).terms]
+        # A pinned version, which scores new patients, can have a query that today's settings lack.
+        if self.pin is not None or any(term.kind == "expression" for term in terms):
+            tables += status.EXPRESSION_TABLES
         if self.frequent_genes:
             tables.append("mutations")
         if LANDMARK.fullmatch(self.outcome) or self.needs_immunotherapy:

@@ -57,7 +57,7 @@ def trainer(marts, tmp_path):
 
 def test_trained_samples_are_held_out_new_ones_are_scored_and_the_rest_is_counted(trainer):
     model = trainer(expected=["egfr", "MLL2"], prior_weight=1)
-    trained = model.train(None)
+    trained = model.train(None, may_continue=False)
     summary = trained.tables["rule_models"].iloc[0]
     assert (summary["expected"], summary["positive"], summary["n_samples"]) == ("EGFR, KMT2D", "Tumor", 40)
     assert "1 constant gene (FLAT)" in summary["notes"]
@@ -73,12 +73,12 @@ def test_trained_samples_are_held_out_new_ones_are_scored_and_the_rest_is_counte
 
 
 def test_a_class_of_the_patient_counts_each_once(trainer):
-    tables = trainer(outcome="stage_group", classes=["i", "II"]).train(None).tables
+    tables = trainer(outcome="stage_group", classes=["i", "II"]).train(None, may_continue=False).tables
     assert tables["rule_models"].at[0, "n_samples"] == 14
 
 
 def test_discovery_finds_the_other_marker(trainer):
-    tables = trainer(expected=["EGFR"], discovery=True).train(None).tables
+    tables = trainer(expected=["EGFR"], discovery=True).train(None, may_continue=False).tables
     assert tables["rule_conditions"].at[0, "gene"] == "KRAS"
     assert tables["rule_sweep"]["prior_frequency"].iloc[[0, -1]].tolist() == [1, 0]
 
@@ -86,7 +86,7 @@ def test_discovery_finds_the_other_marker(trainer):
 def test_probes_stand_in_for_genes(trainer, marts):
     marts.execute("create table probe_expression as select * rename (gene as probe) from expression")
     marts.execute("update probe_expression set probe = probe || '_at'; delete from expression")
-    assert "rules on EGFR_at" in trainer().train(None).description.summary
+    assert "rules on EGFR_at" in trainer().train(None, may_continue=False).description.summary
     with pytest.raises(OncohortError, match="--platform"):
         trainer(expected=["EGFR"]).data_fingerprint()
 
@@ -121,7 +121,7 @@ def test_a_changed_gene_list_or_value_calls_for_a_new_version(trainer, marts, tm
 )
 def test_what_stops_training_is_named(trainer, settings, message):
     with pytest.raises(OncohortError, match=message):
-        trainer(**settings).train(None)
+        trainer(**settings).train(None, may_continue=False)
 
 
 def test_the_demo_finds_planted_genes_and_sql_can_apply_its_rules(demo_workspace):

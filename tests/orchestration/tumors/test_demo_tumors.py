@@ -33,8 +33,12 @@ def test_tumors_without_a_normal_join_the_marts_marked_as_predicted(results):
     rows = results.connection.sql("""
         select truth_source is null, has_predicted_calls, tmb_source,
             tmb_per_mb = coalesce(matched_tmb_per_mb, corrected_tmb_per_mb),
-            n_calls = coalesce(n_matched_somatic, n_predicted_somatic)
+            n_calls = coalesce(n_matched_somatic, n_clear)
         from tumor_samples join samples using (study_id, sample_id)
+        left join (
+            select study_id, sample_id, count_if(verdict = 'somatic') as n_clear
+            from somatic_calls group by all
+        ) using (study_id, sample_id)
         join (select study_id, sample_id, is_predicted, count(*) as n_calls from mutations group by all)
             using (study_id, sample_id)
         where is_predicted = has_predicted_calls
