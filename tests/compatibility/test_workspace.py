@@ -21,10 +21,11 @@ from tests.support.cli import environment, succeed
 
 #: These tell of the build, and not of the patients. A model whose method is corrected is trained anew.
 MAY_CHANGE = re.compile(r"data_issues|model_.*|predictions|rules|rule_.*")
-#: In a table with a row per measure, those added since the first release are left out.
+#: Kinds of rows that were added since the first release, such as duplicates by clinical values, are left out.
 RELEASED_ROWS = {
     "field_sources": "field != 'os_end'",
     "somatic_metrics": "metric != 'npv' and method != 'starter'",
+    "suspected_duplicates": "n_identical_calls >= 2",
 }
 
 

@@ -47,7 +47,10 @@ def test_each_release_shows_without_a_restart(visit, served, tmp_path, empty_wor
 
     publish(empty_workspace, served)
     for title in every_page(page):
-        assert "oncohort " in page.html.select_one(".oc-empty").get_text(), title
+        if title == "Estimator":
+            page.shows("priors")
+        else:
+            assert "oncohort " in page.html.select_one(".oc-empty").get_text(), title
     publish(demo_workspace, served)
     page.go_to("Overview")
     page.has_row("Studies", "simulated_lung_panel")
