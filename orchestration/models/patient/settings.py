@@ -118,9 +118,13 @@ class PatientModel(ModelSettings, ModelSpec):
         if self.cohort or self.where:
             # A cohort's filters can read any mart.
             return [mart["name"] for mart in mart_docs()]
-        tables = [*status.TABLES, "study_overlaps", "gene_status", "genes"]
+        tables = ["patient_records", "study_overlaps", "gene_status", "genes"]
         terms = [term for query in filter(is_query, self.features) for term in parser.merged(query).terms]
         # A pinned version, which scores new patients, can have a query that today's settings lack.
+        if self.pin is not None or terms:
+            tables += status.TABLES
+        elif self.genes:
+            tables.append("gene_names")
         if self.pin is not None or any(term.kind == "expression" for term in terms):
             tables += status.EXPRESSION_TABLES
         if self.frequent_genes:
@@ -129,7 +133,7 @@ class PatientModel(ModelSettings, ModelSpec):
             tables.append("survival")
         if any(name.startswith(ATTRIBUTE) for name in [self.outcome, *self.features]):
             tables.append("clinical_attributes")
-        return tables
+        return list(dict.fromkeys(tables))
 
     def saved_cohort(self) -> str | None:
         return self.cohort
