@@ -37,7 +37,7 @@ _TIMED_CLICK = """async (bar) => {
 
 
 def run(folder: Path) -> Iterator[Result]:
-    yield measure("250,000 samples", large_workspace(folder / "large", N_SAMPLES), 1.5)
+    yield measure("250,000 samples", large_workspace(folder / "large", N_SAMPLES), 1)
     data, real = public_data("cbioportal"), folder / "real"
     additions = [["add", "cbioportal", data / study, "--panels", data / "gene_panels"] for study in STUDIES]
     for arguments in [["init"], *additions, ["refresh"]]:
