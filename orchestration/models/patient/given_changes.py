@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
 from oncohort.analytics.cohorts.oql.names import genes_of
 from oncohort.analytics.cohorts.oql.parser import merged
@@ -18,32 +19,48 @@ from oncohort.orchestration.sources.table.findings import land_changes, land_sou
 from oncohort.orchestration.sources.table.panels import Panel, land_panels
 
 _STUDY = "changes"
+#: Patients whose cells are all the same get the same answers, so only one of them is curated.
+_STAND_INS = """
+    select patient_id, min(patient_id) over (partition by sum(hash(gene, value))) as stand_in
+    from gene_cells
+    group by patient_id
+"""
 
 
 @dataclass(frozen=True, eq=False)
 class GivenChanges:
     #: By query, the columns that are named for one of its genes.
     columns: dict[str, pd.DataFrame]
-    #: Each cell of those columns, named by its patient.
+    #: By patient, the one who is curated in their place.
+    stand_ins: pd.Series
+    #: Each stand-in's cells of those columns, named by the patient.
     entries: list[Entry]
 
     @classmethod
     def read(cls, curation: Curation, queries: list[str], columns: pd.DataFrame) -> "GivenChanges":
         """`columns` are all that were given, each with its `gene`."""
-        if not queries:
-            return cls({}, [])
-        curation.ref("gene_names")
-        genes = genes_of(curation.connection, [merged(query) for query in queries])
-        own = {
-            query: columns[columns["gene"].isin(found)] for query, found in zip(queries, genes, strict=True)
-        }
-        entries = []
-        for gene, named in pd.concat(own.values()).drop_duplicates().groupby("gene"):
-            cells = given_genes.stated_cells(curation, named)
-            for patient_id, text, meaning in cells[["patient_id", "value", "meaning"]].to_numpy():
-                reading = Verdict.NEGATIVE if meaning == "wild_type" else read_change(text, gene)
-                entries.append(Entry(patient_id, str(gene), text, reading))
-        return cls({query: named for query, named in own.items() if len(named)}, entries)
+        own = _columns_by_query(curation, queries, columns) if queries else {}
+        if not own:
+            return cls({}, pd.Series(), [])
+        by_gene = pd.concat(own.values()).drop_duplicates().groupby("gene")
+        cells = pd.concat(
+            given_genes.stated_cells(curation, named).assign(gene=gene) for gene, named in by_gene
+        )
+        curation.connection.register("gene_cells", pa.Table.from_pandas(cells, preserve_index=False))
+        stand_ins = curation.frame(_STAND_INS).set_index("patient_id")["stand_in"]
+        cells = cells.loc[
+            cells["patient_id"].isin(stand_ins.unique()), ["patient_id", "gene", "value", "meaning"]
+        ]
+        entries = [
+            Entry(
+                patient_id,
+                gene,
+                text,
+                Verdict.NEGATIVE if meaning == "wild_type" else read_change(text, gene),
+            )
+            for patient_id, gene, text, meaning in cells.to_numpy()
+        ]
+        return cls(own, stand_ins, entries)
 
     @property
     def unread(self) -> list[Entry]:
@@ -53,7 +70,7 @@ class GivenChanges:
         """By query. Each patient is curated as a sample whose panel is the genes that have a result."""
         if not self.entries:
             return {}
-        records = pd.DataFrame({"study_id": _STUDY, "patient_id": patient_ids})
+        records = pd.DataFrame({"study_id": _STUDY, "patient_id": patient_ids.map(self.stand_ins)})
         with curated(_STUDY, self._land, beside=references) as curation, closing(curation.connection):
             curation.ref("patient_records")
             return {query: given_genes.found_status(curation, records, query) for query in self.columns}
@@ -76,3 +93,12 @@ class GivenChanges:
         kinds = {Mutation, *(type(change) for *_, change in changes)}
         land_sought(kinds, list(panels), "Columns", landing)
         land_changes(changes, landing)
+
+
+def _columns_by_query(
+    curation: Curation, queries: list[str], columns: pd.DataFrame
+) -> dict[str, pd.DataFrame]:
+    curation.ref("gene_names")
+    genes = genes_of(curation.connection, [merged(query) for query in queries])
+    own = {query: columns[columns["gene"].isin(found)] for query, found in zip(queries, genes, strict=True)}
+    return {query: named for query, named in own.items() if len(named)}
