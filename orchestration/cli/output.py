@@ -88,7 +88,7 @@ def _rows_of(frame: "pd.DataFrame") -> Iterator[Row]:
     """A part at a time, since Python's own numbers take many times the frame's memory."""
     for start in range(0, len(frame), MOST_TABLE_ROWS):
         part = frame.iloc[start : start + MOST_TABLE_ROWS]
-        yield from part.astype(object).where(part.notna(), None).to_dict("split")["data"]
+        yield from part.infer_objects().astype(object).where(part.notna(), None).to_numpy().tolist()
 
 
 def table_lines(columns: list[str], rows: list[Row] | list[list[Any]], null: str = "NULL") -> Iterator[str]:
@@ -110,7 +110,9 @@ def _write_table(columns: list[str], rows: Iterable[Row], stream: TextIO) -> Non
 def _write_csv(columns: list[str], rows: Iterable[Row], stream: TextIO, delimiter: str = ",") -> None:
     writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
     writer.writerow(map(safe_cell, columns))
-    writer.writerows([safe_cell(_lower_booleans(cell)) for cell in row] for row in rows)
+    writer.writerows(
+        [safe_cell(cell) if isinstance(cell, str) else _lower_booleans(cell) for cell in row] for row in rows
+    )
 
 
 def _write_json(columns: list[str], rows: Iterable[Row], stream: TextIO) -> None:

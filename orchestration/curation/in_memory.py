@@ -23,6 +23,10 @@ if TYPE_CHECKING:
 
 #: Of a frugal curation, beside which a command holds a million records within 2 GB.
 _MEMORY = "700MB"
+_PERSONS = """
+    select study_id, patient_id, patient_id as person_id, patient_id as split_group
+    from {{ ref('int_patient_fields') }}
+"""
 
 
 class Curation:
@@ -65,6 +69,10 @@ class Curation:
         """Use these rows for a model, in place of building it."""
         self.connection.register(name, rows)
         self._built.add(name)
+
+    def skip_persons(self) -> None:
+        """Take each patient for a person, which spares the search for those who are recorded twice."""
+        self.provide("int_persons", self.query(_PERSONS))
 
     def ref(self, name: str) -> str:
         """Build a seed or model, and all that it needs."""

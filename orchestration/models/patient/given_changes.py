@@ -31,8 +31,8 @@ _STAND_INS = """
 class GivenChanges:
     #: By query, the columns that are named for one of its genes.
     columns: dict[str, pd.DataFrame]
-    #: By patient, the one who is curated in their place.
-    stand_ins: pd.Series
+    #: Each `patient_id`, and the `stand_in` who is curated in their place.
+    stand_ins: pd.DataFrame
     #: Each stand-in's cells of those columns, named by the patient.
     entries: list[Entry]
 
@@ -41,15 +41,16 @@ class GivenChanges:
         """`columns` are all that were given, each with its `gene`."""
         own = _columns_by_query(curation, queries, columns) if queries else {}
         if not own:
-            return cls({}, pd.Series(), [])
+            return cls({}, pd.DataFrame(), [])
         by_gene = pd.concat(own.values()).drop_duplicates().groupby("gene")
         cells = pd.concat(
             given_genes.stated_cells(curation, named).assign(gene=gene) for gene, named in by_gene
         )
         curation.connection.register("gene_cells", pa.Table.from_pandas(cells, preserve_index=False))
-        stand_ins = curation.frame(_STAND_INS).set_index("patient_id")["stand_in"]
+        stand_ins = curation.frame(_STAND_INS)
         cells = cells.loc[
-            cells["patient_id"].isin(stand_ins.unique()), ["patient_id", "gene", "value", "meaning"]
+            cells["patient_id"].isin(stand_ins["stand_in"].unique()),
+            ["patient_id", "gene", "value", "meaning"],
         ]
         entries = [
             Entry(
@@ -70,8 +71,10 @@ class GivenChanges:
         """By query. Each patient is curated as a sample whose panel is the genes that have a result."""
         if not self.entries:
             return {}
-        records = pd.DataFrame({"study_id": _STUDY, "patient_id": patient_ids.map(self.stand_ins)})
+        stand_ins = given_genes.by_patient(self.stand_ins, "stand_in", patient_ids)
+        records = pd.DataFrame({"study_id": _STUDY, "patient_id": stand_ins})
         with curated(_STUDY, self._land, beside=references) as curation, closing(curation.connection):
+            curation.skip_persons()
             curation.ref("patient_records")
             return {query: given_genes.found_status(curation, records, query) for query in self.columns}
 

@@ -1,6 +1,8 @@
 """A model's genes and queries, for patients who are not in the warehouse."""
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from oncohort.analytics.cohorts.oql.parser import is_query, merged
 from oncohort.analytics.cohorts.records import query_status
@@ -57,6 +59,12 @@ def stated_cells(curation: Curation, columns: pd.DataFrame) -> pd.DataFrame:
     """The `patient_id`, `value`, `meaning` and `is_known` of each cell of these columns."""
     curation.connection.register("gene_columns", columns)
     return curation.frame(_CELLS)
+
+
+def by_patient(rows: pd.DataFrame, column: str, patient_ids: pd.Series) -> pd.Series:
+    """The text of each patient's first row. Unlike `reindex`, this makes no Python object of each ID."""
+    places = pc.index_in(pa.array(patient_ids), pa.array(rows["patient_id"]))
+    return pd.Series(pa.array(rows[column].astype("str")).take(places), patient_ids.index, "str")
 
 
 def found_status(curation: Curation, records: pd.DataFrame, gene: str) -> pd.Series:

@@ -36,11 +36,6 @@ _RECORDS = """
     ) using (patient_id)
     order by place
 """
-#: A prediction does not ask which records are of one person, so that search is spared.
-_PERSONS = """
-    select study_id, patient_id, patient_id as person_id, patient_id as split_group
-    from {{ ref('int_patient_fields') }}
-"""
 _NOTES = "select detail from {{ ref('stg_issues') }}"
 _HAS_FINDINGS = "from {{ ref('stg_profiles') }} where profile = 'findings'"
 _FIELDS = """
@@ -156,7 +151,7 @@ def _curate(
         ) as curation,
         closing(curation.connection),
     ):
-        curation.provide("int_persons", curation.query(_PERSONS))
+        curation.skip_persons()
         records, fields = curation.frame(_RECORDS), curation.frame(_FIELDS)
         columns, notes = given_genes.columns_by_name(curation), curation.frame(_NOTES)["detail"].tolist()
         problems = _add_attributes_and_outcome(curation, records, model)
@@ -192,8 +187,7 @@ def _add_genes(curation: Curation, records: pd.DataFrame, columns: dict[str, pd.
         if own.empty:
             continue
         cells = given_genes.stated_cells(curation, own)
-        meanings = cells.drop_duplicates("patient_id").set_index("patient_id")["meaning"].astype("str")
-        stated = pd.Series(meanings.reindex(records["patient_id"]).array, records.index)
+        stated = given_genes.by_patient(cells, "meaning", records["patient_id"])
         records[gene] = stated.fillna(records[gene]) if has_findings else stated
         if len(unread := cells.loc[~cells["is_known"], "value"]):
             states = "altered, unaltered" if is_query(gene) else "mutated, wild_type"
