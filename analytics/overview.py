@@ -31,8 +31,21 @@ def totals(connection: duckdb.DuckDBPyConnection) -> Totals:
 
 
 def studies(connection: duckdb.DuckDBPyConnection) -> pd.DataFrame:
-    """The `studies` table by ID, with a `label`: a unique name that says if the study is simulated."""
-    table = connection.execute("from studies order by is_simulated, study_id").df()
+    """The `studies` table by ID, with a `label`: a unique name that says if the study is simulated.
+
+    `n_on_immunotherapy` counts the patients who are known to have had it, as in one arm of a trial.
+    """
+    table = connection.execute(
+        """
+        select studies.*, coalesce(n_on_immunotherapy, 0) as n_on_immunotherapy
+        from studies
+        left join (
+            select study_id, count(*) as n_on_immunotherapy
+            from patient_records where is_immunotherapy group by all
+        ) using (study_id)
+        order by is_simulated, study_id
+        """
+    ).df()
     ids = table["study_id"].astype("str")
     label = table["name"].astype("str").fillna(ids)
     label = label.mask(label.duplicated(keep=False), label + " [" + ids + "]")

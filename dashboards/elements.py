@@ -9,10 +9,10 @@ from html import escape
 from typing import Any, Literal, NamedTuple
 from urllib.parse import urlencode
 
+import altair as alt
 import pandas as pd
 import streamlit as st
 
-from oncohort.analytics import exports
 from oncohort.analytics.reports.document import table_document
 from oncohort.dashboards import downloads
 
@@ -21,6 +21,9 @@ Tone = Literal["good", "warning", "info"]
 Columns = Mapping[str, Iterable[object]]
 #: A table or a grid with more rows scrolls, and says so.
 _TABLE_ROWS, _GRID_ROWS = 20, 10
+#: A chart of this width or more scrolls sideways on a phone.
+_WIDE_CHART = 760
+_LONG_TEXT = 45
 
 
 class Badge(NamedTuple):
@@ -107,11 +110,22 @@ def links(cards: Iterable[tuple[str, str, str]]) -> None:
     st.html(f'<nav class="oc-links" aria-label="First steps">{boxes}</nav>')
 
 
-def chart(name: str, figure: exports.Chart, *, data: pd.DataFrame | None = None, border: bool = True) -> None:
+def chart(
+    name: str, figure: alt.TopLevelMixin, *, data: pd.DataFrame | None = None, border: bool = True
+) -> None:
     """A chart with its downloads."""
     with st.container(border=border, gap=None):
-        st.altair_chart(figure, width="stretch")
+        if _is_wide(figure):
+            st.html('<span class="oc-wide"></span>')
+        # Streamlit would draw a large chart on a canvas, where text cannot take the theme's colour.
+        st.altair_chart(figure.properties(usermeta={"embedOptions": {"renderer": "svg"}}), width="stretch")
         downloads.offer_chart(name, lambda: figure, data)
+
+
+def _is_wide(figure: alt.TopLevelMixin) -> bool:
+    """A chart with parameters, as a forest plot is, fits itself to the window."""
+    width = getattr(figure, "width", None)
+    return isinstance(width, int) and width >= _WIDE_CHART and figure.params is alt.Undefined
 
 
 def grid(name: str, rows: pd.DataFrame, *, data: pd.DataFrame | None = None, **options: Any) -> None:
@@ -132,7 +146,10 @@ def table(
     get `data` if there is any.
     """
     rows = list(zip(*columns.values(), strict=True))
-    styles = [' class="oc-number"' if heading in numeric else "" for heading in columns]
+    styles = [
+        ' class="oc-number"' if heading in numeric else _text_style(row[at] for row in rows)
+        for at, heading in enumerate(columns)
+    ]
 
     def row(tag: str, values: Iterable[object]) -> str:
         cells = (f"<{tag}{style}>{_cell(value)}</{tag}>" for style, value in zip(styles, values, strict=True))
@@ -156,6 +173,11 @@ def table(
             lambda: shown() if data is None else data,
             DOCX=lambda: table_document(name, shown()).render(".docx"),
         )
+
+
+def _text_style(cells: Iterable[object]) -> str:
+    """A column of long texts keeps some width on a phone."""
+    return ' class="oc-prose"' if any(len(str(_plain_cell(cell))) > _LONG_TEXT for cell in cells) else ""
 
 
 def _plain_cell(value: object) -> object:

@@ -86,7 +86,7 @@ def decision_chart(results: ModelResults) -> alt.Chart:
     scale = colour_scale(dict(zip(names.values(), [BLUE, VERMILION, GREY], strict=True)))
     note = f"{counted(results.n_patients, 'person')}, cross-validated"
     heading = title("Decision curve", note, is_simulated=results.is_simulated)
-    chart = alt.Chart(points, title=heading, config=CONFIG, width=440, height=340)
+    chart = alt.Chart(points, title=heading, config=CONFIG, width=440, height=460)
     return chart.mark_line(strokeWidth=2.2, clip=True).encode(
         alt.X("threshold:Q", title="Threshold probability").axis(format="%"),
         alt.Y("net_benefit:Q", title="Net benefit").scale(domain=[-top / 5, top * 1.05], nice=False),

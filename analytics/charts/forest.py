@@ -51,6 +51,7 @@ def forest_plot(marks: pd.DataFrame, worded: pd.DataFrame, heading: alt.Title, a
     ends = [*rows["lower"], *rows["upper"]]
     low, high = np.nanmin([*ends, 0.7]) / 1.1, np.nanmax([*ends, 1.4]) * 1.1
     x = ratio_axis("estimate", axis, low, high)
+    x["axis"].titleAnchor = alt.expr("is_narrow ? 'end' : 'middle'")
     y = alt.Y("row:Q", axis=None, scale=alt.Scale(domain=[len(rows) - 0.5, -0.5], nice=False, zero=False))
     base, is_pooled = alt.Chart().encode(y=y), "datum.kind == 'pooled'"
     single = base.transform_filter(f"!({is_pooled})")

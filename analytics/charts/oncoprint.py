@@ -45,6 +45,8 @@ _LEGEND = {
     "labelLimit": 200,
     "titleLimit": 200,
 }
+#: Beside the genes' legends, those of the tracks would run off the chart.
+_TRACK_LEGEND = _LEGEND | {"orient": "top"}
 
 
 def oncoprint_chart(found: Oncoprint) -> alt.LayerChart:
@@ -160,12 +162,12 @@ def _track(boxes: alt.Chart, track: Reading, row: int) -> alt.Chart:
         # A few extreme values, as of TMB, would otherwise leave all the others pale.
         ends = list(track.values.quantile([0.02, 0.95]))
         scale = alt.Scale(domain=ends, range=_TRACK_RAMP, clamp=True)
-        legend = alt.Legend(title=name, **_LEGEND | {"direction": "horizontal", "gradientLength": 120})
+        legend = alt.Legend(title=name, **_TRACK_LEGEND | {"direction": "horizontal", "gradientLength": 120})
         colour = alt.Color("value:Q", scale=scale, legend=legend)
     else:
         by_name = dict(zip(track.values.cat.categories, _TRACK_COLOURS, strict=False))
         scale = colour_scale({name: by_name[name] for name in by_name if (runs["value"] == name).any()})
-        colour = alt.Color("value:N", scale=scale, legend=alt.Legend(title=name, **_LEGEND))
+        colour = alt.Color("value:N", scale=scale, legend=alt.Legend(title=name, columns=2, **_TRACK_LEGEND))
     return boxes.properties(data=runs).encode(colour, tooltip=alt.Tooltip("value:N", title="Value"))
 
 

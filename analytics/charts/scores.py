@@ -20,7 +20,7 @@ from oncohort.analytics.stats.set_scores import z_scores
 from oncohort.analytics.variables.scores.mutational import GOOD_FIT
 
 MOST_SETS, MOST_SETS_TESTED, MOST_PERSONS = 60, 25, 400
-_NAMES = alt.Axis(title=None, ticks=False, domain=False, labelLimit=420, labelPadding=8)
+_NAMES = alt.Axis(title=None, ticks=False, domain=False, labelLimit=420, labelPadding=8, labelOverlap=False)
 _OTHERS = "Others"
 
 
@@ -29,13 +29,13 @@ def scores_chart(scores: pd.DataFrame, heading: alt.Title) -> alt.Chart:
     scores = scores.dropna(axis=1, how="all").iloc[:, :MOST_SETS]
     scaled = pd.DataFrame(z_scores(scores.to_numpy()), columns=scores.columns)
     drawn = _evenly_spaced(scaled.loc[scaled.mean(axis=1).sort_values().index])
-    rows = pd.DataFrame({"gene_set": drawn.columns, "z": drawn.round(2).T.to_numpy().tolist()})
-    rows["z"] = [[None if np.isnan(z) else z for z in row] for row in rows["z"]]
-    rows["place"] = [list(range(len(drawn)))] * len(rows)
+    # A column per person, since Altair refuses a frame of over 5,000 rows.
+    places = [f"{place:03}" for place in range(len(drawn))]
+    rows = pd.DataFrame(drawn.round(2).T.to_numpy(), columns=places).assign(gene_set=drawn.columns)
     shades = alt.Scale(domain=[-2, 0, 2], range=[BLUE, "#F7F7F7", VERMILION], clamp=True, interpolate="rgb")
     return (
         alt.Chart(rows, title=heading, width=900, autosize=FIT_WIDTH, config=CONFIG)
-        .transform_flatten(["z", "place"])
+        .transform_fold(places, as_=["place", "z"])
         .mark_rect(aria=False)
         .encode(
             alt.X("place:O", axis=_persons_axis(len(drawn), len(scores), "by mean score")),

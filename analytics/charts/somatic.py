@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from oncohort.analytics.charts.roc import SHARE_AXIS, diagonal
+from oncohort.analytics.charts.roc import SHARE_AXIS, diagonal, line_legend
 from oncohort.analytics.charts.style import (
     BLUE,
     CONFIG,
@@ -21,6 +21,8 @@ from oncohort.analytics.models.somatic.tables import FEATURES, METHODS, methods_
 from oncohort.analytics.text.wording import counted
 
 _WIDTH, _HEIGHT = 440, 420
+_FEATURES_HEIGHT = 540
+_FEATURE_NAMES = alt.Axis(labelLimit=200, labelOverlap=False, labelFlush=False)
 _LEGEND = alt.Legend(title=None, orient="top", labelLimit=300)
 _PER_PATIENT = {
     "precision": ("matched_tmb_per_mb", "Matched-normal TMB (per Mb)", "Precision against true TMB"),
@@ -51,12 +53,13 @@ def concordance_chart(results: TumorResults, scheme: str) -> alt.LayerChart:
     across, up = axes[::-1] if results.follows_paper else axes
     x, y = alt.X(across[0], title=across[1]), alt.Y(up[0], title=up[1])
     scale = colour_scale(dict(zip(labels.values(), [VERMILION, BLUE], strict=False)))
+    legend = alt.Legend(title=None, orient="top", direction="vertical", labelLimit=300)
     points = alt.Chart(long).mark_point(filled=True, size=55, opacity=0.8)
     points = points.encode(
         x,
         y,
-        alt.Color("estimate:N", scale=scale, legend=_LEGEND),
-        alt.Shape("estimate:N", scale=alt.Scale(domain=list(labels.values())), legend=_LEGEND),
+        alt.Color("estimate:N", scale=scale, legend=legend),
+        alt.Shape("estimate:N", scale=alt.Scale(domain=list(labels.values())), legend=legend),
         tooltip=tooltips(sample_id="Tumor", tmb=("TMB", ".2f")),
     )
     ends = [0, rows["matched_tmb_per_mb"].max()]
@@ -86,14 +89,13 @@ def curve_chart(results: TumorResults, scheme: str, metric: str) -> alt.LayerCha
     whole = alt.Scale(domain=[0, 1])
     x = alt.X(f"{across[0]}:Q", title=across[1], axis=SHARE_AXIS, scale=whole)
     y = alt.Y(f"{up[0]}:Q", title=up[1], axis=SHARE_AXIS, scale=whole)
-    legend = alt.Legend(title=None, orient="bottom", columns=2, labelLimit=300, symbolType="stroke")
     colour = colour_scale(dict(zip(labels.values(), [*PALETTE, GREY, INK], strict=False)))
     lines = alt.Chart(points).mark_line(strokeWidth=2)
-    lines = lines.encode(x, y, alt.Color("curve:N", scale=colour, legend=legend), alt.Order("order:Q"))
+    lines = lines.encode(x, y, alt.Color("curve:N", scale=colour, legend=line_legend()), alt.Order("order:Q"))
     chance = [diagonal(x, y, [across[0], up[0]])] if metric == "auc" else []
     heading = _title(results, text, counted(int(areas["n_patients"].max()), "held-out patient"))
     return alt.LayerChart(
-        layer=[*chance, lines], title=heading, config=CONFIG, width=_WIDTH, height=_HEIGHT + 80
+        layer=[*chance, lines], title=heading, config=CONFIG, width=_WIDTH, height=_HEIGHT + 140
     )
 
 
@@ -141,10 +143,10 @@ def importance_chart(results: TumorResults) -> alt.Chart:
     rows = rows.assign(feature=rows["feature"].map(FEATURES), learner=rows["learner"].map(METHODS))
     order = list(rows.groupby("feature")["share"].mean().sort_values(ascending=False).index)
     heading = _title(results, "Feature importance", "share of the mean absolute contribution")
-    chart = alt.Chart(rows, title=heading, config=CONFIG, width=_WIDTH, height=_HEIGHT)
+    chart = alt.Chart(rows, title=heading, config=CONFIG, width=_WIDTH, height=_FEATURES_HEIGHT)
     return chart.mark_bar().encode(
         alt.X("share:Q", title=None, axis=alt.Axis(format="%")),
-        alt.Y("feature:N", title=None, sort=order, axis=alt.Axis(labelLimit=200)),
+        alt.Y("feature:N", title=None, sort=order, axis=_FEATURE_NAMES),
         alt.Color("learner:N", scale=colour_scale(colours(rows["learner"].unique())), legend=_LEGEND),
         yOffset="learner:N",
     )
@@ -156,13 +158,13 @@ def explanation_chart(
     largest_first = parts.sort_values(key=abs, ascending=False)
     rows = largest_first.rename(FEATURES).rename_axis("feature").reset_index(name="part")
     heading = _title(results, "What decided this call", f"probability {probability:.2f}")
-    chart = alt.Chart(rows, title=heading, config=CONFIG, width=_WIDTH, height=_HEIGHT)
+    chart = alt.Chart(rows, title=heading, config=CONFIG, width=_WIDTH, height=_FEATURES_HEIGHT)
     return chart.mark_bar().encode(
         alt.X(
             "part:Q",
             title="Log odds: germline to the left, somatic to the right" if are_log_odds else "Attention",
         ),
-        alt.Y("feature:N", title=None, sort=list(rows["feature"]), axis=alt.Axis(labelLimit=200)),
+        alt.Y("feature:N", title=None, sort=list(rows["feature"]), axis=_FEATURE_NAMES),
         color=alt.when(alt.datum.part > 0).then(alt.value(VERMILION)).otherwise(alt.value(BLUE)),
     )
 

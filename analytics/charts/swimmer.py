@@ -86,7 +86,7 @@ def _treatments(lines: pd.DataFrame) -> list[alt.Chart]:
     colours |= {_OTHER: style.GREY} if len(commonest) > len(colours) else {}
     base = alt.Chart(rows).encode(
         color=alt.Color("regimen:N", scale=style.colour_scale(colours), title=None).legend(
-            orient="right", symbolType="square", labelLimit=300
+            orient="bottom", direction="vertical", symbolType="square", labelLimit=300
         ),
         tooltip=tooltips(lane="Patient", line="Line", agents="Drugs", stop_months=("To month", ".1f")),
     )
@@ -103,7 +103,9 @@ def _outcomes(marks: pd.DataFrame) -> alt.Chart:
         alt.Chart(marks[["lane", "outcome", "months"]])
         .mark_point(color=style.INK, filled=True, size=70, opacity=1, stroke="white", strokeWidth=0.7)
         .encode(
-            shape=alt.Shape("outcome:N", title=None).scale(domain=list(shapes), range=list(shapes.values())),
+            shape=alt.Shape("outcome:N", title=None)
+            .scale(domain=list(shapes), range=list(shapes.values()))
+            .legend(orient="bottom", direction="vertical"),
             tooltip=tooltips(lane="Patient", outcome="Outcome", months=("Month", ".1f")),
         )
     )

@@ -130,6 +130,6 @@ def _has_room(across: np.ndarray, up: np.ndarray) -> np.ndarray:
     """Which of the first points can be labelled without covering an earlier label."""
     is_labelled = np.zeros(len(up), dtype=bool)
     for at in range(min(N_LABELS, len(up))):
-        is_near = (np.abs(across - across[at]) < 0.18) & (np.abs(up - up[at]) < 0.045)
+        is_near = (np.abs(across - across[at]) < 0.18) & (np.abs(up - up[at]) < 0.06)
         is_labelled[at] = not (is_near & is_labelled).any()
     return is_labelled

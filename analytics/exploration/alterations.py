@@ -15,7 +15,7 @@ from oncohort.analytics.text.wording import counted, share
 from oncohort.analytics.variables.variable import VariableLike
 
 _FREQUENCIES = "A gene's frequency is among the persons whose assay covers it."
-_DRIVERS = "Drivers are putative: the rule is no clinical annotation. A blank in a track is unknown."
+_BLANKS = "A blank in a track is unknown."
 _SHARES = "A row's share counts every kind of alteration drawn, among the persons profiled for all of them."
 
 
@@ -59,7 +59,7 @@ def oncoprint(
         drawn=found,
         draw=partial(oncoprint_chart, found) if len(found.rows) else None,
         methods=sentences(
-            "Alterations are those of each person's index sample.", _SHARES, found.method, _DRIVERS
+            "Alterations are those of each person's index sample.", _SHARES, found.method, _BLANKS
         ),
         n_persons=found.n_persons,
         is_simulated=found.is_simulated,

@@ -68,10 +68,10 @@ def _totals(snapshot: Snapshot) -> None:
             "info",
         )
     totals = snapshot.remembered(overview.totals)
-    n_treated = int(snapshot.studies["is_immunotherapy"].sum())
+    n_treated = int((snapshot.studies["n_on_immunotherapy"] > 0).sum())
     n_sequenced = int(snapshot.studies["n_sequenced_samples"].sum())
     elements.figures(
-        ("Studies", f"{totals.n_studies:,}", f"{n_treated:,} of immunotherapy"),
+        ("Studies", f"{totals.n_studies:,}", f"{n_treated:,} with immunotherapy"),
         ("Persons", f"{totals.n_persons:,}", f"in {counted(totals.n_patients, 'patient record')}"),
         ("Samples", f"{totals.n_samples:,}", f"{n_sequenced:,} sequenced"),
         ("Mutation calls", f"{totals.n_mutations:,}", "as the sources report them"),
@@ -94,11 +94,17 @@ def _studies(snapshot: Snapshot, states: dict[str, StudyState]) -> None:
         "Source": [
             Badge("Simulated", "info") if is_simulated else plain(name) for name, is_simulated in sources
         ],
-        "Immunotherapy": studies["is_immunotherapy"].map({True: "Yes", False: "No"}),
+        "Immunotherapy": list(map(_treated, studies["n_on_immunotherapy"], studies["n_patients"])),
         **counts,
         "Freshness": [_freshness(snapshot, study_id, states.get(study_id)) for study_id in studies.index],
     }
     elements.table("Studies", columns, numeric=counts)
+
+
+def _treated(n_treated: int, n_patients: int) -> str:
+    if not n_treated:
+        return "None known"
+    return "Yes" if n_treated == n_patients else f"{n_treated:,} of {n_patients:,}"
 
 
 def _freshness(snapshot: Snapshot, study_id: str, state: StudyState | None) -> Captioned:
@@ -129,6 +135,8 @@ def _issues(snapshot: Snapshot) -> None:
         'What was dropped, nulled or in conflict. `oncohort sql "from data_issues"` lists every finding.'
     )
     examples = issues["example"].mask(issues["n_findings"] > 1, "One of them: " + issues["example"])
+    # Only commands and settings lose their backticks, as the rest may be a user's text.
+    examples = examples.str.replace(r"`(oncohort [^`]+|[a-z_]{4,}(?: = [^`]+)?)`", r"“\1”", regex=True)
     columns: Columns = {
         "Severity": [Badge(plain(s), "warning" if s == "warning" else "info") for s in issues["severity"]],
         "Study": issues["study_id"].map(snapshot.study_label),

@@ -71,6 +71,18 @@ def test_the_risk_table_is_under_the_ticks_in_either_theme(dashboard, demo_works
         expect(numbers.first).to_have_css("fill", re.compile(rf"rgb\({red},"))
 
 
+def test_wide_charts_are_drawn_whole_in_the_themes_ink_and_scroll_on_a_phone(dashboard, demo_workspace):
+    dashboard.open(demo_workspace, "Genomics", genomics="Gene-set scores")
+    expect(dashboard.charts.locator(".mark-rect.role-mark path").nth(100)).to_be_visible()
+    dashboard.page.set_viewport_size({"width": 390, "height": 800})
+    try:
+        dashboard.open(demo_workspace, "Genomics")
+        expect(dashboard.charts.locator("svg text", has_text="Oncoprint")).to_be_visible()
+        assert dashboard.charts.locator("svg").first.bounding_box()["width"] > 800
+    finally:
+        dashboard.page.set_viewport_size({"width": 1400, "height": 1000})
+
+
 def test_every_page_opens_and_shows_markup_as_text_in_a_cohort_of_one(dashboard, tmp_path, demo_workspace):
     workspace = altered(
         demo_workspace,

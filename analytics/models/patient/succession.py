@@ -57,7 +57,11 @@ class CurrentVersion:
         n_known = records[RECORD_KEY].assign(n_known_features=self.has_value.sum(axis="columns"))
         held_out = held_out.drop(columns="n_known_features", errors="ignore").merge(n_known)
         verdict = held_out["is_predicted_positive"].astype("boolean").where(held_out["n_known_features"] > 0)
-        return pd.concat([held_out.assign(is_predicted_positive=verdict), unseen], ignore_index=True)
+        scored = pd.concat([held_out.assign(is_predicted_positive=verdict), unseen], ignore_index=True)
+        # A suspected duplicate shares its twin's folds, even if its record names another cancer.
+        source, cancer_type = self.dataset.source, self.model.spec.cancer_type
+        is_other = source["cancer_type"].notna() & ~source["cancer_type"].isin([cancer_type])
+        return scored.merge(source.loc[~is_other, RECORD_KEY]) if cancer_type else scored
 
     @cached_property
     def has_value(self) -> pd.DataFrame:

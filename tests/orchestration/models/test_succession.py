@@ -58,6 +58,14 @@ def test_the_standing_version_scores_only_persons_that_it_never_saw(workspace, r
     )
 
 
+def test_a_suspected_duplicate_with_another_cancer_gets_no_prediction(workspace, refresh):
+    first = study("a")
+    twins = study("b", 3, cancer_type=["renal", "nsclc", None], split_group=first["split_group"][:3])
+    refresh(first, twins)
+    scored = pd.read_parquet(table_file(workspace, NAME, "predictions")).query("study_id == 'b'")
+    assert list(scored["patient_id"]) == ["b-0001", "b-0002"]
+
+
 def test_batches_too_small_to_measure_add_up_to_a_running_record(workspace, refresh):
     batches = [study(study_id, 6, durable_benefit=[True, False] * 3) for study_id in "bc"]
     refresh(study("a"))
