@@ -20,7 +20,7 @@ from oncohort.analytics.stats.set_scores import z_scores
 from oncohort.analytics.variables.scores.mutational import GOOD_FIT
 
 MOST_SETS, MOST_SETS_TESTED, MOST_PERSONS = 60, 25, 400
-_NAMES = alt.Axis(title=None, ticks=False, domain=False, labelLimit=420, labelPadding=8, labelOverlap=False)
+_NAMES = alt.Axis(title=None, ticks=False, domain=False, labelLimit=420, labelPadding=8)
 _OTHERS = "Others"
 
 
@@ -97,18 +97,19 @@ def signatures_chart(
     fit = alt.Y("cosine:Q", title="Fit (cosine)", scale=alt.Scale(zero=False), axis=alt.Axis(tickCount=3))
     calls = alt.Axis(values=[10**power for power in range(7)], format="~s")
     below = _persons_axis(len(persons), len(shares), f"by {named[0]}")
+    legend = alt.Legend(title=None, orient="bottom", columns=4)
     panels = [
         points.encode(across, alt.Y("n_calls:Q", title="Substitutions", axis=calls).scale(type="log")),
         stacks.encode(
             across,
             alt.Y("share:Q", title="Share", scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(format="%")),
-            alt.Color("signature:N", scale=colour_scale(fills), legend=alt.Legend(title=None)),
+            alt.Color("signature:N", scale=colour_scale(fills), legend=legend),
             alt.Order("order:Q"),
             tooltip=tooltips(signature="Signature", share=("Share", ".0%")),
         ),
         points.encode(alt.X("place:O", scale=places, axis=below), fit) + poor.encode(fit),
     ]
-    return alt.VConcatChart(vconcat=panels, title=heading, spacing=12, config=CONFIG)
+    return alt.VConcatChart(vconcat=panels, title=heading, spacing=12, autosize=FIT_WIDTH, config=CONFIG)
 
 
 def _evenly_spaced(persons: pd.DataFrame) -> pd.DataFrame:

@@ -22,7 +22,6 @@ from oncohort.analytics.text.wording import counted
 
 _WIDTH, _HEIGHT = 440, 420
 _FEATURES_HEIGHT = 540
-_FEATURE_NAMES = alt.Axis(labelLimit=200, labelOverlap=False, labelFlush=False)
 _LEGEND = alt.Legend(title=None, orient="top", labelLimit=300)
 _PER_PATIENT = {
     "precision": ("matched_tmb_per_mb", "Matched-normal TMB (per Mb)", "Precision against true TMB"),
@@ -146,7 +145,7 @@ def importance_chart(results: TumorResults) -> alt.Chart:
     chart = alt.Chart(rows, title=heading, config=CONFIG, width=_WIDTH, height=_FEATURES_HEIGHT)
     return chart.mark_bar().encode(
         alt.X("share:Q", title=None, axis=alt.Axis(format="%")),
-        alt.Y("feature:N", title=None, sort=order, axis=_FEATURE_NAMES),
+        alt.Y("feature:N", title=None, sort=order, axis=alt.Axis(labelLimit=200)),
         alt.Color("learner:N", scale=colour_scale(colours(rows["learner"].unique())), legend=_LEGEND),
         yOffset="learner:N",
     )
@@ -164,7 +163,7 @@ def explanation_chart(
             "part:Q",
             title="Log odds: germline to the left, somatic to the right" if are_log_odds else "Attention",
         ),
-        alt.Y("feature:N", title=None, sort=list(rows["feature"]), axis=_FEATURE_NAMES),
+        alt.Y("feature:N", title=None, sort=list(rows["feature"]), axis=alt.Axis(labelLimit=200)),
         color=alt.when(alt.datum.part > 0).then(alt.value(VERMILION)).otherwise(alt.value(BLUE)),
     )
 

@@ -26,6 +26,8 @@ CONFIG = alt.Config(
     axis=alt.AxisConfig(
         labelColor=INK, labelFontSize=12, titleColor=INK, titleFontSize=FONT_SIZE, titleFontWeight="normal"
     ),
+    # Every row keeps its name, where Streamlit's theme would drop those that come close.
+    axisYDiscrete=alt.AxisConfig(labelOverlap=False, labelFlush=False),
     legend=alt.LegendConfig(labelColor=INK, labelFontSize=FONT_SIZE),
     view=alt.ViewConfig(stroke=None),
 )

@@ -40,8 +40,6 @@ def swimmer_chart(courses: Courses, most: int = MOST_LANES) -> alt.LayerChart:
         domain=False,
         labelFontSize=10,
         labelPadding=6,
-        labelOverlap=False,
-        labelFlush=False,
     )
     time = (
         alt.X("months:Q", title=f"Months from {courses.start.describe()}")
