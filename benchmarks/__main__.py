@@ -7,9 +7,8 @@ from pathlib import Path
 
 from benchmarks.measure import MissingDataError
 
-MODULES = sorted(
-    file.stem for file in Path(__file__).parent.glob("[a-z]*.py") if file.stem not in {"large", "measure"}
-)
+HELPERS = {"large", "measure", "released"}
+MODULES = sorted({file.stem for file in Path(__file__).parent.glob("[a-z]*.py")} - HELPERS)
 
 for name in sys.argv[1:] or MODULES:
     print(f"\n{name}\n\n| Task | Measured | Target | Beside it |\n|---|---|---|---|", flush=True)

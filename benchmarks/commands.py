@@ -1,15 +1,14 @@
 """Whole commands, start-up included, on three lung immunotherapy studies, beside release 0.1.0."""
 
 import shutil
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
 from benchmarks.measure import Result, public_data, run_program, seconds
+from benchmarks.released import released_code
 from oncohort.analytics.cohorts import Cohort, Gene, save_cohort
 
-RELEASED_COMMIT = "8485ff4"
 STUDIES = ["nsclc_pd1_msk_2018", "nsclc_mskcc_2018", "lung_msk_mind_2020.tar.gz"]
 QUERY = "select study_id, count(*) from patients group by all"
 #: By task, its target as a share of the released code's first refresh.
@@ -17,14 +16,14 @@ SHARES = {
     "First refresh": 0.8,
     "A pin": 0.2,
     "A newly saved cohort": 0.2,
-    "One edited cell of copy number, which no model reads": 0.4,
+    "One edited cell of copy number, which no model learns from": 0.4,
     "One edited cell of a clinical column that no model reads": 0.4,
 }
 
 
 def run(folder: Path) -> Iterator[Result]:
     data, workspace = public_data("cbioportal"), folder / "today"
-    sides = {folder / "released": _released_code(folder / "code"), workspace: {}}
+    sides = {folder / "released": released_code(folder / "code"), workspace: {}}
     for side in sides.items():
         _set_up(*side, data)
     # The sides take turns, as a machine's speed drifts. The first round only compiles Python and numba code.
@@ -53,15 +52,6 @@ def run(folder: Path) -> Iterator[Result]:
     yield Result(
         "`--help`", oncohort("--help", repeats=11), 0.4, f"importing Typer: {python('import typer')}"
     )
-
-
-def _released_code(folder: Path) -> dict[str, str]:
-    """The environment in which `oncohort` is the released commit."""
-    packages = ["analytics", "dashboards", "dbt_project", "orchestration"]
-    command = ["git", "archive", "--prefix=oncohort/", RELEASED_COMMIT, *packages]
-    folder.mkdir()
-    subprocess.run(["tar", "-x", "-C", folder], input=subprocess.check_output(command), check=True)
-    return {"PYTHONPATH": str(folder)}
 
 
 def _timed(workspace: Path, environment: dict[str, str], *arguments: str | Path) -> float:

@@ -21,7 +21,6 @@ def patient_records(connection: duckdb.DuckDBPyConnection, genes: Iterable[str] 
     That of a query, such as `STK11: DRIVER`, holds 'altered' or 'unaltered'.
     """
     records = connection.execute("select * from patient_records order by study_id, patient_id").df()
-    samples = pd.MultiIndex.from_frame(records[["study_id", "sample_id"]].astype("str"))
     for gene in genes:
         if is_query(gene):
             records[gene] = query_status(connection, records, gene)
@@ -31,6 +30,7 @@ def patient_records(connection: duckdb.DuckDBPyConnection, genes: Iterable[str] 
             [gene],
         ).df()
         status = profiled.astype("str").set_index(["study_id", "sample_id"])["status"]
+        samples = pd.MultiIndex.from_frame(records[["study_id", "sample_id"]].astype("str"))
         records[gene] = status.reindex(samples).array
     return records
 

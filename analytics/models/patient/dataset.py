@@ -71,9 +71,16 @@ class Dataset:
 
 
 def load_dataset(
-    connection: duckdb.DuckDBPyConnection, spec: ModelSpec, cohort: Cohort | None = None
+    connection: duckdb.DuckDBPyConnection,
+    spec: ModelSpec,
+    cohort: Cohort | None = None,
+    *,
+    is_pinned: bool = False,
 ) -> Dataset:
-    """`cohort` is the saved one that the spec names."""
+    """`cohort` is the saved one that the spec names.
+
+    With nobody to learn from, only a pinned version scores anyone, so otherwise no features are read.
+    """
     records = patient_records(connection)
     for name in [spec.outcome, *spec.features]:
         if name.startswith(ATTRIBUTE):
@@ -93,6 +100,7 @@ def load_dataset(
     is_simulated = not (~reasons.any(axis="columns") & is_real & is_known).any()
     reasons["simulated, while real patients exist"] = ~is_real & (not is_simulated)
     reasons["outcome unknown"] = ~is_known
+    is_in_scope &= is_pinned or not reasons.any(axis="columns").all()
 
     names = list(spec.features)
     if spec.frequent_genes:

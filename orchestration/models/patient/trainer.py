@@ -95,7 +95,7 @@ class PatientTrainer(Trainer[PatientModel]):
 
     def _load(self, spec: ModelSpec) -> Dataset:
         cohort = load_cohort(spec.cohort, self.workspace) if spec.cohort else None
-        return datasets.load_dataset(self.connection, spec, cohort)
+        return datasets.load_dataset(self.connection, spec, cohort, is_pinned=self.settings.pin is not None)
 
     def _warn_of_unknown_genes(self) -> None:
         own = set(self._spec.genes) - set(PatientModel.built_in.get(self.name, {}).get("features", []))

@@ -34,8 +34,9 @@ with_os as (
 checked as (
     select
         *,
-        count(*) filter (has_died and is_past_os) over study
-        >= greatest(5, 0.1 * count(*) filter (has_died) over study) as has_other_clock,
+        -- Over a window, `count(*) filter` takes time in the square of a study's size.
+        count_if(has_died and is_past_os) over study
+        >= greatest(5, 0.1 * count_if(has_died) over study) as has_other_clock,
         case
             when has_died is null then null
             when has_other_clock then if(has_died and is_past_os, 'clocks_differ', null)

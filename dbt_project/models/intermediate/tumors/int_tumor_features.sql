@@ -60,8 +60,11 @@ select
     placed.alternate_reads / placed.depth as vaf,
     placed.major_reads / placed.depth as major_allele_fraction,
     -- The paper's feature, which stored models were trained on, counts only its four consequences.
-    count(*) filter (coalesce(placed.consequence in ('missense', 'nonsense', 'inframe', 'frameshift'), true))
-        over (partition by placed.study_id, placed.sample_id) as n_candidates,
+    cast(
+        count_if(coalesce(placed.consequence in ('missense', 'nonsense', 'inframe', 'frameshift'), true))
+            over (partition by placed.study_id, placed.sample_id)
+        as bigint
+    ) as n_candidates,
     case
         when not placed.is_snv then 'none'
         when placed.context similar to '[ACGT]{3}'
