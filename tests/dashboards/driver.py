@@ -78,9 +78,15 @@ class Dashboard:
         self._wait_until_idle()
         self.page.get_by_role("button", name=re.compile(rf"(^|icon ){re.escape(name)}$")).click()
 
-    def type(self, label, text):
+    def box(self, label):
+        """During a redraw the old box and the new one are both there."""
         self._wait_until_idle()
         box = self.page.get_by_label(label, exact=True)
+        expect(box).to_have_count(1)
+        return box
+
+    def type(self, label, text):
+        box = self.box(label)
         box.fill(text)
         box.press("Control+Enter" if box.evaluate("box => box.type") == "textarea" else "Enter")
 

@@ -150,10 +150,10 @@ def test_one_gesture_makes_one_change_to_the_filters(dashboard, demo_workspace):
     dashboard.choose("Filter on", "Study or clinical field")
     dashboard.choose("Field", "TMB (mutations per Mb)")
     for limit in ["7", "11"]:
-        dashboard.page.get_by_label("Lower limit", exact=True).fill(limit)
+        dashboard.box("Lower limit").fill(limit)
         dashboard.press("Keep these")
         expect(steps.last).to_contain_text(re.compile(rf"TMB.*: \D*{limit}\b"))
-        expect(dashboard.page.get_by_label("Lower limit", exact=True)).to_be_empty()
+        expect(dashboard.box("Lower limit")).to_be_empty()
     expect(steps).to_have_count(5)
 
 
