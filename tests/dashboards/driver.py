@@ -66,24 +66,26 @@ class Dashboard:
     def _wait_until_idle(self):
         expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
-    def choose(self, label, option):
+    def _settled(self, control):
+        """During a redraw the old control and the new one are both there."""
         self._wait_until_idle()
-        box = self.page.get_by_role("combobox", name=re.compile(rf"(^|\. ){re.escape(label)}$"))
+        expect(control).to_have_count(1)
+        return control
+
+    def choose(self, label, option):
+        name = re.compile(rf"(^|\. ){re.escape(label)}$")
+        box = self._settled(self.page.get_by_role("combobox", name=name))
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option, exact=True).click()
         box.blur()
 
     def press(self, name):
-        self._wait_until_idle()
-        self.page.get_by_role("button", name=re.compile(rf"(^|icon ){re.escape(name)}$")).click()
+        button = self.page.get_by_role("button", name=re.compile(rf"(^|icon ){re.escape(name)}$"))
+        self._settled(button).click()
 
     def box(self, label):
-        """During a redraw the old box and the new one are both there."""
-        self._wait_until_idle()
-        box = self.page.get_by_label(label, exact=True)
-        expect(box).to_have_count(1)
-        return box
+        return self._settled(self.page.get_by_label(label, exact=True))
 
     def type(self, label, text):
         box = self.box(label)

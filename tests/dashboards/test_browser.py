@@ -127,12 +127,9 @@ def test_markup_in_a_clinical_value_shows_as_text_in_charts(dashboard, tmp_path,
     choices = {"split": "A study's own attribute", "compare": "Mutations", "tracks": f"{MARKUP}, as recorded"}
     for page in ["Survival", "Comparison", "Genomics"]:
         dashboard.open(workspace, page, **choices)
-        if page == "Genomics":
-            # It is drawn on a canvas.
-            assert b"&lt;img src=x&gt; **b**" in dashboard.download("oncoprint", "SVG")
-        else:
-            expect(dashboard.charts).to_contain_text(MARKUP[:17])
+        expect(dashboard.charts).to_contain_text(MARKUP[:17])
         expect(rendered).to_have_count(0)
+    assert b"&lt;img src=x&gt; **b**" in dashboard.download("oncoprint", "SVG")
 
 
 def test_one_gesture_makes_one_change_to_the_filters(dashboard, demo_workspace):

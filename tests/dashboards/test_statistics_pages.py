@@ -19,7 +19,7 @@ def test_the_real_studies(visit, real_workspace):
     page.has_row("Who is counted", "Persons in the cohort", 539)
     page.has_row("Genes and survival", "TP53", "319 of 538")
     page.go_to("Genomics")
-    assert "driver in" in page.download("oncoprint", "SVG")
+    assert "59% of 539, driver in 52%" in page.download("oncoprint", "SVG")
     page.reopened(genomics="Co-occurrence").has_row("Pairs of genes", "KEAP1 and STK11", "< 0.001")
     page.go_to("Comparison")
     page.has_row("Baseline", "PD-L1", "Negative", "127 (41%)", "53 (72%)")
