@@ -86,6 +86,8 @@ def main() -> None:
     # Dagster and dbt load millions of lasting objects, and searching them for garbage takes seconds.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # Python frees dbt's locks after `demo` or a stopped refresh, and need not warn of it.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     try:
         app(_shared_options_first(sys.argv[1:]), prog_name="oncohort")
     except (OncohortError, OSError) as error:
