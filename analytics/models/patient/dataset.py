@@ -142,6 +142,12 @@ def read_features(
     return derive_features(records.join(genes).assign(**own), names)
 
 
+def has_other_cancer(records: pd.DataFrame, spec: ModelSpec) -> "pd.Series[bool]":
+    """Whether each record is known to have a cancer that the model is not for."""
+    cancer_type = records["cancer_type"]
+    return cancer_type.notna() & ~cancer_type.isin([spec.cancer_type]) & bool(spec.cancer_type)
+
+
 def independent_outcomes(training: pd.DataFrame) -> "pd.Series[bool]":
     """The records' outcomes, with suspected duplicates counted once because they share a fold."""
     return training.drop_duplicates(["split_group", "outcome"])["outcome"].dropna()

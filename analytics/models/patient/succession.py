@@ -8,7 +8,7 @@ import pandas as pd
 
 from oncohort.analytics.cohorts.records import RECORD_KEY
 from oncohort.analytics.models.learner import Sample
-from oncohort.analytics.models.patient.dataset import Dataset, read_features
+from oncohort.analytics.models.patient.dataset import Dataset, has_other_cancer, read_features
 from oncohort.analytics.models.patient.evaluation import measure, pooled_and_by_study
 from oncohort.analytics.models.patient.features import as_learned
 from oncohort.analytics.models.patient.learner import Change, PatientLearner
@@ -59,9 +59,8 @@ class CurrentVersion:
         verdict = held_out["is_predicted_positive"].astype("boolean").where(held_out["n_known_features"] > 0)
         scored = pd.concat([held_out.assign(is_predicted_positive=verdict), unseen], ignore_index=True)
         # A suspected duplicate shares its twin's folds, even if its record names another cancer.
-        source, cancer_type = self.dataset.source, self.model.spec.cancer_type
-        is_other = source["cancer_type"].notna() & ~source["cancer_type"].isin([cancer_type])
-        return scored.merge(source.loc[~is_other, RECORD_KEY]) if cancer_type else scored
+        source = self.dataset.source
+        return scored.merge(source.loc[~has_other_cancer(source, self.model.spec), RECORD_KEY])
 
     @cached_property
     def has_value(self) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from oncohort.analytics.cohorts.connection import connect
 from oncohort.analytics.errors import OncohortError
 from oncohort.analytics.models.patient.baselines import BASELINES, baseline_scores
+from oncohort.analytics.models.patient.dataset import has_other_cancer
 from oncohort.analytics.models.patient.evaluation import measure
 from oncohort.analytics.models.patient.explanation import explain, input_notes
 from oncohort.analytics.models.patient.specs import CALIBRATION_MONTHS, is_query, outcome_label
@@ -42,12 +43,9 @@ def predict_patients(stored: StoredVersion | str, request: Request) -> Predictio
         rows.insert(0, "patient_id", records["patient_id"].loc[rows.index].array)
 
     warnings = [f"{text} --value FIELD:CODE=MEANING can say what a code means." for text in patients.problems]
-    cancer_type = model.spec.cancer_type
-    is_other = records["cancer_type"].notna() & ~records["cancer_type"].isin([cancer_type])
-    if cancer_type and is_other.any():
-        warnings.append(
-            f"{model.name} is for {cancer_type}. Another cancer: {counted(is_other.sum(), 'patient')}."
-        )
+    if (is_other := has_other_cancer(records, model.spec)).any():
+        others = counted(is_other.sum(), "patient")
+        warnings.append(f"{model.name} is for {model.spec.cancer_type}. Another cancer: {others}.")
         records = records[~is_other]
     if model.is_from_priors:
         warnings.append(str(model.info.warning))
